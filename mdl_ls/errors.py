@@ -1,0 +1,10 @@
+"""The one error that bad input raises."""
+
+
+class MdlError(Exception):
+    """The job cannot be done with this input. The message is written for the user."""
+
+    def __init__(self, message: str, offset: int | None = None) -> None:
+        super().__init__(message)
+        self.offset = offset
+        """The byte of the text that is at fault, where that is not yet part of the message."""

@@ -1,0 +1,145 @@
+"""The pieces that a file is cut into. Joined in order, their texts are the file.
+
+A leaf holds the white space before it. It never changes and does not know its position, so versions share it.
+"""
+
+from typing import Any, NamedTuple
+
+from mdl_ls.syntax.tokens import NUMBERS, WHITESPACE, Token, tokenize
+
+
+class Problem(NamedTuple):
+    """A syntax error. Offsets count from the start of the leaf or segment that has it."""
+
+    start: int
+    end: int
+    message: str
+    unclosed: bool = False
+    """A brace, string or comment is left open, so the structure after it is a guess."""
+
+
+class Leaf:
+    __slots__ = ("text",)
+
+    name = ""
+    problem: Problem | None = None
+    plain = True
+    """False where there is more to look at: a problem, a comment, a missing comma or a non-finite number."""
+
+    def __init__(self, text: bytes) -> None:
+        self.text = text
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.text[:60]!r})"
+
+    @property
+    def lead(self) -> bytes:
+        """The white space before the first token."""
+        return self.text[: len(self.text) - len(self.text.lstrip(WHITESPACE))]
+
+    @property
+    def starts_line(self) -> bool:
+        lead = self.lead
+        return b"\n" in lead or b"\r" in lead
+
+    def tokens(self) -> list[Token]:
+        """The tokens other than comments, with offsets in `text`."""
+        return [token for token in tokenize(self.text) if token.kind != "comment"]
+
+    def same_as(self, other: "Leaf") -> bool:
+        return type(self) is type(other) and self.text == other.text and self.problem == other.problem
+
+
+class Blank(Leaf):
+    """The byte order mark, or the white space that ends the file."""
+
+    __slots__ = ()
+
+
+class Unread(Leaf):
+    """The whole of a file that is not a model, or is past a limit."""
+
+    __slots__ = ()
+
+
+class Comment(Leaf):
+    __slots__ = ()
+
+
+class Closer(Leaf):
+    """The `}` of a block, with any comma after it."""
+
+    __slots__ = ()
+
+    @property
+    def comma(self) -> bool:
+        return self.text.endswith(b",")
+
+
+class Statement(Leaf):
+    """A keyword with its values and comma. Text that fits no other leaf is a nameless one with a problem."""
+
+    __slots__ = ("args", "name", "plain", "problem", "shape", "static")
+
+    def __init__(self, text: bytes, name: str, static: bool, shape: str, args: list[bytes]) -> None:
+        self.text = text
+        self.name = name
+        self.static = static
+        self.shape = shape
+        """A letter for each value: `i`nteger, `f`loat, `s`tring or `w`ord. `{f3}` is a vector, `i<=i` has a slot."""
+        self.args = args
+        """The text of each value, or of each component. Strings keep their quotes."""
+        self.plain = True
+        self.problem = None
+
+    @property
+    def comma(self) -> bool:
+        return self.text.endswith(b",")
+
+    def name_token(self) -> Token:
+        """The keyword, or the first token where there is none."""
+        return self.tokens()[self.static and bool(self.name)]
+
+    def arg_tokens(self) -> list[Token]:
+        """The token of each of `args`."""
+        after_name = self.tokens()[self.static + bool(self.name) :]
+        return [token for token in after_name if token.kind in NUMBERS or token.kind in ("string", "word")]
+
+
+class Header(Statement):
+    """A block's first line, up to its `{`. A nameless one opens a long list of numbers."""
+
+    __slots__ = ()
+
+
+class RowShape(NamedTuple):
+    keyed: bool
+    width: int
+    """How many numbers stand in the value's braces; 0 for a bare number."""
+    tangents: bool
+
+    @property
+    def numbers(self) -> int:
+        """How many numbers one row holds, counting a key's time and tangents."""
+        return self.keyed + max(self.width, 1) * (3 if self.tangents else 1)
+
+
+class Rows(Leaf):
+    """A run of table rows or keys of one shape, with the comments that trail them.
+
+    Where a run is cut into leaves depends on the edits made so far, and must never show in a result.
+    """
+
+    __slots__ = ("count", "memo", "missing_commas", "plain", "shape")
+
+    def __init__(
+        self, text: bytes, shape: RowShape, count: int, plain: bool = True, missing_commas: tuple[int, ...] = ()
+    ) -> None:
+        self.text = text
+        self.shape = shape
+        self.count = count
+        self.plain = plain
+        """Whether the bulk reader took it: every number is spelled as in JSON, and there is no comment."""
+        self.missing_commas = missing_commas
+        self.memo: dict[object, Any] = {}
+        """Facts about these rows that need no context."""

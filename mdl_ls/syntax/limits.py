@@ -1,0 +1,10 @@
+"""How much input is read. Each limit is far above any real model."""
+
+MAX_FILE_BYTES = 256 * 2**20
+MAX_ITEMS = 1_000_000
+"""Statements, comments and closing braces. A run of table rows counts as one."""
+MAX_PROBLEMS = 10_000
+MAX_DEPTH = 32
+MAX_STATEMENT_TOKENS = 10_000
+MAX_INTEGER_DIGITS = 18
+"""A longer run of digits is read as a float."""

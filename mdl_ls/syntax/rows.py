@@ -1,0 +1,124 @@
+"""Reads runs of well-formed rows, which are nearly all of a large model, without making tokens of them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache
+
+import msgspec
+
+from mdl_ls.syntax.leaves import Rows, RowShape
+from mdl_ls.syntax.tokens import FINITE, LINE_COMMENT, SPACE, WHITESPACE
+
+CHUNK_BYTES = 48_000
+"""Bounds the work of a keystroke, while leaving the work for each chunk small beside that for its bytes."""
+LONG_LIST = 16
+"""A row with more numbers is read as a block of bare numbers, so that it can be cut into chunks too."""
+
+_WINDOW_BYTES = 1 << 20
+_NUMBER_BYTES = b"0123456789+-.eE"
+
+_VALUE = rb"(?:%s|\{%s%s(?:%s,%s%s){0,%d}+%s\})" % (FINITE, SPACE, FINITE, SPACE, SPACE, FINITE, LONG_LIST - 1, SPACE)
+_ENTRY = SPACE + _VALUE + SPACE + b","
+_TANGENTS = SPACE + rb"InTan\b" + _ENTRY + SPACE + rb"OutTan\b" + _ENTRY
+_ROW = re.compile(rb"%s(?:%s%s:%s(?:%s)?+|%s)" % (SPACE, FINITE, SPACE, _ENTRY, _TANGENTS, _ENTRY))
+_TRAILING_COMMENT = re.compile(rb"[ \t]*+" + LINE_COMMENT)
+_MAYBE_TANGENT = re.compile(rb"(?:%s%s)*+%s(?:[Ii]n[Tt]an|/\*)" % (SPACE, LINE_COMMENT, SPACE))
+
+# Rows become JSON byte for byte, a tangent's word becoming an empty array. Any other byte becomes `x`.
+_AS_JSON = bytearray(b"x" * 256)
+for _old, _new in zip(
+    b"{}:,IOTanut" + _NUMBER_BYTES + WHITESPACE, b"[],,[[],   " + _NUMBER_BYTES + WHITESPACE, strict=True
+):
+    _AS_JSON[_old] = _new
+_validate_json = msgspec.json.Decoder(msgspec.Raw).decode
+
+
+def _skeleton(rows: bytes) -> bytes:
+    return rows.translate(None, _NUMBER_BYTES + WHITESPACE)
+
+
+@cache
+def _shape_of(skeleton: bytes) -> RowShape | None:
+    """None for a key whose tangents are not shaped like its value."""
+    value, _, tangents = skeleton.removeprefix(b":").partition(b"InTan")
+    if tangents and tangents != value + b"OutTan" + value:
+        return None
+    return RowShape(skeleton.startswith(b":"), value.count(b",") if b"{" in value else 0, bool(tangents))
+
+
+class RowReader:
+    def __init__(self, data: bytes, cuts: Sequence[int] = ()) -> None:
+        """Chunks end at the offsets in `cuts` where they can, so that a reparse falls back into step."""
+        self._data = data
+        self._cuts = cuts
+        self._json = b""
+        self._json_start = 0
+        self._bulk_from = 0
+
+    def read(self, start: int) -> Rows | None:
+        first = _ROW.match(self._data, start)
+        if first is None:
+            return None
+        unit = _skeleton(first[0])
+        shape = _shape_of(unit)
+        if shape is None:
+            return None
+        limit = self._limit(start)
+        if start >= self._bulk_from and (rows := self._in_bulk(start, limit, unit, shape)):
+            return rows
+        return self._one_by_one(start, limit, unit, shape)
+
+    def _limit(self, start: int) -> int:
+        index = bisect_right(self._cuts, start)
+        if index < len(self._cuts) and self._cuts[index] <= start + CHUNK_BYTES * 3 // 2:
+            return self._cuts[index]
+        return min(start + CHUNK_BYTES, len(self._data))
+
+    def _in_bulk(self, start: int, limit: int, unit: bytes, shape: RowShape) -> Rows | None:
+        data = self._data
+        if limit > self._json_start + len(self._json):
+            self._json, self._json_start = data[start : limit + _WINDOW_BYTES].translate(_AS_JSON), start
+        base = self._json_start
+        # The next keyword soon has a letter that no row has, and no comma comes between the last row and it.
+        if (foreign := self._json.find(b"x", start - base, limit - base)) >= 0:
+            limit = base + foreign
+        if not shape.width and (brace := data.find(b"}", start, limit)) >= 0:
+            limit = brace
+        end = data.rfind(b"},", start, limit) + 2 if shape.width else data.rfind(b",", start, limit) + 1
+        text = data[start:end]
+        skeleton = _skeleton(text)
+        if shape.tangents and len(skeleton) % len(unit):  # The chunk ends inside a key.
+            end = data.rfind(b",", start, data.rfind(b":", start, end)) + 1
+            text, skeleton = data[start:end], skeleton[: skeleton.rfind(b":")]
+        count = len(skeleton) // len(unit)
+        # Should this fail, trying again after each odd row would cost a whole chunk each time.
+        self._bulk_from = limit
+        if not count or skeleton != unit * count or _TRAILING_COMMENT.match(data, end) or self._is_cut_off(end, shape):
+            return None
+        if shape.tangents and not text.count(b"InTan ") == text.count(b"OutTan ") == count:
+            return None
+        try:
+            _validate_json(b"[%b]" % self._json[start - base : end - base - 1])
+        except msgspec.DecodeError:
+            return None
+        self._bulk_from = end
+        return Rows(text, shape, count)
+
+    def _one_by_one(self, start: int, limit: int, unit: bytes, shape: RowShape) -> Rows | None:
+        data, end, count = self._data, start, 0
+        while end < limit and (row := _ROW.match(data, end)):
+            if _skeleton(row[0]) != unit or self._is_cut_off(row.end(), shape):
+                break
+            end = (_TRAILING_COMMENT.match(data, row.end()) or row).end()
+            count += 1
+        return Rows(data[start:end], shape, count, plain=False) if count else None
+
+    def _is_cut_off(self, end: int, shape: RowShape) -> bool:
+        """Whether the key that ends here may have tangents that only the token parser can read."""
+        return shape.keyed and not shape.tangents and _MAYBE_TANGENT.match(self._data, end) is not None
+
+
+def trailing_comment_end(data: bytes, row_end: int) -> int:
+    comment = _TRAILING_COMMENT.match(data, row_end)
+    return comment.end() if comment else row_end
