@@ -1,0 +1,147 @@
+"""One version of a model, and queries on it whose answers carry over to the next version."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from itertools import chain, compress, count
+from operator import is_, is_not
+from typing import Any, Generic, TypeVar
+
+from mdl_ls.model.entities import Entity, read_segment
+from mdl_ls.schema import FILE, Kind
+from mdl_ls.syntax import Segment, Tree, parse
+
+T = TypeVar("T")
+
+
+class Query(Generic[T]):
+    """A value worked out from a model, as `model[query]`.
+
+    It holds no entity, span or array, and compares with `==`. While it stays equal from one version to the next it is
+    the very same object, which is how everything that depends on it knows that there is nothing to do.
+    """
+
+    def answer(self, model: "Model", before: "_Answer | None") -> "_Answer":
+        raise NotImplementedError
+
+
+_Answer = tuple[Any, list[Any]]
+"""A value, and the values that it was derived from."""
+
+
+class Fact(Query[tuple[T, ...]]):
+    """One value for each top-level block of some kinds, in the order of `model.blocks(*kinds)`."""
+
+    def __init__(self, kinds: tuple[Kind, ...], compute: Callable[[Entity], T]) -> None:
+        self.kinds = kinds
+        self._compute = compute
+
+    def of(self, entity: Entity) -> T:
+        if self not in entity.memo:
+            entity.memo[self] = self._compute(entity)
+        value: T = entity.memo[self]
+        return value
+
+    def _over(self, roots: list[Entity]) -> list[T]:
+        return [self.of(entity) for entity in _of_kinds(roots, self.kinds)]
+
+    def answer(self, model: "Model", before: _Answer | None) -> _Answer:
+        if before and self._over(model.removed) == self._over(model.added):
+            return before
+        return tuple(map(self.of, model.blocks(*self.kinds))), []
+
+
+class Derived(Query[T]):
+    def __init__(self, inputs: tuple[Query[Any], ...], compute: Callable[..., T]) -> None:
+        self._inputs = inputs
+        self._compute = compute
+
+    def answer(self, model: "Model", before: _Answer | None) -> _Answer:
+        inputs = [model[query] for query in self._inputs]
+        if before and all(map(is_, inputs, before[1])):
+            return before
+        value = self._compute(*inputs)
+        return (before[0] if before and before[0] == value else value), inputs
+
+
+class Given(Query[T]):
+    """A value that comes from outside the text, by way of `Model(given=...)`."""
+
+    def __init__(self, default: T) -> None:
+        self._default = default
+
+    def answer(self, model: "Model", before: _Answer | None) -> _Answer:
+        value = model.given.get(self, self._default)
+        return before if before and before[0] == value else (value, [])
+
+
+def fact(*kinds: Kind) -> Callable[[Callable[[Entity], T]], Fact[T]]:
+    """Makes a query of a function of one top-level block, broken or not. With the kind `FILE`, of one segment."""
+    return lambda compute: Fact(kinds, compute)
+
+
+def derived(*inputs: Query[Any]) -> Callable[[Callable[..., T]], Query[T]]:
+    """Makes a query of a function of other queries' values."""
+    return lambda compute: Derived(inputs, compute)
+
+
+def _of_kinds(roots: list[Entity], kinds: tuple[Kind, ...]) -> list[Entity]:
+    if kinds == (FILE,):
+        return roots
+    return [entity for root in roots for entity in root.children if entity.kind in kinds]
+
+
+def by_kind(roots: Iterable[Entity]) -> dict[Kind, list[Entity]]:
+    """All entities at any depth, leaving out the segments whose nesting is a guess."""
+    groups: dict[Kind, list[Entity]] = {}
+    for entity in chain.from_iterable(root.walk() for root in roots if not root.broken):
+        groups.setdefault(entity.kind, []).append(entity)
+    return groups
+
+
+def _shared_length(first: Iterable[Segment], second: Iterable[Segment], most: int) -> int:
+    return min(next(compress(count(), map(is_not, first, second)), most), most)
+
+
+class Model:
+    def __init__(self, tree: Tree, previous: "Model | None" = None, given: Mapping[Given[Any], Any] = {}) -> None:
+        self.tree = tree
+        self.given = given
+        old_roots = self.previous_roots = previous.roots if previous else []
+        old, new = previous.tree.segments if previous else [], tree.segments
+        front = _shared_length(old, new, min(len(old), len(new)))
+        back = _shared_length(reversed(old), reversed(new), min(len(old), len(new)) - front)
+        self.removed = old_roots[front : len(old) - back]
+        kept = {root.segment: root for root in self.removed}
+        self.added = [kept.get(segment) or read_segment(segment) for segment in new[front : len(new) - back]]
+        """What stands in place of `removed`, since the previous version."""
+        self.roots: list[Entity] = [*old_roots[:front], *self.added, *old_roots[len(old) - back :]]
+        """One entity of the kind `FILE` for each segment."""
+        self._before: dict[Query[Any], _Answer] = previous._answers if previous else {}
+        self._answers: dict[Query[Any], _Answer] = {}
+        self._blocks: dict[tuple[Kind, ...], list[Entity]] = {}
+        self.memo: dict[object, Any] = {}
+        """For results that hold entities, and so last for this version only."""
+
+    @classmethod
+    def of(cls, data: bytes) -> "Model":
+        return cls(parse(data))
+
+    def __getitem__(self, query: Query[T]) -> T:
+        answer = self._answers.get(query)
+        if answer is None:
+            answer = self._answers[query] = query.answer(self, self._before.get(query))
+        value: T = answer[0]
+        return value
+
+    def blocks(self, *kinds: Kind) -> list[Entity]:
+        """The top-level blocks of these kinds, in the order of the text."""
+        if kinds not in self._blocks:
+            self._blocks[kinds] = _of_kinds(self.roots, kinds)
+        return self._blocks[kinds]
+
+    def first(self, kind: Kind) -> Entity | None:
+        return next((entity for root in self.roots for entity in root.children if entity.kind is kind), None)
+
+    @cached_property
+    def entities(self) -> dict[Kind, list[Entity]]:
+        return by_kind(self.roots)

@@ -1,0 +1,23 @@
+"""Whether all of a model could be read. What cannot be read may hold references that an edit would miss."""
+
+from mdl_ls.errors import MdlError
+from mdl_ls.model.entities import Entity
+from mdl_ls.model.model import Model, derived, fact
+from mdl_ls.schema import FILE
+
+UNSOUND = "part of the model cannot be read; mend its syntax errors, unknown words and misshapen values first"
+
+
+@fact(FILE)
+def _is_readable(root: Entity) -> bool:
+    return not root.broken and not any(entity.damaged for entity in root.walk())
+
+
+@derived(_is_readable)
+def is_sound(readable: tuple[bool, ...]) -> bool:
+    return all(readable)
+
+
+def require_sound(model: Model) -> None:
+    if not model[is_sound]:
+        raise MdlError(UNSOUND)

@@ -1,0 +1,187 @@
+"""The things that a model numbers: how many there are of each, and which one a number means."""
+
+from collections import Counter
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from mdl_ls.model.entities import Entity, Oddity
+from mdl_ls.model.model import Model, Query, derived, fact
+from mdl_ls.schema import FILE, NODE_KINDS, Field, Kind, Space
+from mdl_ls.schema.geometry import GEOSET
+from mdl_ls.schema.header import VERSION
+from mdl_ls.syntax import Span, Statement
+
+_ORDER = list(FILE.fields)
+
+
+def _defines(field: Field, space: Space) -> bool:
+    return field.defines is space or bool(field.kind and any(m.defines is space for m in field.kind.members))
+
+
+HOMES: dict[Space, tuple[Field, ...]] = {
+    space: tuple(field for field in FILE.members if _defines(field, space))
+    for space in Space
+    if space not in (Space.VERTEX, Space.MATRIX_GROUP, Space.UV_SET)
+}
+"""The top-level blocks that are, or list, the members of each space of the whole model."""
+
+
+def nearest(name: str, choices: list[str]) -> str | None:
+    """The word that was most likely meant."""
+    lower = {choice.lower(): choice for choice in choices}
+    return next((lower[match] for match in get_close_matches(name[:80].lower(), lower, 1, 0.7)), None)
+
+
+@fact(FILE)
+def _doubts(root: Entity) -> frozenset[str]:
+    doubts = {child.field.name for child in root.children} if root.broken else set()
+    if root.broken and root.segment.stray:
+        doubts.update(_ORDER)  # Some block's heading could not be read.
+    for note in root.notes:
+        if note.oddity is Oddity.UNKNOWN:
+            meant = nearest(note.leaf.name, _ORDER)
+            doubts.update([meant] if meant else _ORDER)
+    return frozenset(doubts)
+
+
+@fact(FILE)
+def _outline(root: Entity) -> tuple[tuple[str, ...], bool]:
+    return tuple([child.field.name for child in root.children]), root.segment.ends_open
+
+
+@derived(_outline)
+def block_counts(outline: tuple[tuple[tuple[str, ...], bool], ...]) -> Counter[str]:
+    """How many top-level blocks there are with each keyword."""
+    return Counter([name for names, _ in outline for name in names])
+
+
+@derived(_doubts, _outline)
+def doubtful(doubts: tuple[frozenset[str], ...], outline: tuple[tuple[tuple[str, ...], bool], ...]) -> frozenset[str]:
+    """The top-level keywords of which a block may be missing or misread, because of a syntax error."""
+    names, cut_short = outline[-1]
+    lost = _ORDER[_ORDER.index(names[-1]) if names else 0 :] if cut_short else []
+    return frozenset(lost).union(*doubts)
+
+
+@fact(VERSION)
+def _versions(version: Entity) -> int | None:
+    return version.integer("FormatVersion")
+
+
+@derived(_versions)
+def format_version(versions: tuple[int | None, ...]) -> int | None:
+    return versions[0] if versions else None
+
+
+def entries(container: Entity) -> list[Statement | Entity]:
+    """What a list such as `Textures` or `Groups` lists."""
+    listed = [member for member in container.kind.members if member.defines]
+    if len(listed) == 1 or len(container.items) == 1:
+        return [item for member in listed for item in container.all(member.name)]
+    return [item for field, item in container.members() if field.defines]
+
+
+def _kinds(space: Space) -> tuple[Kind, ...]:
+    return tuple(field.kind for field in HOMES[space] if field.kind)
+
+
+def _size_of(space: Space) -> Query[int | None]:
+    @fact(*_kinds(space))
+    def sizes(block: Entity) -> int | None:
+        return 1 if block.field.defines else None if block.damaged else len(entries(block))
+
+    @derived(sizes, doubtful)
+    def size(sizes: tuple[int | None, ...], doubts: frozenset[str]) -> int | None:
+        if None in sizes or any(field.name in doubts for field in HOMES[space]):
+            return None
+        return sum(filter(None, sizes))
+
+    return size
+
+
+SIZES = {space: _size_of(space) for space in HOMES}
+"""How many members each space has, or None where a syntax error makes that uncertain."""
+
+
+@fact(*NODE_KINDS)
+def written_ids(node: Entity) -> int | None:
+    return node.integer("ObjectId")
+
+
+@derived(written_ids)
+def node_ids(written: tuple[int | None, ...]) -> tuple[int, ...]:
+    """The id of each of `model.blocks(*NODE_KINDS)`."""
+    return tuple([position if id_ is None else id_ for position, id_ in enumerate(written)])
+
+
+@derived(node_ids)
+def node_positions(ids: tuple[int, ...]) -> dict[int, int]:
+    """For each id, the position of the first node that has it."""
+    return {id_: position for position, id_ in reversed(list(enumerate(ids)))}
+
+
+class Target(NamedTuple):
+    """A member of a space."""
+
+    owner: Entity
+    """The member itself, or the block around it if it is a statement."""
+    statement: Statement | None = None
+
+    @classmethod
+    def of(cls, item: Statement | Entity, container: Entity) -> "Target":
+        return cls(item) if isinstance(item, Entity) else cls(container, item)
+
+    @property
+    def item(self) -> Statement | Entity:
+        return self.statement or self.owner
+
+    def name_span(self) -> Span:
+        return self.owner.name_span(self.item)
+
+
+def members(model: Model, space: Space) -> list[Target]:
+    """The members of a space of the whole model, in the order of the text. Only for nodes is that not their index."""
+    if space not in model.memo:
+        model.memo[space] = [
+            Target.of(item, block)
+            for block in model.blocks(*_kinds(space))
+            for item in ([block] if block.field.defines else entries(block))
+        ]
+    found: list[Target] = model.memo[space]
+    return found
+
+
+def local_members(geoset: Entity, space: Space) -> list[Target]:
+    """The UV sets or matrix groups of a geoset."""
+    if space is Space.UV_SET:
+        return [Target.of(item, geoset) for item in geoset.all("TVertices")]
+    groups = geoset.child("Groups")
+    return [Target.of(item, groups) for item in entries(groups)] if groups and space is Space.MATRIX_GROUP else []
+
+
+def resolve(model: Model, space: Space, index: int, source: Entity | None = None) -> Target | None:
+    """What an index means. `source` is where it stands, which matters for the spaces within a geoset."""
+    if space in HOMES:
+        found = members(model, space)
+        index = model[node_positions].get(index, -1) if space is Space.NODE else index
+    else:
+        found = local_members(source.top, space) if source and source.top.kind is GEOSET else []
+    return found[index] if 0 <= index < len(found) else None
+
+
+def index_of(model: Model, space: Space, member: Target) -> int:
+    """The number by which the model refers to a member."""
+    if space not in HOMES:
+        return local_members(member.owner.top, space).index(member)
+    if (space, "indices") not in model.memo:
+        found = members(model, space)
+        indices = model[node_ids] if space is Space.NODE else range(len(found))
+        model.memo[space, "indices"] = dict(zip(found, indices, strict=True))
+    index: int = model.memo[space, "indices"][member]
+    return index
+
+
+def home_span(model: Model, space: Space) -> Span | None:
+    """The list that defines a space, or the last block that does."""
+    blocks = model.blocks(*_kinds(space))
+    return blocks[-1].name_span() if blocks else None

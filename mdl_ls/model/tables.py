@@ -1,0 +1,191 @@
+"""The numbers in tables and tracks, as arrays. They are decoded when first asked for, and kept with their chunk."""
+
+import re
+import struct
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from mdl_ls.model.entities import Entity
+from mdl_ls.schema import TRACK
+from mdl_ls.schema.types import INTS, SKIN
+from mdl_ls.syntax import Rows, Span, Token, to_float, tokenize
+from mdl_ls.syntax.rows import CHUNK_BYTES
+from mdl_ls.syntax.tokens import FINITE, NUMBERS
+
+Floats = NDArray[np.float64]
+T = TypeVar("T")
+
+_FLATTEN = bytes.maketrans(b":{}InTaOut", b",         ")
+_NUMBER = re.compile(FINITE)
+_NEGATIVE_ZERO = re.compile(rb"-0(?![.\deE])")
+
+
+def _decode_tokens(text: bytes) -> Floats:
+    return np.array([to_float(token.text) for token in tokenize(text) if token.kind in NUMBERS], np.float64)
+
+
+def _decode_plain(text: bytes) -> Floats:
+    try:
+        values = orjson.loads(b"[%b]" % text.translate(_FLATTEN).rstrip(b","))
+    except orjson.JSONDecodeError:  # Well formed, and too large for a float.
+        return _decode_tokens(text)
+    # Three times as fast as `np.array(values)`.
+    return np.frombuffer(struct.pack(f"{len(values)}d", *values))
+
+
+def numbers(rows: Rows) -> Floats:
+    """Every number in the rows, flat and read-only. `-0` may come out as 0; see `exact_numbers`."""
+    if "numbers" not in rows.memo:
+        rows.memo["numbers"] = (_decode_plain if rows.plain else _decode_tokens)(rows.text)
+    array: Floats = rows.memo["numbers"]
+    return array
+
+
+def remembered(rows: Rows, compute: Callable[[Rows], T]) -> T:
+    """A fact about one chunk, which an edit to the rest of its table does not work out again."""
+    if compute not in rows.memo:
+        rows.memo[compute] = compute(rows)
+    value: T = rows.memo[compute]
+    return value
+
+
+def exact_numbers(rows: Rows) -> Floats:
+    """As `numbers`, keeping the sign of every zero."""
+    return _decode_plain(_NEGATIVE_ZERO.sub(b"-0.0", rows.text)) if rows.plain else numbers(rows)
+
+
+def decode_together(leaves: Iterable[Rows]) -> None:
+    """Makes `numbers` ready for many short runs, which is quicker than one at a time."""
+    batch: list[Rows] = []
+    size = 0
+    for rows in leaves:
+        if rows.plain and "numbers" not in rows.memo:
+            batch.append(rows)
+            if (size := size + len(rows.text)) >= CHUNK_BYTES:
+                _decode_batch(batch)
+                batch, size = [], 0
+    _decode_batch(batch)
+
+
+def _decode_batch(batch: list[Rows]) -> None:
+    array, start = _decode_plain(b"".join([rows.text for rows in batch])), 0
+    for rows in batch:
+        rows.memo["numbers"] = array[start : (start := start + rows.count * rows.shape.numbers)]
+
+
+def number_count(table: Entity) -> int:
+    return sum([rows.count * rows.shape.numbers for rows in table.rows])
+
+
+def length(table: Entity) -> int:
+    """How many rows, keys or lists there are. Skin weights count eight numbers as one, braced or not."""
+    return number_count(table) // 8 if table.field.type is SKIN else table.row_count
+
+
+def flat(table: Entity) -> Floats:
+    """Every number of a table or track, in the order of the text."""
+    parts = [numbers(rows) for rows in table.rows]
+    return parts[0] if len(parts) == 1 else np.concatenate(parts or [np.empty(0)])
+
+
+def values(table: Entity) -> Floats:
+    """A table's rows, one to a row of the array. Bare numbers and index lists give a flat array."""
+    array, width = flat(table), table.field.type.width
+    return array[: len(array) // width * width].reshape(-1, width) if width and table.field.type is not INTS else array
+
+
+def row(table: Entity, index: int) -> tuple[float, ...]:
+    """One row of a table, decoding no more than the chunks that hold it."""
+    width = table.field.type.width or 1
+    start, found = index * width, list[float]()
+    for rows in table.rows:
+        size = rows.count * rows.shape.numbers
+        if start < size and len(found) < width:
+            found += numbers(rows)[max(start, 0) : start + width].tolist()
+        start -= size
+    return tuple(found)
+
+
+class Keys(NamedTuple):
+    times: Floats
+    values: Floats
+    """One row for each key, even for a bare number."""
+    in_tangents: Floats
+    """Where a key has no tangents, they repeat its value."""
+    out_tangents: Floats
+
+
+def _keys_in(rows: Rows) -> Keys:
+    width = max(rows.shape.width, 1)
+    array = numbers(rows).reshape(rows.count, -1)
+    value = array[:, 1 : 1 + width]
+    if rows.shape.tangents:
+        return Keys(array[:, 0], value, array[:, 1 + width : 1 + 2 * width], array[:, 1 + 2 * width :])
+    return Keys(array[:, 0], value, value, value)
+
+
+def keys(track: Entity) -> Keys:
+    if "keys" not in track.memo:
+        parts = [_keys_in(rows) for rows in track.rows]
+        if not parts:
+            empty = np.empty((0, track.field.type.width or 1))
+            parts = [Keys(np.empty(0), empty, empty, empty)]
+        track.memo["keys"] = parts[0] if len(parts) == 1 else Keys(*map(np.concatenate, zip(*parts, strict=True)))
+    found: Keys = track.memo["keys"]
+    return found
+
+
+def times(track: Entity) -> Floats:
+    """The times of a track's keys, or of an event track."""
+    return keys(track).times if track.kind is TRACK else flat(track)
+
+
+def number_tokens(rows: Rows) -> list[Token]:
+    """The token of each of `numbers(rows)`. Their `kind` says only whether a number is finite."""
+    if not rows.plain:
+        return [token for token in tokenize(rows.text) if token.kind in NUMBERS]
+    return [Token("float", *match.span(), match[0]) for match in _NUMBER.finditer(rows.text)]
+
+
+def number_token(rows: Rows, index: int) -> Token:
+    if not rows.plain:
+        return number_tokens(rows)[index]
+    rest = rows.text.replace(b":", b",").split(b",", index)[-1]
+    match = _NUMBER.search(rows.text, len(rows.text) - len(rest))
+    assert match, "the index is past the last number"
+    return Token("float", *match.span(), match[0])
+
+
+def number_index(rows: Rows, offset: int) -> int:
+    """Which number is at or next after this offset in the leaf. A row's closing brace is with its last number."""
+    if rows.plain:
+        index = rows.text.count(b",", 0, offset) + rows.text.count(b":", 0, offset)
+    else:
+        tokens = [token for token in tokenize(rows.text) if token.end <= offset and token.kind != "comment"]
+        index = sum(token.kind in NUMBERS for token in tokens) - bool(tokens and tokens[-1].kind in {*NUMBERS, "}"})
+    return min(index, rows.count * rows.shape.numbers - 1)
+
+
+def number_span(table: Entity, index: int) -> Span:
+    """Where `flat(table)[index]` is."""
+    for rows in table.rows:
+        if index < (size := rows.count * rows.shape.numbers):
+            return table.segment.span(rows, number_token(rows, index))
+        index -= size
+    raise IndexError(index)
+
+
+def row_span(table: Entity, row: int) -> Span:
+    """From the first number of a row to its last; for a key, only its time. Index lists count a number as a row."""
+    if table.kind is TRACK:
+        for rows in table.rows:
+            if row < rows.count:
+                return table.segment.span(rows, number_token(rows, row * rows.shape.numbers))
+            row -= rows.count
+        raise IndexError(row)
+    width = table.field.type.width or 1
+    return number_span(table, row * width).to(number_span(table, row * width + width - 1))

@@ -1,0 +1,54 @@
+"""The sequences and global sequences, as the values that keys are measured against."""
+
+from itertools import chain
+from typing import NamedTuple
+
+from mdl_ls.model.entities import Entity
+from mdl_ls.model.model import derived, fact
+from mdl_ls.model.references import is_unset
+from mdl_ls.schema.header import GLOBAL_SEQUENCES, SEQUENCES
+from mdl_ls.syntax import Statement
+
+Interval = tuple[int, int]
+
+
+class SequenceInfo(NamedTuple):
+    name: str
+    interval: Interval | None
+
+
+def interval_of(sequence: Entity) -> Interval | None:
+    statement = sequence.statement("Interval")
+    return (int(statement.args[0]), int(statement.args[1])) if statement else None
+
+
+@fact(SEQUENCES)
+def _listed_sequences(block: Entity) -> tuple[SequenceInfo, ...]:
+    return tuple([SequenceInfo(sequence.label, interval_of(sequence)) for sequence in block.children])
+
+
+@derived(_listed_sequences)
+def sequences(lists: tuple[tuple[SequenceInfo, ...], ...]) -> tuple[SequenceInfo, ...]:
+    return tuple(chain.from_iterable(lists))
+
+
+@derived(sequences)
+def intervals(found: tuple[SequenceInfo, ...]) -> tuple[Interval | None, ...]:
+    """Apart from the names, so that renaming a sequence does not check every key again."""
+    return tuple([sequence.interval for sequence in found])
+
+
+@fact(GLOBAL_SEQUENCES)
+def _listed_durations(block: Entity) -> tuple[int, ...]:
+    return tuple([int(item.args[0]) for item in block.all("Duration") if isinstance(item, Statement)])
+
+
+@derived(_listed_durations)
+def durations(lists: tuple[tuple[int, ...], ...]) -> tuple[int, ...]:
+    return tuple(chain.from_iterable(lists))
+
+
+def global_sequence_of(track: Entity) -> int | None:
+    """None for a track on the shared timeline."""
+    index = track.integer("GlobalSeqId")
+    return None if index is None or is_unset(index) else index
