@@ -1,0 +1,95 @@
+"""Formats a file or a range of it, and proves that only white space changed."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mdl_ls.errors import MdlError
+from mdl_ls.formatter.printer import Printer
+from mdl_ls.formatter.rows import squeeze
+from mdl_ls.syntax import Blank, Leaf, Rows, Segment, Tree
+from mdl_ls.syntax.blocks import nest
+from mdl_ls.syntax.lexer import lex
+from mdl_ls.syntax.tokens import TOKEN
+
+
+class Change(NamedTuple):
+    start: int
+    end: int
+    text: bytes
+
+
+def newline_of(data: bytes) -> bytes:
+    """The line end that most lines have."""
+    if b"\r" not in data:
+        return b"\n"
+    returns, feeds = data.count(b"\r"), data.count(b"\n")
+    pairs = returns if returns == feeds else data.count(b"\r\n")
+    return max((pairs, b"\r\n"), (feeds - pairs, b"\n"), (returns - pairs, b"\r"))[1]
+
+
+def _refuse_if_broken(tree: Tree) -> None:
+    if tree.refusal:
+        raise MdlError(tree.refusal.message, tree.refusal.offset or None)
+    for segment, start in zip(tree.segments, tree.starts, strict=False):
+        if segment.broken or segment.faulty:
+            for problem in segment.problems:
+                if problem.unclosed:
+                    raise MdlError(problem.message, start + problem.start)
+    if not tree.has_blocks:
+        raise MdlError(tree.emptiness)
+
+
+def _verify(leaves: list[Leaf], pieces: list[bytes], offset: int) -> None:
+    """Compares tokens and comments, across the joins between pieces too."""
+    old, new = [], []
+    for leaf, piece in zip(leaves, pieces, strict=True):
+        # In plain rows punctuation parts every number, so equal bytes without white space are equal tokens.
+        if type(leaf) is Rows and leaf.plain and (piece == leaf.text or squeeze(piece) == squeeze(leaf.text)):
+            old.append(leaf.lead + b"0,")
+            new.append(piece[: len(piece) - len(piece.lstrip())] + b"0,")
+        else:
+            old.append(leaf.text)
+            new.append(piece)
+    if TOKEN.findall(b"".join(old)) != TOKEN.findall(b"".join(new)):
+        raise MdlError("formatting would change more than white space here, so nothing was changed", offset)
+
+
+def _formatted(tree: Tree, newline: bytes, first: int, last: int) -> Iterator[tuple[Segment, list[bytes]]]:
+    """Each of these segments with the new text of its leaves."""
+    printer = Printer(
+        newline, at_start=not any(type(leaf) is not Blank for s in tree.segments[:first] for leaf in s.leaves[:2])
+    )
+    for index in range(first, last):
+        segment = tree.segments[index]
+        printer.segment(segment)
+        pieces, printer.pieces = printer.pieces, []
+        if index == len(tree.segments) - 1:
+            pieces[-1] += newline
+        if pieces != [leaf.text for leaf in segment.leaves]:
+            _verify(segment.leaves, pieces, tree.starts[index])
+        yield segment, pieces
+
+
+def format_tree(tree: Tree, newline: bytes) -> bytes:
+    """Raises `MdlError` for a file that is not a model, or whose braces or strings are broken."""
+    _refuse_if_broken(tree)
+    return b"".join([piece for _, pieces in _formatted(tree, newline, 0, len(tree.segments)) for piece in pieces])
+
+
+def format_changes(tree: Tree, newline: bytes, start: int, end: int) -> Iterator[Change]:
+    """What formatting would change in the leaves that have text between two offsets. A chunk of rows goes whole."""
+    _refuse_if_broken(tree)
+    first, last = tree.segment_index(start), tree.segment_index(end) + 1
+    for (segment, pieces), base in zip(_formatted(tree, newline, first, last), tree.starts[first:], strict=False):
+        for leaf, offset, piece in zip(segment.leaves, segment.offsets, pieces, strict=False):
+            leaf_start, leaf_end = base + offset, base + offset + len(leaf.text)
+            if piece != leaf.text and leaf_end > start and leaf_start + len(leaf.lead) < end + (end == tree.size):
+                yield Change(leaf_start, leaf_end, piece)
+
+
+def lay_out_fragment(text: bytes, line_start: bytes, step: bytes = b"\t") -> bytes:
+    """New items, in any spacing, each after `line_start`: a line end and an indent."""
+    printer = Printer(line_start.rstrip(b" \t"), at_start=False, step=step)
+    for node in nest(list(lex(text.strip(), at_start=False))) or ():
+        printer.node(node, line_start)
+    return b"".join(printer.pieces)

@@ -1,0 +1,51 @@
+"""Lays out runs of rows in bulk, by replacing punctuation rather than visiting numbers."""
+
+import re
+
+from mdl_ls.syntax import RowShape
+from mdl_ls.syntax.tokens import WHITESPACE
+
+_SKIN_LINE = re.compile(rb"(?:[^,]*+,){8}")
+
+
+def squeeze(text: bytes) -> bytes:
+    return text.translate(None, WHITESPACE)
+
+
+def may_have_blank_line(text: bytes) -> bool:
+    bare = text.translate(None, b" \t0123456789.-")
+    return b"\n\n" in bare or (b"\r" in bare and (b"\n\r" in bare or b"\r\r" in bare))
+
+
+def lay_out_rows(squeezed: bytes, shape: RowShape, line_start: bytes, step: bytes = b"\t") -> bytes:
+    """Puts each row on a line. `squeezed` has no white space; `line_start` is a line end with the indent after it."""
+    if shape.width:
+        text = squeezed.replace(b",", b", ").replace(b"{", b"{ ").replace(b"}, ", b" }," + line_start)
+    else:
+        text = squeezed.replace(b",", b"," + line_start)
+    if shape.keyed:
+        text = text.replace(b":", b": ")
+    if shape.tangents:
+        text = text.replace(b"InTan", step + b"InTan ").replace(b"OutTan", step + b"OutTan ")
+    return text.removesuffix(line_start)
+
+
+def lay_out_list(squeezed: bytes) -> bytes:
+    """Keeps bare numbers on one line."""
+    return squeezed.replace(b",", b", ").removesuffix(b" ")
+
+
+def lay_out_skin(squeezed: bytes, line_start: bytes, already: int = 0) -> bytes:
+    """Puts bare numbers eight to a line, the first line having `already` of them."""
+    text = b"," * already + squeezed
+    lines = _SKIN_LINE.findall(text, 0, _whole_lines_end(text))
+    rest = text[sum(map(len, lines)) :]
+    joined = b"\n".join([*lines, rest] if rest else lines)[already:]
+    return joined.replace(b",", b", ").replace(b" \n", line_start).removesuffix(b" ")
+
+
+def _whole_lines_end(text: bytes) -> int:
+    end = len(text)
+    for _ in range(text.count(b",") % 8):
+        end = text.rfind(b",", 0, end - 1) + 1
+    return end
