@@ -1,0 +1,164 @@
+"""Adds, removes and moves whole items, so that they sit in the text as their neighbours do."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from mdl_ls.edits.text import Edit
+from mdl_ls.formatter import lay_out_fragment
+from mdl_ls.model import Entity, Model
+from mdl_ls.schema import FILE
+from mdl_ls.syntax import Comment, Leaf, Segment, Span, Statement, Tree, tokenize
+from mdl_ls.syntax.tokens import WHITESPACE
+
+_LINE_END = re.compile(rb"\r\n|\r|\n")
+
+Item = Statement | Entity
+
+
+def newline_in(tree: Tree) -> bytes:
+    """The line end to write: that of the file's first line."""
+    return next((match[0] for leaf in tree.leaves() if (match := _LINE_END.search(leaf.text))), b"\n")
+
+
+def text_of(span: Span) -> bytes:
+    segment = span.segment
+    first = max(bisect_right(segment.offsets, span.start) - 1, 0)
+    text = b"".join([leaf.text for leaf in segment.leaves[first : bisect_left(segment.offsets, span.end)]])
+    return text[span.start - segment.offsets[first] : span.end - segment.offsets[first]]
+
+
+def _indent(leaf: Leaf) -> bytes:
+    return _LINE_END.split(leaf.lead)[-1] if leaf.starts_line else b""
+
+
+def _step(owner: Entity) -> bytes:
+    """One level of indent, as the top-level block around here has it."""
+    inner = (leaf for leaf in owner.segment.leaves[1:3] if leaf.starts_line)
+    return next(map(_indent, inner), b"") or b"\t"
+
+
+def _after_trailing_comments(segment: Segment, last: Leaf) -> int:
+    index = bisect_right(segment.offsets, segment.offset_of(last))
+    while index < len(segment.leaves) and type(leaf := segment.leaves[index]) is Comment and not leaf.starts_line:
+        index += 1
+    return segment.offsets[index]
+
+
+def whole_span(owner: Entity, item: Item) -> Span:
+    """An item with the white space before it and the comment that trails it. `owner` is any entity of its segment."""
+    first, last = (item.head, item.block.last_leaf) if isinstance(item, Entity) else (item, item)
+    return Span(owner.segment, owner.segment.offset_of(first), _after_trailing_comments(owner.segment, last))
+
+
+def _line_goes_on(model: Model, segment: Segment, offset: int) -> bool:
+    """Whether more text follows this offset on its line."""
+    if offset >= segment.size:
+        index = model.tree.segment_index(model.tree.start_of[segment] + offset)
+        if model.tree.segments[index] is segment:
+            return False
+        segment, offset = model.tree.segments[index], 0
+    rest = segment.leaf_at(offset).text[offset - segment.offset_of(segment.leaf_at(offset)) :][:256]
+    return rest.lstrip(b" \t")[:1] not in (b"", b"\r", b"\n")
+
+
+def rewrite(model: Model, span: Span, text: bytes) -> Edit:
+    """Replaces whole items, white space before them included, without letting a comment swallow what follows."""
+    if _line_goes_on(model, span.segment, span.end):
+        old = text_of(Span(span.segment, span.start, min(span.end, span.start + 256)))
+        started_line = _LINE_END.search(old[: len(old) - len(old.lstrip(WHITESPACE))])
+        ends_in_comment = b"//" in text and [*tokenize(text)][-1].kind == "comment"
+        if ends_in_comment or (started_line and not text):
+            text += newline_in(model.tree)
+    return Edit(span, text)
+
+
+def delete(model: Model, owner: Entity, item: Item) -> Edit:
+    """Removes an item with its line and its trailing comment."""
+    return rewrite(model, whole_span(owner, item), b"")
+
+
+def laid_out(model: Model, owner: Entity, text: bytes) -> bytes:
+    """Items in any spacing, laid out as direct children of `owner`, each after a line end."""
+    indent = b"" if owner.kind is FILE else _indent(owner.head) + _step(owner)
+    return lay_out_fragment(text, newline_in(model.tree) + indent, _step(owner))
+
+
+def replace(model: Model, owner: Entity, item: Item, text: bytes) -> Edit:
+    """Puts other items in the place of a child of `owner`. A comment that trails it stays."""
+    return Edit(owner.span(item), laid_out(model, owner, text).lstrip(WHITESPACE))
+
+
+def add(model: Model, owner: Entity, text: bytes, after: Item | None) -> Edit:
+    """Adds items to a block: after one of its children, or first. For a top-level block, `owner` is `after.parent`."""
+    end = whole_span(owner, after).end if after else _after_trailing_comments(owner.segment, owner.head)
+    return rewrite(model, Span(owner.segment, end, end), laid_out(model, owner, text))
+
+
+def append(model: Model, owner: Entity, text: bytes) -> Edit:
+    """Adds items or rows at the end of a block."""
+    closer = owner.block.closer
+    assert closer, "a broken block is never edited"
+    end, new = owner.segment.offset_of(closer), laid_out(model, owner, text)
+    if not closer.starts_line:
+        return Edit(
+            Span(owner.segment, end, end + len(closer.lead)), new + newline_in(model.tree) + _indent(owner.head)
+        )
+    return Edit(Span(owner.segment, end, end), new)
+
+
+def set_field(model: Model, owner: Entity, name: str, value: bytes) -> Edit:
+    """Gives a field a fixed value: in place if it has one, and otherwise on a new line in the usual order."""
+    field = owner.kind.fields[name]
+    if statement := owner.statement(name):
+        return Edit(owner.value_span(statement), value)
+    earlier = owner.kind.members[: owner.kind.members.index(field)]
+    after = [item for member, item in owner.members() if member in earlier][-1:]
+    line = b"%b%b %b," % (b"static " * field.wants_static, name.encode(), value)
+    return add(model, owner, line, after[0] if after else None)
+
+
+def add_block(model: Model, keyword: str, text: bytes) -> Edit:
+    """Adds a top-level block after the last one that usually comes before it or is of its kind."""
+    order = list(FILE.fields)
+    blocks = [child for root in model.roots for child in root.children]
+    same = [block for block in blocks if block.field.name == keyword]
+    earlier = [block for block in blocks if order.index(block.field.name) < order.index(keyword)]
+    after = (same or earlier or blocks)[-1]
+    return add(model, after.parent, text, after)
+
+
+def reorder(model: Model, slots: Sequence[Span], order: Sequence[int]) -> list[Edit]:
+    """Puts the text of `slots[order[n]]` in `slots[n]`. Slots are as `whole_span` or `row_spans` gives them."""
+    return [move(model, text_of(slots[source]), slots[n]) for n, source in enumerate(order) if source != n]
+
+
+def move(model: Model, text: bytes, slot: Span) -> Edit:
+    """Writes an item's text in another's slot, which keeps its own white space."""
+    old = text_of(Span(slot.segment, slot.start, min(slot.end, slot.start + 256)))
+    return rewrite(model, slot, old[: len(old) - len(old.lstrip(WHITESPACE))] + text.lstrip(WHITESPACE))
+
+
+def row_spans(table: Entity) -> list[Span]:
+    """As `whole_span`, for each row or key of a table. Bare numbers count as a row each."""
+    spans = []
+    for rows in table.rows:
+        base = table.segment.offset_of(rows)
+        if rows.count == 1:
+            ends = [len(rows.text)]
+        else:  # Only trailing comments can be in a run, and every number of it has a comma or colon after it.
+            row = re.compile(rb"(?:[^,:]*+[,:]){%d}(?:[ \t]*+//[^\r\n]*+)?+" % rows.shape.numbers)
+            ends = [match.end() for match in row.finditer(rows.text)]
+        spans += [Span(table.segment, base + start, base + end) for start, end in zip([0, *ends], ends, strict=False)]
+    return spans
+
+
+def set_counts(entity: Entity, *counts: int) -> list[Edit]:
+    """Writes the counts of a heading that has them."""
+    head = entity.head
+    written = head.args if head.shape in ("i", "ii") else []
+    return [
+        Edit(entity.arg_span(head, index), b"%d" % count)
+        for index, (old, count) in enumerate(zip(written, counts, strict=False))
+        if int(old) != count
+    ]

@@ -1,0 +1,123 @@
+"""Changes the numbers of a space's members, so that every reference still means the same thing."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from mdl_ls.edits import layout
+from mdl_ls.edits.node_rows import rearrange_node_rows
+from mdl_ls.edits.text import Edit
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Entity, Model, spaces, tables
+from mdl_ls.model.counts import matrix_lines
+from mdl_ls.model.references import References, references_in, references_under
+from mdl_ls.model.soundness import require_sound
+from mdl_ls.schema import NODE_KINDS, Space, geometry
+from mdl_ls.schema.types import SKIN
+from mdl_ls.syntax import Statement
+
+Numbering = Mapping[int, int | None]
+"""Old index to new, or to None for a member that goes. An index that is not a key stays."""
+
+
+def closing_up(size: int, gone: set[int]) -> dict[int, int | None]:
+    """The numbering after some members are deleted."""
+    kept = [index for index in range(size) if index not in gone]
+    return dict.fromkeys(gone) | {old: new for new, old in enumerate(kept) if old != new}
+
+
+def renumber(
+    model: Model,
+    space: Space,
+    mapping: Numbering,
+    *,
+    within: Entity | None = None,
+    own_ids: Sequence[int | None] | None = None,
+    rows: Sequence[int | None] | None = None,
+) -> list[Edit]:
+    """Rewrites every reference into a space; for a geoset's own spaces, `within` that geoset.
+
+    Moving or deleting the members is up to the caller. A reference to one that goes is unset where the format allows
+    that, and otherwise left for the caller too.
+
+    For nodes this also writes each `ObjectId`, and moves the pivots and bind poses. Where `mapping` cannot say it all,
+    `own_ids` gives the new id of each node in the order of the text, and `rows` the old pivot row for each new id, with
+    None for a new one at the origin.
+    """
+    require_sound(model)
+    edits: list[Edit] = []
+    for block in [within] if within else [block for root in model.roots for block in root.children]:
+        is_indexed = space is Space.NODE and lists_each_bone(block)
+        for found in references_under(block, space):
+            if not (is_indexed and isinstance(found.leaf, Statement)):
+                edits += _rewritten(model, found, mapping)
+        if is_indexed:
+            edits += _keep_listing_each_bone(model, block, mapping)
+    if space is Space.NODE:
+        _refuse_wide_skins(model, mapping)
+        old_ids = model[spaces.node_ids]
+        new_ids = [mapping.get(id_, id_) for id_ in old_ids] if own_ids is None else own_ids
+        edits += _object_ids(model, new_ids)
+        if rows is None:
+            sources = {new: old for old, new in zip(old_ids, new_ids, strict=True) if new is not None}
+            if max(sources, default=0) > 2 * len(old_ids) + 1000 or min(sources, default=0) < 0:
+                raise MdlError("the nodes' ids must first be made to run from 0 without a gap")
+            rows = [sources.get(new) for new in range(max(sources, default=-1) + 1)]
+        edits += rearrange_node_rows(model, rows)
+    return edits
+
+
+def _rewritten(model: Model, found: References, mapping: Numbering) -> Iterator[Edit]:
+    entity, field, leaf = found.entity, found.field, found.leaf
+    indices = np.asarray(found.indices).tolist()
+    changed = [(which, new) for which, old in enumerate(indices) if (new := mapping.get(old, old)) != old]
+    tokens = found.tokens() if changed else []
+    for which, new in changed:
+        span = entity.segment.span(leaf, tokens[which])
+        if new is not None or field.type is SKIN:  # A skin can only name a deleted bone with weight 0.
+            yield Edit(span, b"%d" % (new or 0))
+        elif field.optional_ref and isinstance(leaf, Statement):
+            yield Edit(span, field.words[0].name.encode()) if field.words else layout.delete(model, entity, leaf)
+
+
+def lists_each_bone(geoset: Entity) -> bool:
+    """Whether a skinned geoset's groups are bones 0, 1, 2 and so on, one each.
+
+    Tools disagree on whether a skin names a bone or a group. In such a geoset both are the same, and must stay so.
+    """
+    groups = geoset.child("Groups") if geoset.child("SkinWeights") else None
+    lines = matrix_lines(groups) if groups else []
+    return bool(lines) and all(list(map(int, line.args)) == [index] for index, line in enumerate(lines))
+
+
+def _keep_listing_each_bone(model: Model, geoset: Entity, mapping: Numbering) -> Iterator[Edit]:
+    groups = geoset.child("Groups")
+    assert groups
+    entries = spaces.entries(groups)
+    count = max(mapping.get(index, index) or 0 for index in range(len(entries))) + 1
+    yield from (layout.delete(model, groups, entry) for entry in entries[count:])
+    if count > len(entries):
+        yield layout.append(model, groups, b"".join(b"Matrices{%d}," % index for index in range(len(entries), count)))
+    if count != len(entries):
+        yield from layout.set_counts(groups, count, count)
+    for found in references_in(geoset, Space.MATRIX_GROUP):
+        yield from _rewritten(model, found, {old: new or 0 for old, new in mapping.items() if old < len(entries)})
+
+
+def _refuse_wide_skins(model: Model, mapping: Numbering) -> None:
+    past_a_byte = [old for old, new in mapping.items() if new is not None and old <= 255 < new]
+    if past_a_byte and (model[spaces.format_version] or 800) < 1400:
+        for geoset in model.blocks(geometry.GEOSET):
+            if skin := geoset.child("SkinWeights"):
+                rows = tables.values(skin)
+                if np.isin(rows[:, :4][rows[:, 4:] > 0], past_a_byte).any():
+                    raise MdlError("a skinned bone would get an id above 255, which this version cannot store")
+
+
+def _object_ids(model: Model, new_ids: Sequence[int | None]) -> Iterator[Edit]:
+    nodes = zip(model.blocks(*NODE_KINDS), model[spaces.written_ids], new_ids, strict=True)
+    # Without the line, a node's id is its position, which the caller may be about to change.
+    all_stay = list(new_ids) == list(model[spaces.node_ids])
+    for node, written, new in nodes:
+        if new is not None and new != written and not all_stay:
+            yield layout.set_field(model, node, "ObjectId", b"%d" % new)
