@@ -1,0 +1,22 @@
+"""Checks, formats and converts Warcraft III models."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mdl_ls.errors import MdlError
+
+if TYPE_CHECKING:
+    from mdl_ls.api.checking import check
+    from mdl_ls.api.findings import Finding
+    from mdl_ls.api.formatting import format_mdl
+
+__all__ = ["Finding", "MdlError", "check", "format_mdl"]
+
+_MODULES = {"Finding": "findings", "check": "checking", "format_mdl": "formatting"}
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that formatting and `--help` do not wait for NumPy.
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"mdl_ls.api.{_MODULES[name]}"), name)

@@ -1,0 +1,1 @@
+"""What the command line, the server and Python programs share: whole jobs, with settings and files."""

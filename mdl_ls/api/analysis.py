@@ -1,0 +1,55 @@
+"""Follows one model through its versions, and gives the reports that the user has asked for."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mdl_ls.api.selection import Selection
+from mdl_ls.api.settings import DEFAULTS, Settings
+from mdl_ls.model import Given, Model
+from mdl_ls.rules import Checker, Report, given
+from mdl_ls.rules.reading import INPUT_LIMIT
+from mdl_ls.rules.suppression import unsuppressed
+from mdl_ls.syntax import Tree
+
+
+class Analysis:
+    def __init__(self, settings: Settings = DEFAULTS, path: Path | None = None) -> None:
+        self.settings = settings
+        self.path = path
+        self._selection = Selection(settings)
+        self._checker = Checker()
+        self._model: Model | None = None
+        base = settings.source.parent if settings.source else Path()
+        roots = [base / root.replace("\\", "/") for root in settings.texture_roots]
+        self._given: dict[Given[Any], Any] = {
+            given.DIALECT: settings.dialect,
+            given.HIVE: settings.preset == "hive",
+            given.TEXTURE_FOLDERS: (*([path.parent] if path else []), *roots) if roots else (),
+        }
+
+    def check(self, tree: Tree) -> tuple[Model, list[Report]]:
+        """The reports are in the order of the text."""
+        model = self._model = Model(tree, self._model, self._given)
+        return model, self.selected(unsuppressed(model, self._checker.check(model)))
+
+    def selected(self, reports: list[Report]) -> list[Report]:
+        rate = self._selection.severity
+        return [
+            report if severity is report.severity else replace(report, severity=severity)
+            for report in reports
+            if (severity := rate(report.rule.code, report.severity))
+        ]
+
+
+def most_important(reports: list[Report], limit: int) -> list[Report]:
+    """At most `limit` reports, in their order, with a last one that says how many were left out."""
+    if len(reports) <= limit:
+        return reports
+    ranked = sorted(reports, key=lambda report: report.severity.rank)
+    kept, first_left = set(ranked[: limit - 1]), ranked[limit - 1]
+    message = f"{len(reports) - len(kept):,} more findings are not shown; the limit is {limit:,} for one file"
+    return [
+        *(report for report in reports if report in kept),
+        INPUT_LIMIT.at(first_left.span, message, severity=first_left.severity),
+    ]

@@ -1,0 +1,48 @@
+"""Between binary files and their text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+import doo_support
+from mdl_ls.api.formats import Format
+from mdl_ls.errors import MdlError
+
+
+class Converted(NamedTuple):
+    data: bytes
+    notice: str | None = None
+    """Something that the user should know, though the job was done."""
+    damage: str | None = None
+    """Why this is only part of the file."""
+
+
+@contextmanager
+def _one_error_type() -> Iterator[None]:
+    try:
+        yield
+    except doo_support.DooError as error:
+        raise MdlError(str(error)) from None
+
+
+def view(data: bytes, format_: Format, for_diff: bool = False) -> Converted:
+    """A binary file as text, or as much of it as can be read."""
+    if format_ is not Format.DOO:
+        raise MdlError("this is not a `.doo` file, and there is nothing else to view as text")
+    with _one_error_type():
+        placements = doo_support.salvage(data)
+        return Converted(doo_support.to_json(placements, for_diff=for_diff).encode(), damage=placements.incomplete)
+
+
+def convert(data: bytes, format_: Format, replaced: bytes | None = None) -> Converted:
+    """To the format's counterpart, whole or not at all. `replaced` is the file that the result will overwrite."""
+    with _one_error_type():
+        if format_ is Format.DOO:
+            return Converted(doo_support.to_json(doo_support.loads(data)).encode())
+        if format_ is not Format.JSON:
+            raise MdlError("only `.doo` and `.json` files can be converted")
+        placements, notice = doo_support.from_json(data), None
+        if replaced is not None:
+            with suppress(doo_support.DooError):
+                notice = doo_support.script_notice(doo_support.loads(replaced), placements)
+        return Converted(doo_support.dumps(placements), notice)

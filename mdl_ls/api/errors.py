@@ -1,0 +1,20 @@
+"""Turns the offset of an error into words."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mdl_ls.errors import MdlError
+
+
+@contextmanager
+def with_position(text: bytes) -> Iterator[None]:
+    """Starts the message of an `MdlError` about this text with its line and column."""
+    try:
+        yield
+    except MdlError as error:
+        if error.offset is None:
+            raise
+        from mdl_ls.syntax.lines import Lines  # NumPy, which formatting needs for nothing else.
+
+        line, column = Lines.of(text).position(error.offset)
+        raise MdlError(f"line {line + 1}, column {column + 1}: {error}") from None

@@ -1,0 +1,37 @@
+"""The kinds of file that we know."""
+
+from enum import StrEnum
+from pathlib import Path
+
+
+class Format(StrEnum):
+    MDL = "mdl"
+    DOO = "doo"
+    JSON = "json"
+
+    @property
+    def suffix(self) -> str:
+        return f".{self}"
+
+    @property
+    def counterpart(self) -> "Format":
+        """What it converts to."""
+        return _COUNTERPARTS[self]
+
+
+_COUNTERPARTS = {Format.DOO: Format.JSON, Format.JSON: Format.DOO}
+_BY_SUFFIX = {format_.suffix: format_ for format_ in Format}
+_BY_SIGNATURE = {b"W3do": Format.DOO}
+
+
+def named_format(path: Path) -> Format | None:
+    return _BY_SUFFIX.get(path.suffix.lower())
+
+
+def format_of(path: Path | None, data: bytes) -> Format:
+    """By the extension or, for standard input and names such as `a.mdl.bak`, by the first bytes."""
+    if named := path and named_format(path):
+        return named
+    if data[:256].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+        return Format.JSON
+    return _BY_SIGNATURE.get(data[:4], Format.MDL)

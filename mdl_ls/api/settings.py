@@ -1,0 +1,90 @@
+"""`mdl-ls.toml`, which the editor and the command line both follow."""
+
+import os
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from pathspec import GitIgnoreSpec
+
+from mdl_ls.api.files import explain
+from mdl_ls.errors import MdlError
+
+FILE_NAME = "mdl-ls.toml"
+
+
+class SettingsError(MdlError):
+    """The message starts with the path of the settings file."""
+
+
+class _Stored(msgspec.Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    select: tuple[str, ...] = ("default",)
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    dialect: Literal["game", "fan"] | None = None
+    texture_roots: tuple[str, ...] = ()
+    severity: dict[str, Literal["error", "warning", "info", "hint", "off"]] = {}
+
+
+class Settings(_Stored, frozen=True):
+    source: Path | None = None
+    """The file that these came from. Its folder is the base of `exclude` and `texture-roots`."""
+    preset: Literal["hive"] | None = None
+
+    def excludes(self, path: Path) -> bool:
+        if not self.exclude or self.source is None:
+            return False
+        # Windows users expect a pattern to match in any case.
+        relative = Path(os.path.relpath(path, self.source.parent)).as_posix().lower()
+        return _patterns(self.exclude).match_file(relative)
+
+    def with_flags(
+        self, select: tuple[str, ...], ignore: tuple[str, ...], preset: Literal["hive"] | None
+    ) -> "Settings":
+        """`--select` and `--preset` start afresh, so that the file cannot hide what they ask for."""
+        if select or preset:
+            levels = {} if preset else {code: level for code, level in self.severity.items() if level != "off"}
+            return msgspec.structs.replace(
+                self, select=select or ("default",), ignore=ignore, severity=levels, preset=preset
+            )
+        return msgspec.structs.replace(self, ignore=self.ignore + ignore)
+
+
+DEFAULTS = Settings()
+
+
+@lru_cache(maxsize=64)
+def _patterns(exclude: tuple[str, ...]) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(pattern.lower().replace("\\", "/").removeprefix("./") for pattern in exclude)
+
+
+@lru_cache(maxsize=64)
+def _parsed(source: Path, data: bytes) -> Settings:
+    try:
+        stored = msgspec.convert(tomllib.loads(data.decode("utf-8-sig")), _Stored)
+        _patterns(stored.exclude)
+    except UnicodeDecodeError:
+        raise SettingsError(f"{source}: this file is not UTF-8; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        hint = "; write a path in 'single quotes', or with /" if b"\\" in data else ""
+        raise SettingsError(f"{source}: {error}{hint}") from None
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        keys = "; the keys are " + ", ".join(_Stored.__struct_encode_fields__) if "unknown field" in str(error) else ""
+        raise SettingsError(f"{source}: {error}{keys}") from None
+    if any(not path.isprintable() for path in (*stored.exclude, *stored.texture_roots)):
+        raise SettingsError(f"{source}: a backslash in double quotes is an escape; write a path in 'single quotes'")
+    return Settings(**msgspec.structs.asdict(stored), source=source)
+
+
+def settings_in(folder: Path) -> Settings:
+    """From the nearest `mdl-ls.toml`, in this folder or above. Files farther up are not merged in."""
+    folder = Path(os.path.abspath(folder))  # noqa: PTH100 - `resolve` would follow links out of the project
+    for parent in (folder, *folder.parents):
+        if os.path.isfile(source := parent / FILE_NAME):  # noqa: PTH113 - `is_file` raises in a closed folder
+            try:
+                return _parsed(source, source.read_bytes())
+            except OSError as error:
+                raise SettingsError(f"{source}: {explain(error)}") from None
+    return DEFAULTS

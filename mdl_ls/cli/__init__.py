@@ -1,0 +1,34 @@
+"""The `mdl-ls` command. Each subcommand imports what it needs when it runs, so that none pays for another."""
+
+import gc
+import io
+import os
+import sys
+
+import click
+
+from mdl_ls.cli.check import check
+from mdl_ls.cli.convert import convert
+from mdl_ls.cli.format import format_
+from mdl_ls.cli.rule import rule
+from mdl_ls.cli.serve import serve
+from mdl_ls.cli.view import view
+
+
+@click.group(
+    commands=[check, convert, format_, rule, serve, view], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="mdl-ls", message="mdl-ls %(version)s")
+def main() -> None:
+    """Check, format and convert Warcraft III models and placement files.
+
+    The exit status is 0 when all is well, 1 when an error or warning was found or `format --check` would change a file,
+    and 2 when the job could not be done for some file.
+    """
+    # Our arrays are too small for BLAS threads, and starting them slows the import of NumPy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Trees have no cycles, so frequent collections only cost time.
+    gc.set_threshold(100_000, 50, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")

@@ -1,0 +1,147 @@
+"""Runs one job on each of many files. One bad file does not stop the others."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import click
+
+from mdl_ls.errors import MdlError
+from mdl_ls.wording import printable
+
+T = TypeVar("T")
+
+FINDINGS, FAILED = 1, 2
+STDIN = Path("-")
+PATHS = click.argument(
+    "paths",
+    metavar="PATH...",
+    nargs=-1,
+    required=True,
+    type=click.Path(path_type=Path, readable=False, allow_dash=True),
+)
+
+_WORTH_PROCESSES = 16 * 2**20
+"""Starting a process costs about as much as checking this many bytes."""
+
+
+class _Failure(NamedTuple):
+    message: str
+
+
+def tell(message: str) -> None:
+    """A message for the user, as opposed to a result."""
+    click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+
+
+def read_input(path: Path) -> bytes:
+    from mdl_ls.api import files
+    from mdl_ls.syntax.limits import MAX_FILE_BYTES
+
+    return sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if path == STDIN else files.read(path)
+
+
+def write_output(data: bytes) -> None:
+    """Exact bytes to a file or pipe. On a terminal, a model's control characters are shown and not obeyed."""
+    if sys.stdout.isatty():
+        lines = data.decode("utf-8", "replace").replace("\r\n", "\n").split("\n")
+        click.echo("\n".join("\t".join(map(printable, line.split("\t"))) for line in lines), nl=False)
+    else:
+        click.echo(data, nl=False)
+
+
+def _attempt(job: Callable[[Path], T], path: Path) -> T | _Failure:
+    from mdl_ls.api.files import explain
+    from mdl_ls.api.settings import SettingsError
+
+    try:
+        return job(path)
+    except SettingsError as error:
+        return _Failure(str(error))
+    except MdlError as error:
+        reason = str(error)
+    except OSError as error:
+        reason = explain(error)
+    except MemoryError:
+        reason = "there is not enough memory for this file"
+    return _Failure(f"{printable(str(path))}: {reason}")
+
+
+def _size(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_size
+    return 0
+
+
+class Batch:
+    def __init__(self) -> None:
+        self.status = 0
+        self._told: set[str] = set()
+
+    def fail(self, message: str) -> None:
+        self.status = FAILED
+        if message not in self._told:  # A faulty settings file fails every model under it.
+            self._told.add(message)
+            tell(f"error: {message}")
+
+    def exit(self, at_least: int = 0) -> None:
+        sys.exit(max(self.status, at_least))
+
+    def expand(self, paths: Iterable[Path], suffixes: Collection[str]) -> list[Path]:
+        """Each file once. `exclude` holds for named files too, since hooks and scripts name every changed file."""
+        from mdl_ls.api.files import explain, files_under
+        from mdl_ls.api.settings import settings_in
+
+        def is_wanted(path: Path) -> bool:
+            return path == STDIN or not settings_in(path.parent).excludes(path)
+
+        found: dict[str, Path] = {}
+        for given in paths:
+            if given != STDIN and os.path.isdir(given):  # noqa: PTH112 - `is_dir` raises in a closed folder
+                inside = list(
+                    files_under(given, suffixes, lambda error: self.fail(f"{error.filename}: {explain(error)}"))
+                )
+                if not inside:
+                    tell(f"{printable(str(given))}: no {' or '.join(suffixes)} files here")
+            else:
+                inside = [given]
+            for path, wanted in self.run(is_wanted, inside, spread=False):
+                if wanted:
+                    found.setdefault(os.path.realpath(path), path)
+                elif path == given:
+                    tell(f"{printable(str(path))}: excluded by mdl-ls.toml")
+        return list(found.values())
+
+    def run(self, job: Callable[[Path], T], paths: list[Path], spread: bool = True) -> Iterator[tuple[Path, T]]:
+        """The results in order. With `spread`, the job may go to other processes, and so must be picklable."""
+        attempt = partial(_attempt, job)
+        with ExitStack() as stack:
+            results: Iterable[T | _Failure] = map(attempt, paths)
+            workers = min(os.cpu_count() or 1, len(paths), 8)
+            if spread and workers > 1 and STDIN not in paths and sum(map(_size, paths)) > _WORTH_PROCESSES:
+                from concurrent.futures import ProcessPoolExecutor
+
+                pool = ProcessPoolExecutor(workers, initializer=_leave_interrupts_to_parent)
+                stack.callback(pool.shutdown, cancel_futures=True)
+                results = pool.map(attempt, paths, chunksize=min(4, len(paths) // (4 * workers)) or 1)
+            pause: Callable[[], AbstractContextManager[object]] = nullcontext
+            if spread and len(paths) > 1 and sys.stderr.isatty():
+                from tqdm import tqdm
+
+                results = stack.enter_context(tqdm(results, total=len(paths), unit="file", delay=1, leave=False))
+                pause = tqdm.external_write_mode
+            for path, result in zip(paths, results, strict=True):
+                with pause():
+                    if isinstance(result, _Failure):
+                        self.fail(result.message)
+                    else:
+                        yield path, result
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,0 +1,63 @@
+"""`mdl-ls format`"""
+
+import difflib
+import os
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from mdl_ls.cli.batch import FINDINGS, PATHS, STDIN, Batch, read_input, tell, write_output
+from mdl_ls.wording import counted, printable
+
+
+class _Outcome(NamedTuple):
+    changed: bool
+    output: bytes = b""
+
+
+def _diff(path: Path, old: bytes, new: bytes) -> bytes:
+    name = os.fsencode(path.as_posix())
+    lines = difflib.diff_bytes(difflib.unified_diff, old.splitlines(True), new.splitlines(True), name, name)
+    return b"".join(
+        line if line.endswith((b"\n", b"\r")) else line + b"\n\\ No newline at end of file\n" for line in lines
+    )
+
+
+def _format_file(path: Path, check: bool, diff: bool) -> _Outcome:
+    from mdl_ls.api import files
+    from mdl_ls.api.formatting import format_mdl
+
+    old = read_input(path)
+    new = format_mdl(old)
+    if check or diff:
+        return _Outcome(new != old, _diff(path, old, new) if diff and new != old else b"")
+    if path == STDIN:
+        return _Outcome(new != old, new)
+    if new != old:
+        files.write(path, new)
+    return _Outcome(new != old)
+
+
+@click.command("format")
+@PATHS
+@click.option("--check", is_flag=True, help="Change nothing; list the files that would change.")
+@click.option("--diff", is_flag=True, help="Change nothing; show what would change.")
+def format_(paths: tuple[Path, ...], check: bool, diff: bool) -> None:
+    """Lay out models: one item on a line, indented with tabs. Only white space changes.
+
+    A PATH is a file, a folder, or - to read standard input and write standard output.
+    """
+    if check and diff:
+        raise click.UsageError("give --check or --diff, not both")
+    batch, changed, unchanged = Batch(), 0, 0
+    for path, outcome in batch.run(partial(_format_file, check=check, diff=diff), batch.expand(paths, [".mdl"])):
+        changed += outcome.changed
+        unchanged += not outcome.changed
+        write_output(outcome.output)
+        if check and outcome.changed:
+            click.echo(f"Would format {printable(str(path))}")
+    if (changed or unchanged) and paths != (STDIN,):
+        tell(f"{counted(changed, 'file')} {'would be ' * (check or diff)}formatted, {unchanged:,} already in order.")
+    batch.exit(FINDINGS if changed and (check or diff) else 0)

@@ -1,0 +1,27 @@
+"""`mdl-ls view`"""
+
+from pathlib import Path
+
+import click
+
+from mdl_ls.cli.batch import Batch, read_input, write_output
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False, allow_dash=True))
+@click.option("--for-diff", is_flag=True, help="Sort placements and drop their ids, which every save reshuffles.")
+def view(file: Path, for_diff: bool) -> None:
+    """Print a .doo as JSON."""
+    from mdl_ls.api import conversion
+    from mdl_ls.api.formats import format_of
+
+    def job(path: Path) -> conversion.Converted:
+        data = read_input(path)
+        return conversion.view(data, format_of(path, data), for_diff)
+
+    batch = Batch()
+    for path, text in batch.run(job, [file], spread=False):
+        write_output(text.data)
+        if text.damage:
+            batch.fail(f"{path}: {text.damage}")
+    batch.exit()
