@@ -1,0 +1,109 @@
+"""An open document. pygls' own store splits the whole text on every edit, and at characters that end no line."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from mdl_ls.api.analysis import Analysis
+from mdl_ls.api.settings import SettingsError, settings_in
+from mdl_ls.rules import Report
+from mdl_ls.rules.reading import WRONG_ENCODING
+from mdl_ls.server.snapshot import Snapshot
+from mdl_ls.syntax import Span, parse
+from mdl_ls.syntax.lines import Lines, Unit
+from mdl_ls.syntax.signatures import HEAD_BYTES, identify
+
+_SETTINGS_LAST = 1.0
+"""Seconds for which typing goes on without a look at the disk. Not every editor watches files for us."""
+_MOST_SINGLE_EDITS = 50
+"""More changes in one notification, as after formatting, are reparsed as one."""
+
+
+def path_of(uri: str) -> Path | None:
+    path = to_fs_path(uri)
+    return Path(path) if path else None
+
+
+def _encode(text: str) -> bytes:
+    return text.encode("utf-8", "replace")  # A lone surrogate becomes `?`, which is one column too.
+
+
+class Document:
+    def __init__(
+        self, item: types.TextDocumentItem, unit: Unit, client: types.ClientCapabilities, warn: Callable[[str], None]
+    ) -> None:
+        self.uri, self.version = item.uri, item.version
+        self._unit, self._client, self._warn = unit, client, warn
+        self._path = path_of(item.uri)
+        self._analysis = Analysis()
+        self._snapshot: Snapshot | None = None
+        self._replace(item.text)
+        self.look_at_disk()
+
+    def _replace(self, text: str) -> None:
+        data = _encode(text)
+        self._tree, self._lines = parse(data), Lines.of(data, self._unit)
+
+    def change(self, changes: Sequence[types.TextDocumentContentChangeEvent], version: int) -> None:
+        self.version, self._snapshot = version, None
+        # Of the text that the tree still has: how much at each end no change has touched yet.
+        front = back = self._lines.size
+        for change in changes:
+            if isinstance(change, types.TextDocumentContentChangeWholeDocument):
+                self._replace(change.text)
+                front = back = self._lines.size
+                continue
+            ends = (change.range.start, change.range.end)
+            start, end = sorted(self._lines.offset(position.line, position.character) for position in ends)
+            front, back = min(front, start), min(back, self._lines.size - end)
+            self._lines = self._lines.edit(start, end, text := _encode(change.text))
+            if len(changes) <= _MOST_SINGLE_EDITS:
+                self._tree = self._tree.edit(start, end, text)
+        if len(changes) > _MOST_SINGLE_EDITS and front + back <= self._tree.size:
+            text = self._lines.slice(front, self._lines.size - back)
+            self._tree = self._tree.edit(front, self._tree.size - back, text)
+
+    def look_at_disk(self) -> None:
+        """Reads again what the editor does not tell us: the settings, and how the file is encoded."""
+        self._snapshot, self._encoding_fault = None, None
+        self._load_settings(afresh=True)
+        if self._path:
+            with suppress(OSError, ValueError), self._path.open("rb") as file:
+                if (refusal := identify(file.read(HEAD_BYTES))) and refusal.code == WRONG_ENCODING.code:
+                    self._encoding_fault = refusal.message
+
+    def _load_settings(self, afresh: bool = False) -> None:
+        self._settings_read = monotonic()
+        if self._path:
+            try:
+                settings = settings_in(self._path.parent)
+                # Textures may have come or gone, and only a fresh analysis looks for them again.
+                if settings != self._analysis.settings or (afresh and settings.texture_roots):
+                    self._analysis = Analysis(settings, self._path)
+            except SettingsError as error:
+                self._warn(str(error))
+
+    def snapshot(self) -> Snapshot:
+        """The current version, checked."""
+        if self._snapshot is None:
+            if monotonic() - self._settings_read > _SETTINGS_LAST:
+                self._load_settings()
+            settings = self._analysis.settings
+            model, reports = self._analysis.check(self._tree)
+            if self._path and settings.excludes(self._path):
+                reports = []
+            elif not self._tree.refusal:
+                reports = self._disk_reports() + reports
+            self._snapshot = Snapshot(
+                self.uri, self.version, model, self._lines, reports, settings, self._path, self._client
+            )
+        return self._snapshot
+
+    def _disk_reports(self) -> list[Report]:
+        if not self._encoding_fault:
+            return []
+        return self._analysis.selected([WRONG_ENCODING.at(Span(self._tree.segments[0], 0, 0), self._encoding_fault)])

@@ -1,0 +1,86 @@
+"""The commands with which editors show a binary file as text, and save that text back."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+from lsprotocol import types
+
+from mdl_ls.api import conversion, files
+from mdl_ls.api.formats import Format
+from mdl_ls.errors import MdlError
+from mdl_ls.server.documents import path_of
+from mdl_ls.server.protocol import Json
+from mdl_ls.server.registry import command
+from mdl_ls.server.server import Server
+
+
+class View(msgspec.Struct):
+    uri: str
+
+
+class Save(msgspec.Struct, rename="camel"):
+    uri: str
+    text: str
+    base_hash: str | None = None
+
+
+@contextmanager
+def _about(uri: str) -> Iterator[Path]:
+    """The file, whose name starts any error."""
+    path = path_of(uri)
+    if path is None or "\0" in str(path):
+        raise MdlError(f"{uri} is not a file on disk")
+    try:
+        yield path
+    except OSError as error:
+        raise MdlError(f"{path.name}: {files.explain(error)}") from None
+    except MdlError as error:
+        raise MdlError(f"{path.name}: {error}") from None
+
+
+def _hash(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
+async def _view(server: Server, uri: str, format_: Format) -> Json:
+    with _about(uri) as path:
+        data = await asyncio.to_thread(files.read, path)
+        text = await asyncio.to_thread(conversion.view, data, format_)
+    if text.damage:
+        server.tell(f"{path.name} is damaged, so this view cannot be saved: {text.damage}", types.MessageType.Warning)
+    return Json({"text": text.data.decode(), "hash": _hash(data)})
+
+
+async def _save(server: Server, request: Save, format_: Format) -> Json:
+    with _about(request.uri) as path:
+        if path.suffix.lower() != format_.counterpart.suffix:
+            raise MdlError(f"this can only be saved as a `{format_.counterpart.suffix}` file")
+        text = request.text.encode("utf-8", "surrogatepass")
+        converted = await asyncio.to_thread(conversion.convert, text, format_, _current(path))
+        # Nothing is awaited from here on, so two saves cannot both pass this test.
+        current = _current(path)
+        if request.base_hash is not None and (current is None or _hash(current) != request.base_hash):
+            raise MdlError("the file has changed on disk since it was opened, so it was not overwritten")
+        if converted.data != current:
+            files.write(path, converted.data)
+    if converted.notice:
+        server.tell(converted.notice, types.MessageType.Warning)
+    return Json({"hash": _hash(converted.data)})
+
+
+def _current(path: Path) -> bytes | None:
+    return files.read(path) if path.exists() else None
+
+
+@command("mdl.viewDooAsJson", View)
+async def view_doo(server: Server, request: View) -> Json:
+    return await _view(server, request.uri, Format.DOO)
+
+
+@command("mdl.saveJsonAsDoo", Save)
+async def save_doo(server: Server, request: Save) -> Json:
+    return await _save(server, request, Format.JSON)

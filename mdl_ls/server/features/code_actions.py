@@ -1,0 +1,116 @@
+"""Lists the actions that the providers offer, and works out the edit of the one that is chosen."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import msgspec
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from mdl_ls.errors import MdlError
+from mdl_ls.server.actions import PROVIDERS, Action
+from mdl_ls.server.registry import server_feature
+from mdl_ls.server.server import Server
+from mdl_ls.server.slow_work import in_background
+from mdl_ls.server.snapshot import Snapshot
+
+KINDS = (
+    "quickfix",
+    "source.fixAll.mdl",
+    "source.computeExtents.mdl",
+    "source.sortNodes.mdl",
+    "source.removeUnused.mdl",
+    "refactor.delete",
+    "refactor.rewrite",
+)
+
+
+class _Ticket(msgspec.Struct):
+    """Enough to find an action again, so that the server remembers nothing between requests."""
+
+    uri: str
+    version: int
+    start: int
+    end: int
+    kind: str
+    position: int
+
+
+def _is_within(kind: str, only: Sequence[str] | None) -> bool:
+    return not only or any(f"{kind}.".startswith(f"{wanted}.") or not wanted for wanted in only)
+
+
+def actions_at(snapshot: Snapshot, start: int, end: int, only: Sequence[str] | None = None) -> list[Action]:
+    if snapshot.model.tree.refusal:
+        return []
+    providers = [provider for kinds, provider in PROVIDERS if any(_is_within(kind, only) for kind in kinds)]
+    return [
+        action for provider in providers for action in provider(snapshot, start, end) if _is_within(action.kind, only)
+    ]
+
+
+async def _edit_of(server: Server, snapshot: Snapshot, action: Action) -> types.WorkspaceEdit:
+    return await in_background(server, action.title, lambda: snapshot.workspace_edit(action.changes()))
+
+
+async def _listed(server: Server, snapshot: Snapshot, params: types.CodeActionParams) -> list[types.CodeAction]:
+    support = (
+        snapshot.client.text_document and snapshot.client.text_document.code_action
+    ) or types.CodeActionClientCapabilities()
+    resolves = support.resolve_support is not None and "edit" in support.resolve_support.properties
+    start, end = snapshot.offsets(params.range)
+    results, seen = [], Counter[str]()
+    for action in actions_at(snapshot, start, end, params.context.only):
+        result = types.CodeAction(
+            action.title, action.kind, is_preferred=action.preferred or None, command=action.command
+        )
+        ticket = _Ticket(snapshot.uri, snapshot.version, start, end, action.kind, seen[action.kind])
+        seen[action.kind] += 1
+        if action.report:
+            code, range_ = action.report.rule.code, snapshot.range(action.report.span)
+            result.diagnostics = [
+                shown for shown in params.context.diagnostics if (shown.code, shown.range) == (code, range_)
+            ]
+        if action.disabled:
+            result.disabled = types.CodeActionDisabled(action.disabled)
+        elif action.command:
+            pass
+        elif resolves:
+            result.data = msgspec.to_builtins(ticket)
+        else:
+            try:
+                result.edit = await _edit_of(server, snapshot, action)
+            except MdlError as error:
+                result.disabled = types.CodeActionDisabled(str(error))
+        if support.disabled_support or not result.disabled:
+            results.append(result)
+    return results
+
+
+@server_feature(
+    types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=KINDS, resolve_provider=True)
+)
+def code_actions(server: Server, params: types.CodeActionParams) -> object:
+    snapshot = server.snapshot(params.text_document.uri)
+    return snapshot and _listed(server, snapshot, params)
+
+
+@server_feature(types.CODE_ACTION_RESOLVE)
+async def resolve(server: Server, chosen: types.CodeAction) -> types.CodeAction:
+    if chosen.data is None:
+        return chosen
+    try:
+        ticket = msgspec.convert(chosen.data, _Ticket)
+    except msgspec.ValidationError as error:
+        raise JsonRpcInvalidParams(str(error)) from None
+    snapshot = server.snapshot(ticket.uri)
+    actions = (
+        actions_at(snapshot, ticket.start, ticket.end, [ticket.kind])
+        if snapshot and snapshot.version == ticket.version
+        else []
+    )
+    action = next(iter(actions[ticket.position :]), None)
+    if snapshot is None or action is None or action.title != chosen.title:
+        raise MdlError("the model has changed since this was offered; ask for it again")
+    chosen.edit = await _edit_of(server, snapshot, action)
+    return chosen

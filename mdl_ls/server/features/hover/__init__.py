@@ -1,0 +1,41 @@
+"""Explains what is under the cursor."""
+
+from lsprotocol import types
+
+from mdl_ls.model import Model
+from mdl_ls.model.places import Place
+from mdl_ls.server.features.hover import comments, keywords, rows, values
+from mdl_ls.server.registry import feature
+from mdl_ls.server.snapshot import Snapshot
+from mdl_ls.syntax import Closer, Rows, Statement
+
+
+def _paragraphs(model: Model, place: Place) -> list[str]:
+    leaf, token, field = place.leaf, place.token, place.field
+    if token is None:
+        return []
+    if token.kind == "comment":
+        return comments.explain(token.text)
+    if isinstance(leaf, Closer) and leaf is place.entity.block.closer:
+        return [f"End of {keywords.heading(model, place.entity)}"]
+    if isinstance(leaf, Rows):
+        return keywords.tangent(token) if token.kind == "word" else rows.explain(model, place)
+    if not isinstance(leaf, Statement) or field is None:
+        return []
+    if token.text == b"static":
+        return [keywords.STATIC]
+    if place.on_heading:
+        return [keywords.heading(model, place.entity), *keywords.explain(field)]
+    meaning = values.explain(model, place.entity, field, leaf, token)
+    if token == leaf.name_token() or not meaning:
+        return [f"**{field.name}** in `{place.entity.field.name}`", *meaning, *keywords.explain(field)]
+    return meaning
+
+
+@feature(types.TEXT_DOCUMENT_HOVER)
+def hover(snapshot: Snapshot, params: types.HoverParams) -> types.Hover | None:
+    place = snapshot.place(params.position)
+    text = "\n\n".join(filter(None, _paragraphs(snapshot.model, place))) if place else ""
+    if not place or not text:
+        return None
+    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), snapshot.range(place.span))

@@ -1,0 +1,30 @@
+"""Comments that mean something: directives, and the banners that tools write."""
+
+from mdl_ls.rules import RULES
+from mdl_ls.rules.suppression import DIRECTIVE
+
+_WRITERS = {
+    b"war3 model editor": "Magos' War3 Model Editor. It leaves out fields that are 0, and keeps only one UV set.",
+    b"magosx.com": "Magos' War3 Model Editor. It leaves out fields that are 0, and keeps only one UV set.",
+    b"ogre-lord": "Matrix Eater, the forerunner of Retera Model Studio, from an MDX file.",
+    b"retera": "Retera Model Studio, or Matrix Eater before it. They read a model line by line, and split on tabs.",
+    b"mdlxconv": "MdlxConv. It may write `static Visibility`, which MDX cannot store.",
+    b"// converted ": "MdlxConv. It may write `static Visibility`, which MDX cannot store.",
+    b"mdlvis": "MdlVis.",
+    b"mdlfile version": "Blizzard's own code: the World Editor, the art tools or YobGul's converter.",
+}
+
+
+def explain(comment: bytes) -> list[str]:
+    if directive := DIRECTIVE.search(comment):
+        codes = directive[1].replace(b",", b" ").decode("ascii", "replace").split()
+        return [f"Hides `{code}` here: {RULES[code].summary}" for code in codes if code in RULES]
+    text = comment.lower()
+    writer = next((writer for mark, writer in _WRITERS.items() if mark in text), None)
+    if writer is None and b"exported on" in text:
+        writer = (
+            "the Blender exporter, or another that copies its banner."
+            if b" by " in text
+            else _WRITERS[b"mdlfile version"]
+        )
+    return [f"This banner is written by {writer}"] if writer else []

@@ -1,0 +1,47 @@
+"""Options from the editor, and changes on disk."""
+
+from lsprotocol import types
+
+from mdl_ls.api.settings import FILE_NAME
+from mdl_ls.server.registry import server_feature
+from mdl_ls.server.server import Server
+
+
+def _take_options(server: Server, options: object) -> None:
+    if isinstance(options, dict) and "checkOn" in options:
+        server.on_save_only = options["checkOn"] == "save"
+
+
+def _refresh_all(server: Server) -> None:
+    for uri in server.documents:
+        server.refresh(uri)
+
+
+@server_feature(types.INITIALIZE)
+def initialize(server: Server, params: types.InitializeParams) -> None:
+    _take_options(server, params.initialization_options)
+
+
+@server_feature(types.INITIALIZED)
+def watch_settings(server: Server, _: types.InitializedParams) -> None:
+    workspace = server.client_capabilities.workspace
+    if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
+        options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(f"**/{FILE_NAME}")])
+        watch = types.Registration(FILE_NAME, types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([watch]))
+
+
+@server_feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+def configuration_changed(server: Server, params: types.DidChangeConfigurationParams) -> None:
+    _take_options(server, params.settings.get("mdl-ls") if isinstance(params.settings, dict) else None)
+    _refresh_all(server)
+
+
+@server_feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def files_changed(server: Server, _: types.DidChangeWatchedFilesParams) -> None:
+    _refresh_all(server)
+
+
+@server_feature(types.TEXT_DOCUMENT_DID_SAVE)
+def saved(server: Server, params: types.DidSaveTextDocumentParams) -> None:
+    server.refresh(params.text_document.uri)

@@ -1,0 +1,80 @@
+"""Keeps the open documents, and publishes their diagnostics."""
+
+import asyncio
+import logging
+from importlib.metadata import version
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from mdl_ls.server.diagnostics import diagnostics
+from mdl_ls.server.documents import Document
+from mdl_ls.server.protocol import Protocol
+from mdl_ls.server.snapshot import Snapshot
+from mdl_ls.syntax.lines import Unit
+
+log = logging.getLogger(__name__)
+
+
+class Server(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self) -> None:
+        super().__init__("mdl-ls", version("mdl-ls"), protocol_cls=Protocol)
+        self.documents: dict[str, Document] = {}
+        self.on_save_only = False
+        self._unpublished: set[str] = set()
+        self._warned: set[str] = set()
+
+    def snapshot(self, uri: str) -> Snapshot | None:
+        document = self.documents.get(uri)
+        return document.snapshot() if document else None
+
+    def open(self, item: types.TextDocumentItem) -> None:
+        unit = Unit(self.workspace.position_encoding or types.PositionEncodingKind.Utf16)
+        self.documents[item.uri] = Document(item, unit, self.client_capabilities, self._warn_once)
+        self._publish_soon(item.uri)
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> None:
+        if document := self.documents.get(params.text_document.uri):
+            document.change(params.content_changes, params.text_document.version)
+            if not self.on_save_only:
+                self._publish_soon(document.uri)
+
+    def refresh(self, uri: str) -> None:
+        """For when the file or its settings may have changed on disk."""
+        if document := self.documents.get(uri):
+            document.look_at_disk()
+            self._publish_soon(uri)
+
+    def close(self, uri: str) -> None:
+        if self.documents.pop(uri, None):
+            self._send_diagnostics(uri=uri, diagnostics=[])
+
+    def _publish_soon(self, uri: str) -> None:
+        # The loop gets to this once it has read all waiting messages, so a burst of edits is checked once.
+        if uri not in self._unpublished:
+            self._unpublished.add(uri)
+            asyncio.get_running_loop().call_soon(self._publish, uri)
+
+    def _publish(self, uri: str) -> None:
+        self._unpublished.discard(uri)
+        if snapshot := self.snapshot(uri):
+            self._send_diagnostics(uri=uri, version=snapshot.version, diagnostics=diagnostics(snapshot))
+
+    def _send_diagnostics(self, **params: object) -> None:
+        self.protocol.send_json(method=types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params=params)
+
+    def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        # VS Code turns `[label](command:...)` in a message into a link.
+        self.window_show_message(types.ShowMessageParams(kind, message.replace("](", "] (")))
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self.tell(message, types.MessageType.Warning)
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        # The default is a pop-up, which a fault would raise again on every keystroke.
+        if getattr(error, "code", None) != types.LSPErrorCodes.RequestFailed.value:
+            log.error("%s", error, exc_info=error)

@@ -1,0 +1,49 @@
+"""Runs slow work off the main loop, with a progress bar once it has taken a while."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+from uuid import uuid4
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from mdl_ls import progress
+from mdl_ls.errors import MdlError
+from mdl_ls.server.server import Server
+
+T = TypeVar("T")
+
+_QUIET_SECONDS = 0.3
+
+
+async def in_background(server: Server, title: str, work: Callable[[], T]) -> T:
+    """Cancelling this stops the work at its next `progress.steps`."""
+    fraction, stopped = 0.0, False
+
+    def listen(done: float) -> None:
+        nonlocal fraction
+        fraction = done
+        if stopped:
+            raise MdlError("cancelled")
+
+    progress.listener.set(listen)
+    job = asyncio.ensure_future(asyncio.to_thread(work))
+    window, token = server.client_capabilities.window, None
+    try:
+        while not (await asyncio.wait([job], timeout=_QUIET_SECONDS))[0]:
+            if token:
+                server.work_done_progress.report(token, types.WorkDoneProgressReport(percentage=int(fraction * 100)))
+            elif window and window.work_done_progress:
+                with suppress(JsonRpcException):
+                    await server.work_done_progress.create_async(new_token := str(uuid4()))
+                    server.work_done_progress.begin(
+                        token := new_token, types.WorkDoneProgressBegin(title, percentage=0)
+                    )
+        return job.result()
+    finally:
+        stopped = True
+        job.cancel()
+        if token:
+            server.work_done_progress.end(token, types.WorkDoneProgressEnd())

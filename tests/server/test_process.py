@@ -1,0 +1,40 @@
+import json
+import subprocess
+
+import pytest
+
+from tests.lsp import SERVER
+
+START = {"id": 1, "method": "initialize", "params": {"capabilities": {}}}
+
+
+def session(*messages):
+    bodies = [m if isinstance(m, bytes) else json.dumps({"jsonrpc": "2.0", **m}).encode() for m in messages]
+    stream = b"".join(b"Content-Length: %d\r\n\r\n%b" % (len(body), body) for body in bodies)
+    result = subprocess.run(SERVER.server_command, input=stream, capture_output=True, timeout=120)
+    answers = [json.loads(part.partition(b"\r\n\r\n")[2]) for part in result.stdout.split(b"Content-Length")[1:]]
+    return result.returncode, {answer["id"]: answer for answer in answers if "id" in answer}
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [([], 1), ([{"method": "exit"}], 1), ([{"id": 2, "method": "shutdown"}, {"method": "exit"}], 0)],
+)
+def test_it_exits_when_its_client_goes(ending, status):
+    assert session(START, *ending)[0] == status
+
+
+def test_every_request_is_answered():
+    item = {"uri": "untitled:a", "languageId": "wc3mdl", "version": 1, "text": 'Bone "\ud800" { }'}
+    _, answers = session(
+        START,
+        b"{not json",
+        {"id": 2, "method": "textDocument/hover", "params": {}},
+        {"id": 3, "method": "no/such", "params": {}},
+        {"method": "textDocument/didOpen", "params": {"textDocument": item}},
+        {"id": 4, "method": "textDocument/documentSymbol", "params": {"textDocument": {"uri": "untitled:a"}}},
+        {"method": "$/cancelRequest", "params": {"id": 4}},
+        {"id": 5, "method": "shutdown"},
+        {"id": 6, "method": "shutdown"},
+    )
+    assert [answers[id_]["error"]["code"] for id_ in (2, 3, 4, 6)] == [-32602, -32601, -32800, -32600]
