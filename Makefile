@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALLED := .venv/.installed
+DEV_INSTALLED := .venv/.dev-installed
+
+.PHONY: demo test bench fuzz docs
+.DEFAULT_GOAL := demo
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(DEV_INSTALLED): $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+# Status 1 means that findings or changes were shown, as they should be for the faulty copy.
+demo: $(INSTALLED)
+	$(BIN)/mdl-ls check examples/torch.mdl examples/war3map.doo
+	$(BIN)/mdl-ls check examples/torch-with-mistakes.mdl; test $$? -eq 1
+	$(BIN)/mdl-ls format --diff examples; test $$? -eq 1
+	$(BIN)/mdl-ls view examples/war3map.doo
+
+test: $(DEV_INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n auto
+
+bench: $(DEV_INSTALLED)
+	cd tests/benchmarks && npm ci --silent --ignore-scripts
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+include editors/editors.mk

@@ -1,0 +1,1 @@
+# Packages and end-to-end tests for the editors.
