@@ -17,6 +17,7 @@ from mdl_ls.syntax.rows import CHUNK_BYTES
 from mdl_ls.syntax.tokens import FINITE, NUMBERS
 
 Floats = NDArray[np.float64]
+Positions = NDArray[np.intp]
 T = TypeVar("T")
 
 _FLATTEN = bytes.maketrans(b":{}InTaOut", b",         ")

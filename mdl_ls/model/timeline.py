@@ -11,6 +11,9 @@ from mdl_ls.syntax import Statement
 
 Interval = tuple[int, int]
 
+NO_INTERVAL = (0, -1)
+"""Holds no key."""
+
 
 class SequenceInfo(NamedTuple):
     name: str

@@ -1,0 +1,98 @@
+"""The value of a track at given times."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mdl_ls.model import tables
+from mdl_ls.model.entities import Entity
+from mdl_ls.model.tables import Floats, Keys
+from mdl_ls.schema.types import QUATERNION
+
+
+class Moments(NamedTuple):
+    """Times, each with the interval that is playing. The three arrays broadcast together."""
+
+    times: Floats
+    starts: Floats
+    ends: Floats
+
+    @classmethod
+    def within(cls, start: float, end: float, times: ArrayLike) -> "Moments":
+        return cls(np.asarray(times, np.float64), np.array(float(start)), np.array(float(end)))
+
+
+def playable_keys(track: Entity) -> Keys:
+    """The keys whose time and value are finite, in order of time."""
+    if "playable" not in track.memo:
+        keys = tables.keys(track)
+        usable = np.flatnonzero(np.isfinite(keys.times) & np.isfinite(keys.values).all(axis=1))
+        order = usable[np.argsort(keys.times[usable], kind="stable")]
+        times, values, *tangents = (array[order] for array in keys)
+        track.memo["playable"] = Keys(times, values, *(np.where(np.isfinite(part), part, 0) for part in tangents))
+    found: Keys = track.memo["playable"]
+    return found
+
+
+def _dot(first: Floats, second: Floats) -> Floats:
+    product: Floats = np.einsum("...i,...i->...", first, second)[..., None]
+    return product
+
+
+def _slerp(first: Floats, second: Floats, part: Floats) -> Floats:
+    cosine = _dot(first, second)
+    # A tiny angle in place of 0 gives a straight blend, without dividing by 0.
+    angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1)), 1e-6)
+    the_short_way = np.where(cosine < 0, -1, 1)
+    sine = np.sin(angle)
+    blended: Floats = first * (np.sin((1 - part) * angle) / sine) + second * (
+        np.sin(part * angle) * the_short_way / sine
+    )
+    return blended
+
+
+def _between(track: Entity, keys: Keys, before: tables.Positions, after: tables.Positions, part: Floats) -> Floats:
+    first, last, rest = keys.values[before], keys.values[after], 1 - part
+    interpolation, turns = track.choice("interpolation"), track.field.type is QUATERNION
+    if interpolation == "Linear":
+        return _slerp(first, last, part) if turns else first * rest + last * part
+    if interpolation not in ("Hermite", "Bezier"):
+        return first
+    leaving, arriving = keys.out_tangents[before], keys.in_tangents[after]
+    if turns:
+        return _slerp(_slerp(first, last, part), _slerp(leaving, arriving, part), 2 * part * rest)
+    if interpolation == "Hermite":  # The same curve, by its control points.
+        leaving, arriving = first + leaving / 3, last - arriving / 3
+    return (first * rest + leaving * (3 * part)) * rest**2 + (arriving * (3 * rest) + last * part) * part**2
+
+
+def sample(track: Entity, moments: Moments) -> Floats:
+    """One row for each moment.
+
+    Only the keys within its interval count, and without any the field has its default. From the last of them the value
+    runs on, round the end of the interval, to the first.
+    """
+    keys, (times, starts, ends) = playable_keys(track), moments
+    default = np.atleast_1d(np.array(track.field.default or 0, np.float64))
+    if not len(keys.times):
+        return np.broadcast_to(default, (*times.shape, len(default)))
+    first, last = np.searchsorted(keys.times, starts), np.searchsorted(keys.times, ends, "right") - 1
+    latest = np.searchsorted(keys.times, times, "right") - 1
+    early, late = latest < first, latest >= last
+    before = np.where(early | late, last, latest)
+    after = np.minimum(np.where(early | late, first, latest + 1), len(keys.times) - 1)
+    since = times - keys.times[before] + early * (ends - starts)
+    gap = keys.times[after] - keys.times[before] + (early | late) * (ends - starts)
+    part = np.where(before == after, 0, since / np.maximum(gap, 1)).clip(0, 1)
+    return np.where((first <= last)[..., None], _between(track, keys, before, after, part[..., None]), default)
+
+
+def sample_global(track: Entity, duration: int, clock: Floats) -> Floats:
+    """As `sample`, for a track on a global sequence that has been running for `clock` milliseconds."""
+    keys = playable_keys(track)
+    if len(keys.times) and (duration <= 0 or keys.times[0] > duration):  # Blizzard's way to write a constant.
+        return keys.values[0]
+    # A full lap shows the last time rather than the first, or a key there would never be seen.
+    times = np.where(clock > 0, duration - -clock % max(duration, 1), 0)
+    return sample(track, Moments.within(0, duration, times))
