@@ -3,15 +3,20 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
 
 from mdl_ls.edits.text import Edit
 from mdl_ls.formatter import lay_out_fragment
 from mdl_ls.model import Entity, Model
 from mdl_ls.schema import FILE
-from mdl_ls.syntax import Comment, Leaf, Segment, Span, Statement, Tree, tokenize
+from mdl_ls.syntax import Comment, Leaf, Rows, Segment, Span, Statement, Tree, tokenize
 from mdl_ls.syntax.tokens import WHITESPACE
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
+_MORE_ON_LINE = re.compile(rb"[ \t]*+[^\r\n]")
 
 Item = Statement | Entity
 
@@ -58,8 +63,8 @@ def _line_goes_on(model: Model, segment: Segment, offset: int) -> bool:
         if model.tree.segments[index] is segment:
             return False
         segment, offset = model.tree.segments[index], 0
-    rest = segment.leaf_at(offset).text[offset - segment.offset_of(segment.leaf_at(offset)) :][:256]
-    return rest.lstrip(b" \t")[:1] not in (b"", b"\r", b"\n")
+    leaf = segment.leaf_at(offset)
+    return _MORE_ON_LINE.match(leaf.text, offset - segment.offset_of(leaf)) is not None
 
 
 def rewrite(model: Model, span: Span, text: bytes) -> Edit:
@@ -139,18 +144,53 @@ def move(model: Model, text: bytes, slot: Span) -> Edit:
     return rewrite(model, slot, old[: len(old) - len(old.lstrip(WHITESPACE))] + text.lstrip(WHITESPACE))
 
 
+def row_bounds(rows: Rows) -> list[int]:
+    """Where each row of a run starts, with the white space before it, and where the last ends."""
+    if rows.count == 1:
+        return [0, len(rows.text)]
+    # Only trailing comments can be in a run, and every number of it has a comma or colon after it.
+    if rows.plain:
+        text, step = np.frombuffer(rows.text, np.uint8), rows.shape.numbers
+        return [0, *(np.flatnonzero((text == ord(",")) | (text == ord(":")))[step - 1 :: step] + 1).tolist()]
+    row = re.compile(rb"(?:[^,:]*+[,:]){%d}(?:[ \t]*+//[^\r\n]*+)?+" % rows.shape.numbers)
+    return [0, *(match.end() for match in row.finditer(rows.text))]
+
+
 def row_spans(table: Entity) -> list[Span]:
     """As `whole_span`, for each row or key of a table. Bare numbers count as a row each."""
     spans = []
     for rows in table.rows:
         base = table.segment.offset_of(rows)
-        if rows.count == 1:
-            ends = [len(rows.text)]
-        else:  # Only trailing comments can be in a run, and every number of it has a comma or colon after it.
-            row = re.compile(rb"(?:[^,:]*+[,:]){%d}(?:[ \t]*+//[^\r\n]*+)?+" % rows.shape.numbers)
-            ends = [match.end() for match in row.finditer(rows.text)]
-        spans += [Span(table.segment, base + start, base + end) for start, end in zip([0, *ends], ends, strict=False)]
+        spans += [Span(table.segment, base + start, base + end) for start, end in pairwise(row_bounds(rows))]
     return spans
+
+
+def delete_rows(model: Model, table: Entity, gone: NDArray[np.bool_]) -> list[Edit]:
+    """Removes the marked ones of `row_spans(table)`. The count in the heading is left to the caller."""
+    runs: list[Span] = []
+    first = 0
+    for rows in table.rows:
+        marks = gone[first : (first := first + rows.count)].tobytes()
+        if 1 in marks:
+            base, bounds = table.segment.offset_of(rows), row_bounds(rows)
+            for run in re.finditer(b"\1+", marks):
+                start = base + bounds[run.start()]
+                start = runs.pop().start if runs and runs[-1].end == start else start
+                runs.append(Span(table.segment, start, base + bounds[run.end()]))
+    return [close_gap(model, run) for run in runs]
+
+
+def close_gap(model: Model, span: Span) -> Edit:
+    """Removes whole items inside a block. What follows them on their line takes their place on it."""
+    segment, start, end = span
+    if not _line_goes_on(model, segment, end):
+        return Edit(span, b"")
+    old, rest = text_of(span), text_of(Span(segment, end, min(end + 256, segment.size)))
+    last_line = _LINE_END.split(old)[-1] if _LINE_END.search(old) else None
+    if last_line is None:
+        return Edit(span, b"")
+    indent = last_line[: len(last_line) - len(last_line.lstrip())]
+    return Edit(Span(segment, start, end + len(rest) - len(rest.lstrip())), newline_in(model.tree) + indent)
 
 
 def set_counts(entity: Entity, *counts: int) -> list[Edit]:

@@ -1,0 +1,134 @@
+"""Deletes members of a space, with whatever exists only for them, and mends every reference."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from mdl_ls import progress
+from mdl_ls.edits import keys, layout
+from mdl_ls.edits.name_comments import renamed_in_comment
+from mdl_ls.edits.obstacles import children_of, group_bones, node_of, obstacle
+from mdl_ls.edits.passes import in_passes
+from mdl_ls.edits.renumber import closing_up, lists_each_bone, renumber
+from mdl_ls.edits.text import Edit
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Entity, Model, spaces, timeline
+from mdl_ls.model.spaces import Target
+from mdl_ls.schema import FILE, Space, geometry, header, nodes
+from mdl_ls.syntax import Comment
+
+
+def delete(model: Model, space: Space, indices: set[int]) -> list[Edit]:
+    """For nodes, `indices` are ids. Raises `MdlError` with what stands in the way.
+
+    A geoset takes its `GeosetAnim` and `Glider` along, and a node its pivot; its children move to its parent.
+    A sequence takes its keys, its geoset extents, and the events that fire in no other.
+    """
+    if not indices:
+        return []
+    if reason := obstacle(model, space, indices):
+        raise MdlError(reason)
+    if space is Space.NODE:
+        return in_passes(model, lambda now: _detach(now, indices), lambda now: _remove(now, {space: indices}))
+    if space is Space.SEQUENCE:
+        return _delete_sequences(model, indices)
+    if space is Space.GEOSET:
+        anims, gliders = model.blocks(geometry.GEOSET_ANIM), model.blocks(geometry.GLIDER)
+        gone = {index for index, anim in enumerate(anims) if anim.integer("GeosetId") in indices}
+        others = [glider for glider in gliders if glider.integer("GeosetId") in indices]
+        return _remove(model, {space: indices, Space.GEOSET_ANIM: gone}, *others)
+    return _remove(model, {space: indices})
+
+
+def _remove(model: Model, gone: dict[Space, set[int]], *others: Entity) -> list[Edit]:
+    edits, targets = list[Edit](), list(map(Target, others))
+    for space, indices in gone.items():
+        members = spaces.members(model, space)
+        edits += renumber(model, space, closing_up(len(members), indices)) if indices else ()
+        targets += [Target(node_of(model, index)) if space is Space.NODE else members[index] for index in indices]
+    lists: dict[Entity, list[layout.Item]] = {}
+    for target in targets:
+        lists.setdefault(target.owner if target.statement else target.owner.parent, []).append(target.item)
+    blocks = Counter[str]()
+    for container, items in lists.items():
+        edits += _without_entries(model, container, items)
+        if container.kind is FILE:
+            blocks.update(item.field.name for item in items if isinstance(item, Entity))
+    return [*edits, *_model_counts(model, blocks)]
+
+
+def _without_entries(model: Model, container: Entity, items: list[layout.Item]) -> list[Edit]:
+    if container.kind is FILE:
+        return [layout.delete(model, container, item) for item in items]
+    left = len(spaces.entries(container)) - len(items)
+    if not left and not any(type(node) is Comment for node in container.block.children):
+        return [layout.delete(model, container, container)]
+    return [*layout.set_counts(container, left), *(layout.delete(model, container, item) for item in items)]
+
+
+def _model_counts(model: Model, deleted: Counter[str]) -> Iterator[Edit]:
+    for summary in model.blocks(header.MODEL):
+        for field in header.MODEL.members:
+            if field.counts in deleted and (line := summary.statement(field.name)):
+                left = model[spaces.block_counts][field.counts] - deleted[field.counts]
+                yield Edit(summary.arg_span(line), b"%d" % left) if left else layout.delete(model, summary, line)
+
+
+def _detach(model: Model, ids: set[int]) -> Iterator[Edit]:
+    """Leaves no child below these nodes, and no matrix group that names one."""
+    heirs: dict[int, int | None] = {}
+    for id_ in ids:
+        for child in model[children_of].get(id_, ()):
+            if child not in ids and (heir := _heir(model, id_, ids, heirs)) not in (None, child):
+                assert heir is not None
+                node = node_of(model, child)
+                line = node.statement("Parent")
+                assert line
+                yield Edit(node.arg_span(line), b"%d" % heir)
+                names = node_of(model, id_).name or b"", node_of(model, heir).name or b""
+                yield from renamed_in_comment(node, line, *names)
+    for geoset in model.blocks(geometry.GEOSET):
+        unused = {index for index, bones in enumerate(group_bones(geoset)) if not ids.isdisjoint(bones)}
+        if unused and not lists_each_bone(geoset):
+            yield from _without_groups(model, geoset, unused)
+
+
+def _heir(model: Model, id_: int, gone: set[int], known: dict[int, int | None]) -> int | None:
+    """The nearest ancestor that stays."""
+    path: list[int] = []
+    at: int | None = id_
+    while at in gone and at not in known:
+        known[at] = None  # Which also ends a loop of parents.
+        path.append(at)
+        at = node_of(model, at).integer("Parent")
+    heir = known[at] if at in known else at if at in model[spaces.node_positions] else None
+    known.update(dict.fromkeys(path, heir))
+    return heir
+
+
+def _without_groups(model: Model, geoset: Entity, gone: set[int]) -> Iterator[Edit]:
+    bones, targets, groups = (
+        group_bones(geoset),
+        spaces.local_members(geoset, Space.MATRIX_GROUP),
+        geoset.child("Groups"),
+    )
+    assert groups
+    yield from renumber(model, Space.MATRIX_GROUP, closing_up(len(bones), gone), within=geoset)
+    yield from (layout.delete(model, groups, targets[index].item) for index in gone)
+    kept = [ids for index, ids in enumerate(bones) if index not in gone]
+    yield from layout.set_counts(groups, len(kept), sum(map(len, kept)))
+
+
+def _delete_sequences(model: Model, indices: set[int]) -> list[Edit]:
+    intervals, line = model[timeline.intervals], keys.Timeline(model)
+    gone = keys.within(line.times, [intervals[index] for index in indices])
+    gone &= ~keys.within(line.times, [interval for index, interval in enumerate(intervals) if index not in indices])
+    edits, silent = _remove(model, {Space.SEQUENCE: indices}), set[int]()
+    for geoset in model.blocks(geometry.GEOSET):
+        edits += [layout.delete(model, geoset, anim) for at, anim in enumerate(geoset.all("Anim")) if at in indices]
+    for track, part in progress.steps(line.marked(gone)):
+        if track.kind is not nodes.EVENT_TRACK or not gone[part].all():
+            edits += keys.delete_keys(model, track, gone[part])
+        # An event without a time breaks the game. One that cannot go keeps its times, which no longer play.
+        elif not obstacle(model, Space.NODE, {id_ := spaces.index_of(model, Space.NODE, Target(track.parent))}):
+            silent.add(id_)
+    return in_passes(model, lambda _: edits, lambda now: delete(now, Space.NODE, silent)) if silent else edits

@@ -1,0 +1,70 @@
+"""The keys and event times of the shared timeline, and how tracks are written."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mdl_ls.edits import layout
+from mdl_ls.edits.text import Edit
+from mdl_ls.model import Entity, Model, tables
+from mdl_ls.model.timeline import Interval, global_sequence_of
+from mdl_ls.schema import TRACK, Field, Form
+from mdl_ls.schema.nodes import EVENT_TRACK
+
+Marks = NDArray[np.bool_]
+
+
+class Timeline:
+    """Every track and event track that the sequences play, with all their times in one array."""
+
+    def __init__(self, model: Model) -> None:
+        found = [*model.entities.get(TRACK, ()), *model.entities.get(EVENT_TRACK, ())]
+        self.tracks = [track for track in found if track.rows and global_sequence_of(track) is None]
+        runs = [rows for track in self.tracks for rows in track.rows]
+        tables.decode_together(runs)
+        self.times = np.concatenate([np.empty(0), *(tables.numbers(rows)[:: rows.shape.numbers] for rows in runs)])
+        self._starts = np.cumsum([0, *(track.row_count for track in self.tracks)])
+
+    def marked(self, marks: Marks) -> list[tuple[Entity, slice]]:
+        """Each track that has a marked time, with its part of `times`."""
+        indices = np.unique(np.searchsorted(self._starts, np.flatnonzero(marks), "right") - 1).tolist()
+        starts = self._starts.tolist()
+        return [(self.tracks[index], slice(starts[index], starts[index + 1])) for index in indices]
+
+
+def within(times: tables.Floats, intervals: Iterable[Interval | None]) -> Marks:
+    """Which times lie in any of the intervals, ends included."""
+    ends = np.array([ends for ends in intervals if ends and ends[0] <= ends[1]], np.float64).reshape(-1, 2)
+    return np.searchsorted(np.sort(ends[:, 0]), times, "right") > np.searchsorted(np.sort(ends[:, 1]), times, "left")
+
+
+def default_text(field: Field) -> bytes:
+    """The value of a field in a sequence without keys."""
+    numbers = field.default if isinstance(field.default, tuple) else (field.default or 0,) * (field.type.width or 1)
+    text = ", ".join(np.format_float_positional(float(number), trim="-") for number in numbers).encode()
+    return b"{ %b }" % text if field.type.width else text
+
+
+def key_value(track: Entity, key: int) -> bytes:
+    """The value of a key, with its numbers spelled as they are."""
+    for rows in track.rows:
+        if key < rows.count:
+            first = key * rows.shape.numbers + 1
+            tokens = tables.number_tokens(rows)[first : first + max(rows.shape.width, 1)]
+            text = b", ".join(token.text for token in tokens)
+            return b"{ %b }" % text if rows.shape.width else text
+        key -= rows.count
+    raise IndexError(key)
+
+
+def delete_keys(model: Model, track: Entity, gone: Marks) -> list[Edit]:
+    """A track that loses all its keys goes too, since the game's binary reader refuses an empty one."""
+    if not gone.all():
+        return [*layout.set_counts(track, int((~gone).sum())), *layout.delete_rows(model, track, gone)]
+    owner, field = track.parent, track.field
+    has_fixed = any("<=" not in getattr(item, "shape", "<=") for item in owner.all(field.name))
+    if field.form is not Form.ANIMATED or has_fixed:
+        return [layout.delete(model, owner, track)]
+    value = key_value(track, 0) if field.default is None else default_text(field)
+    return [layout.replace(model, owner, track, b"static %b %b," % (track.head.name.encode(), value))]

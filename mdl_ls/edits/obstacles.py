@@ -1,0 +1,179 @@
+"""What stands in the way of deleting something. Editors ask at each cursor move, so all rests on cached facts."""
+
+from collections import Counter
+
+import numpy as np
+
+from mdl_ls.edits.renumber import lists_each_bone
+from mdl_ls.model import Entity, Model, spaces, summaries, tables
+from mdl_ls.model.model import Fact, derived, fact
+from mdl_ls.model.references import as_indices, references_under, referring_kinds
+from mdl_ls.model.soundness import UNSOUND, is_sound
+from mdl_ls.schema import FILE, NODE_KINDS, Space, geometry, nodes
+from mdl_ls.syntax import Statement
+from mdl_ls.wording import counted, numbered, printable
+
+RESOURCES = (Space.TEXTURE, Space.MATERIAL, Space.TEXTURE_ANIM, Space.GLOBAL_SEQUENCE)
+
+
+def described(model: Model, entity: Entity) -> str:
+    """A block as a title or message names it: `bone "Arm"`, `geoset 2`."""
+    space = entity.field.defines
+    noun = space.value if space and space is not Space.NODE else entity.field.name
+    if entity.name is not None:
+        return f'{noun} "{printable(entity.label[:80])}"'
+    index = summaries.own_index(model, entity)
+    return noun if index is None else f"{noun} {index}"
+
+
+def _named_by(entity: Entity, space: Space) -> frozenset[int]:
+    named = {int(index) for found in references_under(entity, space) for index in np.unique(found.indices)}
+    if space is Space.MATERIAL and entity.kind in referring_kinds(space) and "MaterialID" not in entity.items:
+        named.add(0)  # Some writers leave out a zero.
+    return frozenset(named)
+
+
+def _uses_of(space: Space) -> Fact[tuple[frozenset[int], ...]]:
+    return Fact((FILE,), lambda root: tuple([_named_by(user, space) for user in _users_in(root)]))
+
+
+def _users_in(root: Entity) -> list[Entity]:
+    """The blocks that a message can name: top-level ones, or the entries of a list such as `Materials`."""
+    return [
+        user
+        for block in root.children
+        for user in (block.children if block.field.name in ("Materials", "TextureAnims") else [block])
+    ]
+
+
+_USES = {space: _uses_of(space) for space in RESOURCES}
+
+
+def _in_use(model: Model, space: Space, indices: set[int]) -> str | None:
+    users = [
+        (root, position, min(named & indices))
+        for root, uses in zip(model.roots, model[_USES[space]], strict=True)
+        for position, named in enumerate(uses)
+        if not named.isdisjoint(indices)
+    ]
+    if not users:
+        return None
+    root, position, index = users[0]
+    others = sum(used == index for _, _, used in users) - 1
+    more = f" and {counted(others, 'other block')}" if others else ""
+    return f"{space.value} {index} is used by {described(model, _users_in(root)[position])}{more}"
+
+
+def group_bones(geoset: Entity) -> list[list[int]]:
+    """The node ids of each matrix group."""
+    entries = [target.item for target in spaces.local_members(geoset, Space.MATRIX_GROUP)]
+    lines = [entry if isinstance(entry, Statement) else entry.statement("Matrices") for entry in entries]
+    return [list(map(int, line.args)) if line else [] for line in lines]
+
+
+def _tally(numbers: tables.Floats) -> dict[int, int]:
+    values, counts = np.unique(numbers, return_counts=True)
+    return dict(zip(as_indices(values).tolist(), counts.tolist(), strict=True))
+
+
+def skin_of(geoset: Entity) -> tables.Floats | None:
+    skin = geoset.child("SkinWeights")
+    return tables.values(skin) if skin and skin.rows else None
+
+
+@fact(geometry.GEOSET)
+def _bound_in(geoset: Entity) -> Counter[int]:
+    skin, listed = skin_of(geoset), geoset.child("VertexGroup")
+    by_skin = Counter(_tally(skin[:, :4][skin[:, 4:] > 0]) if skin is not None else {})
+    if skin is not None and lists_each_bone(geoset):
+        return by_skin
+    groups, by_group = group_bones(geoset), Counter[int]()
+    for group, count in _tally(tables.flat(listed)).items() if listed else ():
+        by_group.update(dict.fromkeys(groups[group] if 0 <= group < len(groups) else (), count))
+    return by_skin | by_group
+
+
+@derived(_bound_in)
+def bound_vertices(geosets: tuple[Counter[int], ...]) -> Counter[int]:
+    """For each node id, how many vertices it moves directly."""
+    total = Counter[int]()
+    for bound in geosets:
+        total.update(bound)
+    return total
+
+
+@fact(*NODE_KINDS)
+def _parents(node: Entity) -> int | None:
+    return node.integer("Parent")
+
+
+@derived(spaces.node_ids, _parents)
+def children_of(ids: tuple[int, ...], parents: tuple[int | None, ...]) -> dict[int | None, list[int]]:
+    children: dict[int | None, list[int]] = {}
+    for id_, parent in zip(ids, parents, strict=True):
+        children.setdefault(parent, []).append(id_)
+    return children
+
+
+@derived(spaces.node_ids)
+def _ids_are_regular(ids: tuple[int, ...]) -> bool:
+    return sorted(ids) == list(range(len(ids)))
+
+
+def _motion(node: Entity) -> str | None:
+    """How a node moves its children, beyond passing on what its parent does."""
+    if any(track.rows for track in node.children if track.field in nodes.TRANSFORMS):
+        return "is animated"
+    flags = (name for name in node.items if name.startswith(("Billboarded", "CameraAnchored", "DontInherit")))
+    return next((f"has `{name}`" for name in flags), None)
+
+
+def node_of(model: Model, id_: int) -> Entity:
+    return spaces.members(model, Space.NODE)[model[spaces.node_positions][id_]].owner
+
+
+def _node_in_use(model: Model, ids: set[int]) -> str | None:
+    for id_ in sorted(ids):
+        if count := model[bound_vertices][id_]:
+            return f"{described(model, node_of(model, id_))} has {counted(count, 'vertex')} bound to it"
+    above_survivors = [id_ for id_ in sorted(ids) if not ids.issuperset(model[children_of].get(id_, ()))]
+    seen = set(above_survivors)
+    for id_ in above_survivors:
+        node = node_of(model, id_)
+        if motion := _motion(node):
+            return f"{described(model, node)} {motion}, and its children would lose that motion"
+        if (parent := node.integer("Parent")) in ids and parent not in seen:
+            seen.add(parent)
+            above_survivors.append(parent)
+    return None
+
+
+def descendants(model: Model, *ids: int) -> set[int]:
+    """These nodes and all below them."""
+    children, found, waiting = model[children_of], set(ids), list(ids)
+    while waiting:
+        new = [child for child in children.get(waiting.pop(), ()) if child not in found]
+        found.update(new)
+        waiting += new
+    return found
+
+
+def fault_in(model: Model, space: Space) -> str | None:
+    """What is wrong with the model itself, so that its members cannot be told apart for certain."""
+    if not model[is_sound]:
+        return UNSOUND
+    if space is Space.NODE and not model[_ids_are_regular]:
+        return "the nodes' ids must first be made to run from 0, with no gap and none twice"
+    return None
+
+
+def obstacle(model: Model, space: Space, indices: set[int]) -> str | None:
+    """Why these members cannot be deleted; None if they can."""
+    if fault := fault_in(model, space):
+        return fault
+    size = len(spaces.members(model, space))
+    if missing := [index for index in indices if not 0 <= index < size]:
+        return f"there is no {space.value} {min(missing)}: the model has {numbered(size, space.value)}"
+    if space in RESOURCES:
+        return _in_use(model, space, indices)
+    return _node_in_use(model, indices) if space is Space.NODE else None
