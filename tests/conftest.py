@@ -15,3 +15,10 @@ settings.load_profile("seeded")
 def small_chunks(monkeypatch):
     """Makes a small model's tables span many chunks."""
     monkeypatch.setattr(rows, "CHUNK_BYTES", 150)
+
+
+@pytest.fixture(autouse=True)
+def no_check_fails(caplog):
+    """The checker logs a check that raises, and goes on. In a test that is a failure."""
+    yield
+    assert not [record.exc_text or record.message for record in caplog.get_records("call") if record.exc_info]

@@ -9,7 +9,8 @@ from mdl_ls.formatter.rows import squeeze
 from mdl_ls.syntax import Blank, Leaf, Rows, Segment, Tree
 from mdl_ls.syntax.blocks import nest
 from mdl_ls.syntax.lexer import lex
-from mdl_ls.syntax.tokens import TOKEN
+from mdl_ls.syntax.segments import text_of
+from mdl_ls.syntax.tokens import TOKEN, WHITESPACE, tokenize
 
 
 class Change(NamedTuple):
@@ -39,34 +40,40 @@ def _refuse_if_broken(tree: Tree) -> None:
         raise MdlError(tree.emptiness)
 
 
-def _verify(leaves: list[Leaf], pieces: list[bytes], offset: int) -> None:
-    """Compares tokens and comments, across the joins between pieces too."""
-    old, new = [], []
+def _keeps_tokens(leaf: Leaf, piece: bytes) -> bool:
+    # In plain rows punctuation parts every number, so equal bytes without white space are equal tokens.
+    if type(leaf) is Rows and leaf.plain:
+        return squeeze(piece) == squeeze(leaf.text)
+    return piece.strip(WHITESPACE) == leaf.text.strip(WHITESPACE) or TOKEN.findall(piece) == TOKEN.findall(leaf.text)
+
+
+def _verify(before: Leaf | None, leaves: list[Leaf], pieces: list[bytes], offset: int) -> None:
+    """Compares each leaf's tokens and comments, and sees that none runs into the one before."""
     for leaf, piece in zip(leaves, pieces, strict=True):
-        # In plain rows punctuation parts every number, so equal bytes without white space are equal tokens.
-        if type(leaf) is Rows and leaf.plain and (piece == leaf.text or squeeze(piece) == squeeze(leaf.text)):
-            old.append(leaf.lead + b"0,")
-            new.append(piece[: len(piece) - len(piece.lstrip())] + b"0,")
-        else:
-            old.append(leaf.text)
-            new.append(piece)
-    if TOKEN.findall(b"".join(old)) != TOKEN.findall(b"".join(new)):
-        raise MdlError("formatting would change more than white space here, so nothing was changed", offset)
+        if piece != leaf.text:
+            is_first = before is None or type(before) is Blank
+            space = b"\r\n" if before and b"//" in before.text and _ends_in_line_comment(before) else WHITESPACE
+            if not _keeps_tokens(leaf, piece) or not (piece[:1] in space or is_first):
+                raise MdlError("formatting would change more than white space here, so nothing was changed", offset)
+        before = leaf
+
+
+def _ends_in_line_comment(leaf: Leaf) -> bool:
+    return [*tokenize(leaf.text)][-1].text.startswith(b"//")
 
 
 def _formatted(tree: Tree, newline: bytes, first: int, last: int) -> Iterator[tuple[Segment, list[bytes]]]:
     """Each of these segments with the new text of its leaves."""
-    printer = Printer(
-        newline, at_start=not any(type(leaf) is not Blank for s in tree.segments[:first] for leaf in s.leaves[:2])
-    )
+    at_start = first == 0 or (first == 1 and all(type(leaf) is Blank for leaf in tree.segments[0].leaves))
+    printer = Printer(newline, at_start)
     for index in range(first, last):
         segment = tree.segments[index]
         printer.segment(segment)
         pieces, printer.pieces = printer.pieces, []
         if index == len(tree.segments) - 1:
             pieces[-1] += newline
-        if pieces != [leaf.text for leaf in segment.leaves]:
-            _verify(segment.leaves, pieces, tree.starts[index])
+        if pieces != list(map(text_of, segment.leaves)):
+            _verify(tree.segments[index - 1].leaves[-1] if index else None, segment.leaves, pieces, tree.starts[index])
         yield segment, pieces
 
 

@@ -1,25 +1,20 @@
 """Decides the white space in and before each leaf."""
 
 import re
-from enum import Enum, auto
 from typing import TypeGuard
 
 from mdl_ls.formatter.rows import lay_out_list, lay_out_rows, lay_out_skin, may_have_blank_line, squeeze
 from mdl_ls.syntax import Blank, Block, Comment, Header, Leaf, Node, Rows, Segment, Statement, Token, tokenize
+from mdl_ls.syntax.leaves import BARE
 from mdl_ls.syntax.tokens import BYTE_ORDER_MARK, WHITESPACE
 
 _BLANK_LINE = re.compile(rb"(?:\r(?!\n)|\n)[ \t]*+[\r\n]")
-_NEEDS_TOKENS = re.compile(rb"/|in[Tt]an|out[Tt]an")
-_USUAL_STATEMENT = re.compile(rb'(?:static )?\w++(?: [-+.\w]++| "[^"]*+"| \{ [-+.\w]++(?:, [-+.\w]++)*+ \})*+(?:,| \{)')
+_NEEDS_TOKENS = re.compile(rb"[/#iofFNA]|nan")  # A comment, a non-finite number, or an unusual tangent word
+_USUAL_LINE = re.compile(rb'\r?+\n?+[ \t]*+(\w++(?: [-+.\w]++| "[^"]*+"| \{ [-+.\w]++(?:, [-+.\w]++)*+ \})*+(?:,| \{))')
 
 
-class _After(Enum):
-    """What was last printed."""
-
-    NOTHING = auto()
-    OPENER = auto()
-    ITEM = auto()
-    STRAY = auto()
+# What was last printed. An enum's members take too long to look up.
+_NOTHING, _OPENER, _ITEM, _STRAY = "nothing", "opener", "item", "stray"
 
 
 def _has_comment(leaf: Leaf) -> bool:
@@ -27,7 +22,7 @@ def _has_comment(leaf: Leaf) -> bool:
 
 
 def _is_bare(node: Node) -> TypeGuard[Rows]:
-    return isinstance(node, Rows) and node.shape == (False, 0, False)
+    return isinstance(node, Rows) and node.shape == BARE
 
 
 def _breaks_line(space: bytes) -> bool:
@@ -45,7 +40,7 @@ class Printer:
         self.pieces: list[bytes] = []
         self._newline = newline
         self._step = step
-        self._after = _After.NOTHING if at_start else _After.ITEM
+        self._after = _NOTHING if at_start else _ITEM
         self._on_line = 0
         """How many skin weights the current line has."""
 
@@ -60,16 +55,16 @@ class Printer:
 
     def _stray(self, leaf: Leaf) -> None:
         lead = leaf.lead
-        space = lead if self._after is _After.STRAY else self._new_line(lead, self._newline)
+        space = lead if self._after is _STRAY else self._new_line(lead, self._newline)
         self.pieces.append(space + leaf.text[len(lead) :])
-        self._after = _After.STRAY
+        self._after = _STRAY
 
     def _new_line(self, lead: bytes, line_start: bytes) -> bytes:
         """The white space that starts a line, in place of `lead`."""
-        after, self._after = self._after, _After.ITEM
-        if after is _After.NOTHING:
+        after, self._after = self._after, _ITEM
+        if after is _NOTHING:
             return line_start[len(self._newline) :]
-        if lead != line_start and after is not _After.OPENER and _BLANK_LINE.search(lead):
+        if lead != line_start and after is not _OPENER and _BLANK_LINE.search(lead):
             return self._newline + line_start
         return line_start
 
@@ -77,23 +72,24 @@ class Printer:
         self._on_line = 0
         if isinstance(node, Block):
             self._block(node, line_start)
-        elif isinstance(node, Rows):
+        elif type(node) is Rows:
             self._rows(node, line_start, is_skin=False)
+        elif self._after is not _NOTHING and node.plain and (usual := _USUAL_LINE.fullmatch(node.text)):
+            self.pieces.append(line_start + usual[1])
+            self._after = _ITEM
         else:
             body = node.text.lstrip(WHITESPACE)
             lead = node.text[: len(node.text) - len(body)]
             if isinstance(node, Statement):
                 self.pieces.append(self._new_line(lead, line_start) + self._statement(node, body))
-            elif _breaks_line(lead) or self._after is _After.NOTHING:
+            elif _breaks_line(lead) or self._after is _NOTHING:
                 self.pieces.append(self._new_line(lead, line_start) + body)
             else:
                 self.pieces.append(b"\t" + body)
 
     @staticmethod
     def _statement(statement: Statement, body: bytes) -> bytes:
-        if _USUAL_STATEMENT.fullmatch(body) or statement.problem or _has_comment(statement):
-            return body
-        return _join(statement.tokens())
+        return body if statement.problem or _has_comment(statement) else _join(statement.tokens())
 
     def _block(self, block: Block, line_start: bytes) -> None:
         head, closer = block.head, block.closer
@@ -102,14 +98,14 @@ class Printer:
         if not head.name:
             self._long_list(block)
             return
-        self._after = _After.OPENER
+        self._after = _OPENER
         inner = line_start + self._step
         for child in block.children:
             if head.name == "SkinWeights" and _is_bare(child):
                 self._rows(child, inner, is_skin=True)
             else:
                 self.node(child, inner)
-        self._after = _After.ITEM
+        self._after = _ITEM
         self.pieces.append(line_start + self._closer(closer))
 
     @staticmethod

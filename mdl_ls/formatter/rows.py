@@ -18,15 +18,17 @@ def may_have_blank_line(text: bytes) -> bool:
 
 
 def lay_out_rows(squeezed: bytes, shape: RowShape, line_start: bytes, step: bytes = b"\t") -> bytes:
-    """Puts each row on a line. `squeezed` has no white space; `line_start` is a line end with the indent after it."""
+    """Puts each row on a line. `squeezed` has no white space or `nan`; `line_start` is a line end and an indent."""
+    # Replacing one byte is four times as fast as replacing several.
+    text = squeezed.translate(None, b"nTaut") if shape.tangents else squeezed
     if shape.width:
-        text = squeezed.replace(b",", b", ").replace(b"{", b"{ ").replace(b"}, ", b" }," + line_start)
+        text = text.replace(b"},", b"}").replace(b",", b", ").replace(b"{", b"{ ").replace(b"}", b" }," + line_start)
     else:
-        text = squeezed.replace(b",", b"," + line_start)
+        text = text.replace(b",", b"," + line_start)
     if shape.keyed:
         text = text.replace(b":", b": ")
     if shape.tangents:
-        text = text.replace(b"InTan", step + b"InTan ").replace(b"OutTan", step + b"OutTan ")
+        text = text.replace(b"I", step + b"InTan ").replace(b"O", step + b"OutTan ")
     return text.removesuffix(line_start)
 
 

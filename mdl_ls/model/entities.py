@@ -9,6 +9,7 @@ from mdl_ls.schema import FILE, TRACK, Field, Form, Heading, Kind
 from mdl_ls.schema.common import IN_TAN, OUT_TAN
 from mdl_ls.schema.types import INTS, NOTHING, SKIN
 from mdl_ls.syntax import Block, Closer, Comment, Header, Leaf, Node, Rows, Segment, Span, Statement, decode, to_float
+from mdl_ls.syntax.leaves import BARE
 
 
 class Oddity(Enum):
@@ -179,7 +180,7 @@ class Entity:
             return
         self.row_count += 1
         for node in block.children:
-            if type(node) is Rows and node.shape == (False, 0, False):
+            if type(node) is Rows and node.shape == BARE:
                 self._add_rows(node)
             elif type(node) is Comment:
                 self._note(Oddity.COMMENT, node)
@@ -305,7 +306,7 @@ def integer_of(statement: Statement, field: Field) -> int:
 
 
 _FILE_FIELD = Field("", NOTHING, "", Form.BLOCK, FILE)
-_NO_HEAD = Header(b"", "", False, "", [])
+_NO_HEAD = Header(b"")
 
 
 def read_segment(segment: Segment) -> Entity:

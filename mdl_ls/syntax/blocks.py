@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+import msgspec
+
 from mdl_ls.schema import FILE, Field, Form, Kind
 from mdl_ls.syntax.leaves import Closer, Comment, Header, Leaf, Rows, Statement
 from mdl_ls.syntax.limits import MAX_DEPTH
 from mdl_ls.syntax.tokens import excerpt
 
 
-class Block:
-    __slots__ = ("children", "closer", "head")
-
-    def __init__(self, head: Statement) -> None:
-        self.head = head
-        """A `Header`, or a statement that lacks its `{`."""
-        self.children: list[Node] = []
-        self.closer: Closer | None = None
+class Block(msgspec.Struct, eq=False, gc=False):
+    head: Statement
+    """A `Header`, or a statement that lacks its `{`."""
+    children: "list[Node]" = msgspec.field(default_factory=list)
+    closer: Closer | None = None
 
     def __repr__(self) -> str:
         return f"Block({self.head.text.strip()!r})"

@@ -3,9 +3,14 @@
 A leaf holds the white space before it. It never changes and does not know its position, so versions share it.
 """
 
+import re
 from typing import Any, NamedTuple
 
-from mdl_ls.syntax.tokens import NUMBERS, WHITESPACE, Token, tokenize
+from msgspec import Struct, field
+
+from mdl_ls.syntax.tokens import NUMBERS, SPACE, Token, tokenize
+
+_LEAD = re.compile(SPACE)
 
 
 class Problem(NamedTuple):
@@ -18,16 +23,15 @@ class Problem(NamedTuple):
     """A brace, string or comment is left open, so the structure after it is a guess."""
 
 
-class Leaf:
-    __slots__ = ("text",)
+class Leaf(Struct, eq=False, gc=False):
+    """A struct, because a large model has many and a plain class's `__init__` is slow."""
 
-    name = ""
+    text: bytes
+    name: str = ""
+    plain: bool = True
+    """False where there is more to look at: a problem, a comment, a missing comma or a non-finite number. For rows,
+    whether the bulk reader took them: every number is spelled as in JSON."""
     problem: Problem | None = None
-    plain = True
-    """False where there is more to look at: a problem, a comment, a missing comma or a non-finite number."""
-
-    def __init__(self, text: bytes) -> None:
-        self.text = text
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.text[:60]!r})"
@@ -35,7 +39,8 @@ class Leaf:
     @property
     def lead(self) -> bytes:
         """The white space before the first token."""
-        return self.text[: len(self.text) - len(self.text.lstrip(WHITESPACE))]
+        match = _LEAD.match(self.text)
+        return match[0] if match else b""
 
     @property
     def starts_line(self) -> bool:
@@ -53,23 +58,17 @@ class Leaf:
 class Blank(Leaf):
     """The byte order mark, or the white space that ends the file."""
 
-    __slots__ = ()
-
 
 class Unread(Leaf):
     """The whole of a file that is not a model, or is past a limit."""
 
-    __slots__ = ()
-
 
 class Comment(Leaf):
-    __slots__ = ()
+    """One that stands between statements."""
 
 
 class Closer(Leaf):
     """The `}` of a block, with any comma after it."""
-
-    __slots__ = ()
 
     @property
     def comma(self) -> bool:
@@ -79,18 +78,11 @@ class Closer(Leaf):
 class Statement(Leaf):
     """A keyword with its values and comma. Text that fits no other leaf is a nameless one with a problem."""
 
-    __slots__ = ("args", "name", "plain", "problem", "shape", "static")
-
-    def __init__(self, text: bytes, name: str, static: bool, shape: str, args: list[bytes]) -> None:
-        self.text = text
-        self.name = name
-        self.static = static
-        self.shape = shape
-        """A letter for each value: `i`nteger, `f`loat, `s`tring or `w`ord. `{f3}` is a vector, `i<=i` has a slot."""
-        self.args = args
-        """The text of each value, or of each component. Strings keep their quotes."""
-        self.plain = True
-        self.problem = None
+    static: bool = False
+    shape: str = ""
+    """A letter for each value: `i`nteger, `f`loat, `s`tring or `w`ord. `{f3}` is a vector, `i<=i` has a slot."""
+    args: list[bytes] = field(default_factory=list)
+    """The text of each value, or of each component. Strings keep their quotes."""
 
     @property
     def comma(self) -> bool:
@@ -109,8 +101,6 @@ class Statement(Leaf):
 class Header(Statement):
     """A block's first line, up to its `{`. A nameless one opens a long list of numbers."""
 
-    __slots__ = ()
-
 
 class RowShape(NamedTuple):
     keyed: bool
@@ -124,22 +114,17 @@ class RowShape(NamedTuple):
         return self.keyed + max(self.width, 1) * (3 if self.tangents else 1)
 
 
+BARE = RowShape(keyed=False, width=0, tangents=False)
+
+
 class Rows(Leaf):
     """A run of table rows or keys of one shape, with the comments that trail them.
 
     Where a run is cut into leaves depends on the edits made so far, and must never show in a result.
     """
 
-    __slots__ = ("count", "memo", "missing_commas", "plain", "shape")
-
-    def __init__(
-        self, text: bytes, shape: RowShape, count: int, plain: bool = True, missing_commas: tuple[int, ...] = ()
-    ) -> None:
-        self.text = text
-        self.shape = shape
-        self.count = count
-        self.plain = plain
-        """Whether the bulk reader took it: every number is spelled as in JSON, and there is no comment."""
-        self.missing_commas = missing_commas
-        self.memo: dict[object, Any] = {}
-        """Facts about these rows that need no context."""
+    shape: RowShape = BARE
+    count: int = 1
+    missing_commas: tuple[int, ...] = ()
+    memo: dict[object, Any] = field(default_factory=dict)
+    """Facts about these rows that need no context."""

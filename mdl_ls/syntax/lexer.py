@@ -9,6 +9,9 @@ from mdl_ls.syntax.rows import RowReader
 from mdl_ls.syntax.statements import StatementReader
 from mdl_ls.syntax.tokens import BYTE_ORDER_MARK, FINITE, INTEGER, ONE_LINE_STRING, SPACE, WORD
 
+_Form = tuple[type[Statement], list[str], bytes, dict[bytes, str]]
+"""The type of leaf, its shape by number of values, what parts them, and the keywords for which that is certain."""
+
 # Statements as exporters write them. The last group that matches says which form it is.
 _USUAL = re.compile(
     rb"""%(space)b (?:
@@ -18,7 +21,7 @@ _USUAL = re.compile(
                                           | (%(finite)b(?:,\ %(finite)b){0,99}+)\ ?\}, )
                 | (%(finite)b), | (%(string)b), | ([A-HJ-MO-Z]\w*+|None),
                 | (%(integer)b)\ \{ | (%(string)b)\ \{ | (%(integer)b\ %(integer)b)\ \{
-                | ()\{ (?=%(space)b(?:[A-HJ-MO-Z{]|Im|Inte)) )
+                | ()\{ (?=%(space)b(?:[A-HJ-MO-Z{]|Im|Inte)) | ()\{ )
           | (),
         )
     )"""
@@ -26,27 +29,32 @@ _USUAL = re.compile(
     re.VERBOSE,
 )
 
+
+def _form(leaf_type: type[Statement], shape: str, names: frozenset[str], separator: bytes = b"") -> _Form:
+    shapes = [shape.format(count) for count in range(101)]
+    return leaf_type, shapes, separator, {name.encode(): name for name in names}
+
+
 _NOT_TABLES = keywords.ALL - keywords.TABLES | keywords.VECTORS
-# By group: the type of leaf, its shape, what parts its values, and the keywords for which that reading is certain.
-_FORMS: dict[int, tuple[type[Statement], str, bytes, dict[bytes, str]]] = {
-    group: (leaf_type, shape, separator, {name.encode(): name for name in names})
-    for group, (leaf_type, shape, separator, names) in enumerate(
+_FORMS = dict(
+    enumerate(
         (
-            (Statement, "i", b"", keywords.ALL),
-            (Statement, "{i%d}", b", ", _NOT_TABLES),
-            (Statement, "{f%d}", b", ", _NOT_TABLES),
-            (Statement, "f", b"", keywords.ALL),
-            (Statement, "s", b"", keywords.ALL),
-            (Statement, "w", b"", keywords.WORD_VALUED),
-            (Header, "i", b"", keywords.ALL),
-            (Header, "s", b"", keywords.ALL),
-            (Header, "ii", b" ", keywords.ALL),
-            (Header, "", b"", keywords.BLOCKS - keywords.VECTORS),
-            (Statement, "", b"", keywords.ALL),
+            _form(Statement, "i", keywords.ALL),
+            _form(Statement, "{{i{}}}", _NOT_TABLES, b", "),
+            _form(Statement, "{{f{}}}", _NOT_TABLES, b", "),
+            _form(Statement, "f", keywords.ALL),
+            _form(Statement, "s", keywords.ALL),
+            _form(Statement, "w", keywords.WORD_VALUED),
+            _form(Header, "i", keywords.ALL),
+            _form(Header, "s", keywords.ALL),
+            _form(Header, "ii", keywords.ALL, b" "),
+            _form(Header, "", keywords.BLOCKS - keywords.VECTORS),
+            _form(Header, "", keywords.BARE_TABLES),
+            _form(Statement, "", keywords.ALL),
         ),
         start=3,
     )
-}
+)
 
 
 def lex(data: bytes, at_start: bool = True, cuts: Sequence[int] = (), quick: bool = True) -> Iterator[Leaf]:
@@ -55,27 +63,22 @@ def lex(data: bytes, at_start: bool = True, cuts: Sequence[int] = (), quick: boo
     if at_start and data.startswith(BYTE_ORDER_MARK):
         offset = len(BYTE_ORDER_MARK)
         yield Blank(BYTE_ORDER_MARK)
-    read_rows, read_tokens, match_usual = RowReader(data, cuts).read, StatementReader(data).read, _USUAL.match
-    leaf: Leaf | None
+    read_rows, read_tokens = RowReader(data, cuts).read, StatementReader(data).read
+    match_usual, forms = _USUAL.match, _FORMS
     while offset < size:
-        leaf = None
-        if not quick:
-            pass
-        elif (match := match_usual(data, offset)) is None:
-            leaf = read_rows(offset)
-        elif (group := match.lastindex) is None:
-            leaf = Closer(match[0])
-        else:
-            leaf_type, shape, separator, names = _FORMS[group]
+        match = match_usual(data, offset) if quick else None
+        if match is not None:
+            if (group := match.lastindex) is None:
+                offset = match.end()
+                yield Closer(match[0])
+                continue
+            leaf_type, shapes, separator, names = forms[group]
             text, static, keyword, value = match.group(0, 1, 2, group)
             if name := names.get(keyword):
-                if separator:
-                    args = value.split(separator)
-                    shape = shape if leaf_type is Header else shape % len(args)
-                else:
-                    args = [value] if value else []
-                leaf = leaf_type(text, name, static is not None, shape, args)
-        if leaf is None:
-            leaf = read_tokens(offset)
+                args = value.split(separator) if separator else [value] if value else []
+                offset += len(text)
+                yield leaf_type(text, name, True, None, static is not None, shapes[len(args)], args)
+                continue
+        leaf = (quick and read_rows(offset)) or read_tokens(offset)
         offset += len(leaf.text)
         yield leaf

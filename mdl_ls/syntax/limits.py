@@ -8,3 +8,5 @@ MAX_DEPTH = 32
 MAX_STATEMENT_TOKENS = 10_000
 MAX_INTEGER_DIGITS = 18
 """A longer run of digits is read as a float."""
+LOOKAHEAD_BYTES = 512
+"""Comments aside, no leaf depends on more of the text after it than this."""

@@ -7,7 +7,8 @@ from functools import cache
 
 import msgspec
 
-from mdl_ls.syntax.leaves import Rows, RowShape
+from mdl_ls.syntax.leaves import Header, Leaf, Rows, RowShape
+from mdl_ls.syntax.limits import LOOKAHEAD_BYTES
 from mdl_ls.syntax.tokens import FINITE, LINE_COMMENT, SPACE, WHITESPACE
 
 CHUNK_BYTES = 48_000
@@ -15,13 +16,16 @@ CHUNK_BYTES = 48_000
 LONG_LIST = 16
 """A row with more numbers is read as a block of bare numbers, so that it can be cut into chunks too."""
 
-_WINDOW_BYTES = 1 << 20
+_WINDOW_BYTES = 1 << 18
 _NUMBER_BYTES = b"0123456789+-.eE"
+_NOT_SKELETON = _NUMBER_BYTES + WHITESPACE
 
 _VALUE = rb"(?:%s|\{%s%s(?:%s,%s%s){0,%d}+%s\})" % (FINITE, SPACE, FINITE, SPACE, SPACE, FINITE, LONG_LIST - 1, SPACE)
 _ENTRY = SPACE + _VALUE + SPACE + b","
 _TANGENTS = SPACE + rb"InTan\b" + _ENTRY + SPACE + rb"OutTan\b" + _ENTRY
 _ROW = re.compile(rb"%s(?:%s%s:%s(?:%s)?+|%s)" % (SPACE, FINITE, SPACE, _ENTRY, _TANGENTS, _ENTRY))
+_LONG_LIST = re.compile(rb"%s(\{)(?:%s%s%s,){%d}" % (SPACE, SPACE, FINITE, SPACE, LONG_LIST))
+_LAST_IN_LIST = re.compile(rb"%s%s(?=%s\})" % (SPACE, FINITE, SPACE))
 _TRAILING_COMMENT = re.compile(rb"[ \t]*+" + LINE_COMMENT)
 _MAYBE_TANGENT = re.compile(rb"(?:%s%s)*+%s(?:[Ii]n[Tt]an|/\*)" % (SPACE, LINE_COMMENT, SPACE))
 
@@ -32,10 +36,6 @@ for _old, _new in zip(
 ):
     _AS_JSON[_old] = _new
 _validate_json = msgspec.json.Decoder(msgspec.Raw).decode
-
-
-def _skeleton(rows: bytes) -> bytes:
-    return rows.translate(None, _NUMBER_BYTES + WHITESPACE)
 
 
 @cache
@@ -53,66 +53,66 @@ class RowReader:
         self._data = data
         self._cuts = cuts
         self._json = b""
-        self._json_start = 0
+        self._json_start = self._json_end = 0
         self._bulk_from = 0
 
-    def read(self, start: int) -> Rows | None:
-        first = _ROW.match(self._data, start)
-        if first is None:
+    def read(self, start: int) -> Leaf | None:
+        data = self._data
+        if (first := _ROW.match(data, start)) is None:
+            if last := _LAST_IN_LIST.match(data, start):
+                return Rows(last[0], plain=False, missing_commas=(len(last[0]),))
+            return long_list_opener(data, start)
+        unit = first[0].translate(None, _NOT_SKELETON)
+        if (shape := _shape_of(unit)) is None:
             return None
-        unit = _skeleton(first[0])
-        shape = _shape_of(unit)
-        if shape is None:
-            return None
-        limit = self._limit(start)
+        limit = start + CHUNK_BYTES
+        if self._cuts and (index := bisect_right(self._cuts, start)) < len(self._cuts):
+            limit = cut if (cut := self._cuts[index]) <= limit + CHUNK_BYTES // 2 else limit
         if start >= self._bulk_from and (rows := self._in_bulk(start, limit, unit, shape)):
             return rows
         return self._one_by_one(start, limit, unit, shape)
 
-    def _limit(self, start: int) -> int:
-        index = bisect_right(self._cuts, start)
-        if index < len(self._cuts) and self._cuts[index] <= start + CHUNK_BYTES * 3 // 2:
-            return self._cuts[index]
-        return min(start + CHUNK_BYTES, len(self._data))
-
     def _in_bulk(self, start: int, limit: int, unit: bytes, shape: RowShape) -> Rows | None:
-        data = self._data
-        if limit > self._json_start + len(self._json):
-            self._json, self._json_start = data[start : limit + _WINDOW_BYTES].translate(_AS_JSON), start
-        base = self._json_start
+        data, (keyed, width, tangents) = self._data, shape
+        if limit > self._json_end:
+            self._json_start, self._json_end = start, limit + _WINDOW_BYTES
+            self._json = data[start : self._json_end].translate(_AS_JSON)
+        json, base = self._json, self._json_start
         # The next keyword soon has a letter that no row has, and no comma comes between the last row and it.
-        if (foreign := self._json.find(b"x", start - base, limit - base)) >= 0:
+        if (foreign := json.find(b"x", start - base, limit - base)) >= 0:
             limit = base + foreign
-        if not shape.width and (brace := data.find(b"}", start, limit)) >= 0:
+        if not width and (brace := data.find(b"}", start, limit)) >= 0:
             limit = brace
-        end = data.rfind(b"},", start, limit) + 2 if shape.width else data.rfind(b",", start, limit) + 1
+        end = data.rfind(b"},", start, limit) + 2 if width else data.rfind(b",", start, limit) + 1
         text = data[start:end]
-        skeleton = _skeleton(text)
-        if shape.tangents and len(skeleton) % len(unit):  # The chunk ends inside a key.
+        skeleton = text.translate(None, _NOT_SKELETON)
+        if tangents and len(skeleton) % len(unit):  # The chunk ends inside a key.
             end = data.rfind(b",", start, data.rfind(b":", start, end)) + 1
             text, skeleton = data[start:end], skeleton[: skeleton.rfind(b":")]
         count = len(skeleton) // len(unit)
         # Should this fail, trying again after each odd row would cost a whole chunk each time.
         self._bulk_from = limit
-        if not count or skeleton != unit * count or _TRAILING_COMMENT.match(data, end) or self._is_cut_off(end, shape):
+        if not count or skeleton != unit * count or _TRAILING_COMMENT.match(data, end):
             return None
-        if shape.tangents and not text.count(b"InTan ") == text.count(b"OutTan ") == count:
+        if keyed and self._is_cut_off(end, shape):
+            return None
+        if tangents and not text.count(b"InTan ") == text.count(b"OutTan ") == count:
             return None
         try:
-            _validate_json(b"[%b]" % self._json[start - base : end - base - 1])
+            _validate_json(b"[%b]" % json[start - base : end - base - 1])
         except msgspec.DecodeError:
             return None
         self._bulk_from = end
-        return Rows(text, shape, count)
+        return Rows(text, shape=shape, count=count)
 
     def _one_by_one(self, start: int, limit: int, unit: bytes, shape: RowShape) -> Rows | None:
         data, end, count = self._data, start, 0
         while end < limit and (row := _ROW.match(data, end)):
-            if _skeleton(row[0]) != unit or self._is_cut_off(row.end(), shape):
+            if row[0].translate(None, _NOT_SKELETON) != unit or self._is_cut_off(row.end(), shape):
                 break
             end = (_TRAILING_COMMENT.match(data, row.end()) or row).end()
             count += 1
-        return Rows(data[start:end], shape, count, plain=False) if count else None
+        return Rows(data[start:end], plain=False, shape=shape, count=count) if count else None
 
     def _is_cut_off(self, end: int, shape: RowShape) -> bool:
         """Whether the key that ends here may have tangents that only the token parser can read."""
@@ -122,3 +122,8 @@ class RowReader:
 def trailing_comment_end(data: bytes, row_end: int) -> int:
     comment = _TRAILING_COMMENT.match(data, row_end)
     return comment.end() if comment else row_end
+
+
+def long_list_opener(data: bytes, start: int) -> Header | None:
+    match = _LONG_LIST.match(data, start)
+    return Header(data[start : match.end(1)]) if match and match.end() - match.end(1) < LOOKAHEAD_BYTES else None

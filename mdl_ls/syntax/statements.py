@@ -5,16 +5,12 @@ import re
 from mdl_ls.schema import keywords
 from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, Rows, RowShape, Statement
 from mdl_ls.syntax.limits import MAX_STATEMENT_TOKENS
-from mdl_ls.syntax.rows import LONG_LIST, trailing_comment_end
-from mdl_ls.syntax.tokens import FINITE, NUMBERS, SPACE, Scanner, Token, excerpt
-
-LOOKAHEAD_BYTES = 512
-"""Comments aside, no leaf depends on more of the text after it than this."""
+from mdl_ls.syntax.rows import long_list_opener, trailing_comment_end
+from mdl_ls.syntax.tokens import NUMBERS, Scanner, Token, excerpt
 
 _LETTERS = {"integer": "i", "float": "f", "non_finite": "f", "string": "s", "word": "w"}
 _UNREADABLE = frozenset({"junk", "open_string", "open_comment", ":", "<="})
 _LINE_BREAK = re.compile(rb"[\r\n]")
-_LONG_LIST = re.compile(rb"\{(?:%s%s%s,){%d}" % (SPACE, FINITE, SPACE, LONG_LIST))
 _IN_TAN, _OUT_TAN = (b"InTan", b"inTan", b"intan"), (b"OutTan", b"outTan", b"outtan")
 
 
@@ -41,8 +37,8 @@ class StatementReader:
             self._take()
             self._accept(",")
             return Closer(self._text())
-        if _LONG_LIST.match(self._data, first.start, first.start + LOOKAHEAD_BYTES):
-            return Header(self._data[start : first.end], "", False, "", [])
+        if opener := long_list_opener(self._data, start):
+            return opener
         if first.kind in NUMBERS or first.kind == "{":
             return self._row()
         return self._finish("", False, "")
@@ -108,10 +104,8 @@ class StatementReader:
         return self._statement(Header if opens else Statement, name, static, shape, ended)
 
     def _statement(self, leaf_type: type[Statement], name: str, static: bool, shape: str, ended: bool) -> Statement:
-        statement = leaf_type(self._text(), name, static, shape, self._args)
-        statement.problem = self._problem
-        statement.plain = self._plain and ended and self._problem is None
-        return statement
+        plain = self._plain and ended and self._problem is None
+        return leaf_type(self._text(), name, plain, self._problem, static, shape, self._args)
 
     def _named(self) -> Statement:
         word = self._take()
@@ -235,7 +229,9 @@ class StatementReader:
                     break
                 missing += self._comma()
         end = trailing_comment_end(self._data, self._end)
-        return Rows(self._data[self._start : end], RowShape(keyed, width, tangents), 1, False, missing)
+        return Rows(
+            self._data[self._start : end], plain=False, shape=RowShape(keyed, width, tangents), missing_commas=missing
+        )
 
     def _comma(self) -> tuple[int, ...]:
         """Takes a comma, or gives the offset where one is missing."""

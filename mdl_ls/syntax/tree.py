@@ -7,10 +7,9 @@ from itertools import accumulate, chain
 
 from mdl_ls.syntax.leaves import Blank, Comment, Leaf, Rows, Unread
 from mdl_ls.syntax.lexer import lex
-from mdl_ls.syntax.limits import MAX_FILE_BYTES, MAX_ITEMS, MAX_PROBLEMS
+from mdl_ls.syntax.limits import LOOKAHEAD_BYTES, MAX_FILE_BYTES, MAX_ITEMS, MAX_PROBLEMS
 from mdl_ls.syntax.segments import Segment, Span, offsets_of, split, starts_segment, text_of
 from mdl_ls.syntax.signatures import HEAD_BYTES, Refusal, identify
-from mdl_ls.syntax.statements import LOOKAHEAD_BYTES
 
 TOO_LARGE = Refusal("input-limit", f"this file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
 
