@@ -1,0 +1,48 @@
+"""Whole processes, start-up included."""
+
+import os
+import subprocess
+import sys
+
+from tests.benchmarks.measure import PEER, SCRATCH, best_seconds, megabytes, real_models, shape
+from tests.corpus import CORPUS, ROOT, corpus_files
+
+COMMAND = [sys.executable, "-m", "mdl_ls"]
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+# A child's peak includes its parent's memory at the fork, so a small process has to start it.
+_PEAK = "import os, sys; print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
+
+
+def seconds(*command):
+    return best_seconds(lambda: subprocess.run(command, **QUIET), rounds=5)
+
+
+def peak_megabytes(*command):
+    output = subprocess.run([sys.executable, "-c", _PEAK, *command], capture_output=True).stdout
+    return int(output.split()[-1]) * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def run():
+    if models := real_models():
+        ours = seconds(*COMMAND, "check", CORPUS / "mdl")
+        title = f"`mdl-ls check`, all {len(models)} real models ({megabytes(*models)}, {os.cpu_count()} cores)"
+        yield title, ours, seconds("node", PEER, "report", *models), "2x"
+        yield "`mdl-ls format --check`, the same", seconds(*COMMAND, "format", "--check", CORPUS / "mdl"), None, ""
+        for folder, target in (("mdx", "mdl"), ("doo", "json")):
+            paths, command = corpus_files(folder), [*COMMAND, "convert", CORPUS / folder, SCRATCH / folder]
+            title = f"`mdl-ls convert`, {len(paths)} real .{folder} files ({megabytes(*paths)})"
+            yield title, seconds(*command, "--to", target, "--force"), None, ""
+    small = ROOT / "examples" / "torch.mdl"
+    yield (
+        "`mdl-ls check`, one small model",
+        seconds(*COMMAND, "check", small),
+        seconds("node", PEER, "report", small),
+        "",
+    )
+    yield "`mdl-ls format --check`, the same", seconds(*COMMAND, "format", "--check", small), None, ""
+    yield "`mdl-ls --help`", seconds(*COMMAND, "--help"), None, ""
+    if os.name == "posix":
+        large = shape("generated 50 MB")
+        peak, limit = peak_megabytes(*COMMAND, "check", large), 60 + 3 * large.stat().st_size / 1e6
+        yield f"`mdl-ls check`, {megabytes(large)}: peak memory {peak:.0f} MB", None, None, f"{limit:.0f} MB"
