@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from mdl_ls.schema import FILE, keywords
 from mdl_ls.syntax.blocks import Block, Node, Recovery, nest
-from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, Statement, Unread
+from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, Rows, Statement, Unread
+from mdl_ls.syntax.limits import MAX_MISSING_COMMAS, MAX_PROBLEMS
+from mdl_ls.syntax.statements import TOO_LONG
 from mdl_ls.syntax.tokens import Token, excerpt
 
 text_of = attrgetter("text")
@@ -20,6 +22,13 @@ text_of = attrgetter("text")
 def offsets_of(leaves: list[Leaf]) -> list[int]:
     """Where each leaf starts, and where the last ends."""
     return list(accumulate(map(len, map(text_of, leaves)), initial=0))
+
+
+def trouble_of(leaf: Leaf) -> int:
+    """How much a leaf that is not plain counts towards `MAX_MISSING_COMMAS`, which all kinds of mistake share."""
+    if leaf.problem:
+        return MAX_MISSING_COMMAS // (1 if leaf.problem.message is TOO_LONG else MAX_PROBLEMS)
+    return len(leaf.missing_commas) if isinstance(leaf, Rows) else not leaf.text.endswith((b",", b"{"))
 
 
 class Span(NamedTuple):
@@ -38,7 +47,9 @@ class Segment:
         self.leaves = leaves
         self.offsets = offsets_of(leaves)
         self.size = self.offsets[-1]
-        self.faulty = [leaf for leaf in leaves if leaf.problem]
+        irregular = [leaf for leaf in leaves if not leaf.plain]
+        self.faulty = [leaf for leaf in irregular if leaf.problem] if irregular else []
+        self.trouble = sum(map(trouble_of, irregular))
         nodes = nest(leaves)
         self._recovery = Recovery(leaves) if nodes is None else None
         self.nodes: list[Node] = self._recovery.outermost if self._recovery else nodes or []

@@ -4,9 +4,11 @@ import re
 
 from mdl_ls.schema import keywords
 from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, Rows, RowShape, Statement
-from mdl_ls.syntax.limits import MAX_STATEMENT_TOKENS
+from mdl_ls.syntax.limits import MAX_STATEMENT_TOKENS, MAX_TOKEN_BYTES
 from mdl_ls.syntax.rows import long_list_opener, trailing_comment_end
 from mdl_ls.syntax.tokens import NUMBERS, Scanner, Token, excerpt
+
+TOO_LONG = f"this statement is longer than the limit of {MAX_STATEMENT_TOKENS:,} tokens"
 
 _LETTERS = {"integer": "i", "float": "f", "non_finite": "f", "string": "s", "word": "w"}
 _UNREADABLE = frozenset({"junk", "open_string", "open_comment", ":", "<="})
@@ -57,8 +59,10 @@ class StatementReader:
             self._plain = False
         self._end, self._next = token.end, self._after(token.end)
         self._taken += 1
+        if token.kind in ("word", "string") and len(token.text) > MAX_TOKEN_BYTES + 2 * (token.kind == "string"):
+            self._complain(token, f"this {token.kind} is longer than the limit of {MAX_TOKEN_BYTES:,} bytes")
         if self._taken == MAX_STATEMENT_TOKENS:
-            self._complain(token, f"this statement is longer than the limit of {MAX_STATEMENT_TOKENS:,} tokens", True)
+            self._complain(token, TOO_LONG, True)
         if self._taken >= MAX_STATEMENT_TOKENS:
             self._next = Token("end", token.end, token.end, b"")
         return token

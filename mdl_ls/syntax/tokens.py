@@ -15,7 +15,6 @@ INTEGER = rb"[-+]?+\d{1,%d}+" % MAX_INTEGER_DIGITS
 FINITE = rb"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+"
 NON_FINITE = rb"[-+]?+(?:\d\.\#[A-Za-z]++\d*+|(?i:nan(?:\(\w*+\))?+|inf(?:inity)?+))"
 WORD = rb"[A-Za-z_]\w*+"
-ONE_LINE_STRING = rb'"[^"\r\n]*+"'
 LINE_COMMENT = rb"//[^\r\n]*+"
 BLOCK_COMMENT = rb"/\*(?s:.*?)\*/"
 _ENDS = rb"(?![\w.#+\-\x80-\xff])"
@@ -29,7 +28,7 @@ def _token_pattern(comment: bytes) -> re.Pattern[bytes]:
         b"non_finite": NON_FINITE + _ENDS,
         b"word": WORD + _ENDS,
         # Only Popcorn strings really span lines. Anywhere else, a line break means that a quote is missing.
-        b"string": ONE_LINE_STRING + rb'|"[^"]{0,260}+"(?=[ \t\r\n]{0,64}+[,{])',
+        b"string": rb'"[^"\r\n]*+"|"[^"]{0,260}+"(?=[ \t\r\n]{0,64}+[,{])',
         b"comment": comment,
         b"open_string": rb'"[^\r\n]*+',
         b"open_comment": rb"/\*[^\r\n]*+",

@@ -7,9 +7,10 @@ from itertools import accumulate, chain
 
 from mdl_ls.syntax.leaves import Blank, Comment, Leaf, Rows, Unread
 from mdl_ls.syntax.lexer import lex
-from mdl_ls.syntax.limits import LOOKAHEAD_BYTES, MAX_FILE_BYTES, MAX_ITEMS, MAX_PROBLEMS
-from mdl_ls.syntax.segments import Segment, Span, offsets_of, split, starts_segment, text_of
+from mdl_ls.syntax.limits import LOOKAHEAD_BYTES, MAX_FILE_BYTES, MAX_ITEMS, MAX_MISSING_COMMAS, MAX_PROBLEMS
+from mdl_ls.syntax.segments import Segment, Span, offsets_of, split, starts_segment, text_of, trouble_of
 from mdl_ls.syntax.signatures import HEAD_BYTES, Refusal, identify
+from mdl_ls.syntax.statements import TOO_LONG
 
 TOO_LARGE = Refusal("input-limit", f"this file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
 
@@ -18,11 +19,11 @@ class Tree:
     """One version of a file. It never changes; `edit` gives a new tree that shares what the edit left alone."""
 
     def __init__(
-        self, segments: list[Segment], sizes: list[int], items: int, problems: int, refusal: Refusal | None = None
+        self, segments: list[Segment], sizes: list[int], items: int, trouble: int, refusal: Refusal | None = None
     ) -> None:
         self.segments = segments
         self.refusal = refusal
-        self._sizes, self._items, self._problems = sizes, items, problems
+        self._sizes, self._items, self._trouble = sizes, items, trouble
         self.starts = list(accumulate(sizes, initial=0))
         self.size = self.starts[-1]
 
@@ -66,7 +67,7 @@ class Tree:
         return parse(data[:start] + replacement + data[end:])
 
     def _is_readable(self, check_head: bool) -> bool:
-        if self.size > MAX_FILE_BYTES or self._items >= MAX_ITEMS or self._problems >= MAX_PROBLEMS:
+        if self.size > MAX_FILE_BYTES or self._items >= MAX_ITEMS or self._trouble >= MAX_MISSING_COMMAS:
             return False
         head = b""
         for leaf in self.leaves() if check_head else ():
@@ -89,7 +90,7 @@ class Tree:
         to_the_end = high == len(old) and last == len(self.segments)
         window = b"".join(map(text_of, old[low:high]))
         window = window[: start - offsets[low]] + replacement + window[end - offsets[low] :]
-        if b"*/" in window and self._problems and any(map(_has_open_comment, self.segments[:last])):
+        if b"*/" in window and self._trouble and any(map(_has_open_comment, self.segments[:last])):
             return None
 
         # The new leaves are back in step once one ends where an old one did, with enough known text after it.
@@ -118,7 +119,7 @@ class Tree:
             [*self.segments[:first], *segments, *self.segments[last:]],
             [*self._sizes[:first], *(segment.size for segment in segments), *self._sizes[last:]],
             self._items + len(old) - sum(len(segment.leaves) for segment in old_segments),
-            self._problems + sum(len(s.faulty) for s in segments) - sum(len(s.faulty) for s in old_segments),
+            self._trouble + sum(s.trouble for s in segments) - sum(s.trouble for s in old_segments),
         )
 
 
@@ -159,14 +160,27 @@ def parse(data: bytes, quick: bool = True) -> Tree:
     """Never raises. A file that cannot be read gives a tree that only holds its bytes, and the reason."""
     refusal = TOO_LARGE if len(data) > MAX_FILE_BYTES else identify(data)
     leaves: list[Leaf] = []
-    problems = 0
+    trouble = 0
     for leaf in () if refusal else lex(data, quick=quick):
         leaves.append(leaf)
-        if (leaf.problem and (problems := problems + 1) >= MAX_PROBLEMS) or len(leaves) >= MAX_ITEMS:
-            what = f"{MAX_PROBLEMS:,} syntax errors" if problems >= MAX_PROBLEMS else f"{MAX_ITEMS:,} statements"
-            first_problem = next((index for index, leaf in enumerate(leaves) if leaf.problem), 0)
-            offset = offsets_of(leaves[:first_problem])[-1] + len(leaves[first_problem].lead)
-            refusal = Refusal("input-limit", f"this file reaches the limit of {what}, and was not read", offset)
+        if (not leaf.plain and (trouble := trouble + trouble_of(leaf)) >= MAX_MISSING_COMMAS) or len(
+            leaves
+        ) >= MAX_ITEMS:
+            refusal = _past_a_limit(leaves)
             break
     segments = [Segment([Unread(data)])] if refusal else [Segment(group) for group in split(leaves)]
-    return Tree(segments, [segment.size for segment in segments], len(leaves), problems, refusal)
+    return Tree(segments, [segment.size for segment in segments], len(leaves), trouble, refusal)
+
+
+def _past_a_limit(leaves: list[Leaf]) -> Refusal:
+    if len(leaves) >= MAX_ITEMS:
+        return Refusal("input-limit", f"this file reaches the limit of {MAX_ITEMS:,} statements, and was not read")
+    if (problem := leaves[-1].problem) and problem.message is TOO_LONG:
+        index, message = len(leaves) - 1, f"{TOO_LONG}, so the file was not read"
+    else:
+        index = next(
+            index for index, leaf in enumerate(leaves) if leaf.problem or (not leaf.plain and trouble_of(leaf))
+        )
+        message = f"from here on, the file reaches the limit of {MAX_PROBLEMS:,} syntax errors or "
+        message += f"{MAX_MISSING_COMMAS:,} missing commas, and was not read"
+    return Refusal("input-limit", message, offsets_of(leaves[:index])[-1] + len(leaves[index].lead))
