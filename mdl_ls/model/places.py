@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from mdl_ls.model import tables
+from mdl_ls.model import row_text
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
 from mdl_ls.schema import FILE, Field
-from mdl_ls.syntax import Block, Leaf, Rows, Span, Statement, Token, tokenize
+from mdl_ls.syntax import Block, Leaf, Node, Rows, Span, Statement, Token, tokenize
 
 
 class Place(NamedTuple):
@@ -34,7 +34,17 @@ class Place(NamedTuple):
         return kind.fields.get(self.leaf.name) or kind.misspellings.get(self.leaf.name.lower())
 
     def _is_direct_child(self) -> bool:
-        return any((node.head if isinstance(node, Block) else node) is self.leaf for node in self.entity.block.children)
+        offset_of, children = self.entity.segment.offset_of, self.entity.block.children
+        index = bisect_right(children, offset_of(self.leaf), key=lambda node: offset_of(first_leaf(node)))
+        return index > 0 and first_leaf(children[index - 1]) is self.leaf
+
+    @property
+    def statement(self) -> Statement | None:
+        """The leaf, if it gives its field a well-formed value."""
+        leaf, field = self.leaf, self.field
+        if field is None or self.on_heading or not isinstance(leaf, Statement):
+            return None
+        return leaf if leaf in self.entity.all(field.name) else None
 
     @property
     def span(self) -> Span:
@@ -42,16 +52,18 @@ class Place(NamedTuple):
 
     def number(self) -> tuple[int, int] | None:
         """In a row that fits its table: which of the leaf's numbers this is, and which of the table's."""
-        if not isinstance(self.leaf, Rows) or self.leaf not in self.entity.rows:
+        if not isinstance(self.leaf, Rows) or (before := row_text.numbers_before(self.entity).get(self.leaf)) is None:
             return None
-        index = tables.number_index(self.leaf, self.token.start if self.token else self.offset)
-        earlier = self.entity.rows[: self.entity.rows.index(self.leaf)]
-        return index, index + sum([rows.count * rows.shape.numbers for rows in earlier])
+        index = row_text.index_at(self.leaf, self.token.start if self.token else self.offset)
+        return index, before + index
+
+
+def first_leaf(node: Node) -> Leaf:
+    return node.head if isinstance(node, Block) else node
 
 
 def _token_at(leaf: Leaf, offset: int) -> Token | None:
-    # A chunk is long, but any comma in a plain one is a safe place to start.
-    start = leaf.text.rfind(b",", 0, max(offset - 1, 0)) + 1 if isinstance(leaf, Rows) and leaf.plain else 0
+    start = row_text.token_boundary(leaf, offset) if isinstance(leaf, Rows) else 0
     touching = None
     for token in tokenize(leaf.text, start):
         if token.start > offset:
@@ -77,13 +89,14 @@ def place_at(model: Model, offset: int) -> Place | None:
         leaf_start = segment.offset_of(leaf)
         token = _token_at(leaf, within - leaf_start)
         if place is None or token:
-            place = Place(_innermost(model.roots[index], leaf_start), leaf, token, within - leaf_start)
+            place = Place(innermost(model.roots[index], leaf_start), leaf, token, within - leaf_start)
         if token:
             break
     return place
 
 
-def _innermost(entity: Entity, leaf_start: int) -> Entity:
+def innermost(entity: Entity, leaf_start: int) -> Entity:
+    """The deepest entity, from this one down, that holds the leaf at this offset of the segment."""
     offset_of = entity.segment.offset_of
     while index := bisect_right(entity.children, leaf_start, key=lambda child: offset_of(child.head)):
         child = entity.children[index - 1]
@@ -91,3 +104,8 @@ def _innermost(entity: Entity, leaf_start: int) -> Entity:
             break
         entity = child
     return entity
+
+
+def enclosing(entity: Entity) -> list[Entity]:
+    """The entity and the blocks around it, innermost first."""
+    return [] if entity.kind is FILE else [entity, *enclosing(entity.parent)]

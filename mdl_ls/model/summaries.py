@@ -30,8 +30,12 @@ def _texture(bitmap: Entity) -> str:
 
 def target_name(model: Model, space: Space, index: int | None, source: Entity | None = None) -> str:
     """What an index means, in a few words; empty if it means nothing."""
-    target = None if index is None else spaces.resolve(model, space, index, source)
-    return name(model, target) if target else ""
+    key = (target_name, space, index, source.top if source and space not in spaces.HOMES else None)
+    if key not in model.memo:
+        target = None if index is None else spaces.resolve(model, space, index, source)
+        model.memo[key] = name(model, target) if target else ""
+    found: str = model.memo[key]
+    return found
 
 
 def _texture_file(model: Model, owner: Entity) -> str:

@@ -38,10 +38,10 @@ def symbol_kind(entity: Entity) -> SymbolKind:
     return SymbolKind.Namespace if entity.parent.kind is FILE else SymbolKind.Field
 
 
-def symbol_name(model: Model, entity: Entity) -> str:
+def symbol_name(model: Model, entity: Entity, with_keyword: bool = False) -> str:
     """`2: Textures\\Footman.blp` within a list, and `Bone 3: Head` where the keyword tells blocks apart."""
     index, name = summaries.own_index(model, entity), excerpt(summaries.name(model, Target(entity)), 120).strip()
-    in_list = entity.field.defines in spaces.HOMES and entity.parent.kind is not FILE
+    in_list = entity.field.defines in spaces.HOMES and entity.parent.kind is not FILE and not with_keyword
     title = " ".join(filter(None, ("" if in_list and name else entity.field.name, "" if index is None else str(index))))
     return f"{title}: {name}" if name else title
 

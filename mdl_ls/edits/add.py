@@ -1,0 +1,267 @@
+"""Adds a whole block, with all that has to change so that the model stays valid."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from mdl_ls.edits import layout, templates
+from mdl_ls.edits.renumber import renumber
+from mdl_ls.edits.text import Edit
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Entity, Model, derived, fact, spaces, tables, timeline
+from mdl_ls.model.soundness import UNSOUND, is_sound
+from mdl_ls.model.spaces import Target
+from mdl_ls.schema import FILE, NODE_KINDS, TRACK, Field, Space, geometry, header, names, nodes
+
+_PAUSE = 1000
+"""Between the last key and a new sequence, in milliseconds. It is also that sequence's length."""
+_LATEST = 2**31 - 1
+
+LISTS = {
+    member: block
+    for block in FILE.members
+    for member in (block.kind.members if block.kind else ())
+    if member.defines in spaces.HOMES
+}
+"""For each thing that is an entry of a list, the list's block."""
+
+ADDABLE = (*LISTS, FILE.fields["GeosetAnim"], *(field for field in FILE.members if field.defines is Space.NODE))
+
+
+@fact(FILE)
+def _last_times(root: Entity) -> float:
+    tracks = [each for each in root.walk() if each.kind in (TRACK, nodes.EVENT_TRACK) and each.rows]
+    last = [track.rows[-1] for track in tracks if timeline.global_sequence_of(track) is None]
+    tables.decode_together(last)
+    times = [float(tables.numbers(rows)[-rows.shape.numbers]) for rows in last]
+    return max([time for time in times if time < _LATEST], default=-1)
+
+
+@derived(_last_times, timeline.intervals)
+def _free_time(last_keys: tuple[float, ...], intervals: tuple[timeline.Interval | None, ...]) -> int:
+    """After every sequence, and after any keys that were left outside them."""
+    latest = int(max([*last_keys, *(max(interval) for interval in intervals if interval)], default=-1))
+    return 0 if latest < 0 else (latest // _PAUSE + 2) * _PAUSE
+
+
+@derived(spaces.node_ids)
+def _ids_are_sound(ids: tuple[int, ...]) -> bool:
+    return sorted(ids) == list(range(len(ids)))
+
+
+def obstacle(model: Model, field: Field) -> str | None:
+    """Why one of `ADDABLE` cannot be added."""
+    if not model[is_sound]:
+        return UNSOUND
+    if not model.tree.has_blocks:
+        return "a model starts with its `Version` and `Model` blocks"
+    if field.defines is Space.NODE and not model[_ids_are_sound]:
+        return "the nodes' ids must first be made to run from 0 without a gap"
+    if field.defines is Space.SEQUENCE and model[_free_time] + _PAUSE > _LATEST:
+        return "the timeline has no room after the last sequence"
+    if field.defines is Space.GEOSET_ANIM and _plain_geoset(model) is None:
+        return "there is no geoset without a `GeosetAnim`"
+    return None
+
+
+def _plain_geoset(model: Model) -> int | None:
+    taken = {block.integer("GeosetId") for block in model.blocks(geometry.GEOSET_ANIM)}
+    return next((index for index in range(model[spaces.block_counts]["Geoset"]) if index not in taken), None)
+
+
+class Addition(NamedTuple):
+    """A new member of a space, whose text is cheap to get. `consequences` may have to read the whole model."""
+
+    model: Model
+    field: Field
+    position: int
+    """How many with its keyword come before it in the text."""
+    name: str = ""
+    parent: int | None = None
+
+    @property
+    def space(self) -> Space:
+        assert self.field.defines
+        return self.field.defines
+
+    @property
+    def number(self) -> int:
+        """A node's id follows the order of kinds, and then that of the text, which is all that MDX can store."""
+        if self.space is not Space.NODE:
+            return self.position
+        ids = self.model[_ids_by_keyword]
+        if peers := ids.get(self.field.name):
+            return peers[self.position - 1] + 1 if self.position else min(peers)
+        earlier = NODE_KINDS[: [kind.name for kind in NODE_KINDS].index(self.field.name)]
+        return max([max(ids.get(kind.name, [-1])) for kind in earlier], default=-1) + 1
+
+    @property
+    def text(self) -> bytes:
+        if self.space is Space.NODE:
+            return templates.node(self.field, self.name, self._node_links(), self.model[timeline.intervals])
+        if self.space is Space.SEQUENCE:
+            start, like = self.model[_free_time], _pattern(self.model)
+            source = like[1] if like else self.model.first(header.MODEL)
+            return templates.sequence(self.name, (start, start + _PAUSE), source)
+        if self.space is Space.GEOSET_ANIM:
+            return templates.geoset_anim(_plain_geoset(self.model) or 0)
+        return templates.ENTRIES[self.space]
+
+    def _node_links(self) -> dict[str, int]:
+        links = {"ObjectId": self.number}
+        if self.parent is not None:
+            links["Parent"] = self.parent + (self.parent >= links["ObjectId"])
+        if self.field.kind is nodes.ATTACHMENT:
+            written = list(self.model[_attachment_ids])
+            written.insert(self.position, -1)
+            taken = {position if id_ is None else id_ for position, id_ in enumerate(written)}
+            links["AttachmentID"] = next(id_ for id_ in count(self.position) if id_ not in taken)
+        return links
+
+    def consequences(self) -> list[Edit]:
+        """Every edit but the one that writes `text`."""
+        model, space, number = self.model, self.space, self.number
+        if reason := obstacle(model, self.field):
+            raise MdlError(reason)
+        size = len(spaces.members(model, space))
+        mapping = {old: old + 1 for old in range(number, size)}
+        edits = [*_counts(model, self.field), *_resources(model, self.field)]
+        if space is Space.NODE:
+            return edits + self._for_node(mapping, size)
+        if space is Space.SEQUENCE:
+            assert not mapping, "a sequence is only added last, since triggers play sequences by number"
+            return [*edits, *_geoset_extents(model, size), *_hiding_keys(model)]
+        return edits + (renumber(model, space, mapping) if mapping else [])
+
+    def _for_node(self, mapping: dict[int, int], size: int) -> list[Edit]:
+        model, number = self.model, self.number
+        edits = renumber(model, Space.NODE, mapping, rows=[*range(number), self.parent, *range(number, size)])
+        if not mapping:  # A node without an id goes by its position, which the new block may change.
+            written = zip(model.blocks(*NODE_KINDS), model[spaces.written_ids], strict=True)
+            unnumbered = [(id_, node) for id_, (node, own) in enumerate(written) if own is None]
+            edits += [layout.set_field(model, node, "ObjectId", b"%d" % id_) for id_, node in unnumbered]
+        if size == 0 and model.first(geometry.PIVOT_POINTS) is None:
+            edits.append(layout.add_block(model, "PivotPoints", templates.FIRST_PIVOT))
+        return edits
+
+
+@fact(nodes.ATTACHMENT)
+def _attachment_ids(attachment: Entity) -> int | None:
+    return attachment.integer("AttachmentID")
+
+
+@fact(*NODE_KINDS)
+def _node_keywords(node: Entity) -> str:
+    return node.field.name
+
+
+@derived(_node_keywords, spaces.node_ids)
+def _ids_by_keyword(keywords: tuple[str, ...], ids: tuple[int, ...]) -> dict[str, list[int]]:
+    grouped: dict[str, list[int]] = {}
+    for keyword, id_ in zip(keywords, ids, strict=True):
+        grouped.setdefault(keyword, []).append(id_)
+    return grouped
+
+
+def _list_of(model: Model, field: Field) -> Entity | None:
+    kind = LISTS[field].kind
+    assert kind
+    return next(reversed(model.blocks(kind)), None)
+
+
+def _counts(model: Model, field: Field) -> Iterator[Edit]:
+    if field in LISTS:
+        if block := _list_of(model, field):
+            yield from layout.set_counts(block, len(spaces.entries(block)) + 1)
+    elif summary := model.first(header.MODEL):
+        counting = [member for member in header.MODEL.members if member.counts == field.name]
+        written = [member for member in counting if member.name in summary.items]
+        # Blizzard's tools leave out a count only when it is 0, and others leave out all of them.
+        has_counts = any(member.counts and member.name in summary.items for member in header.MODEL.members)
+        if not written and has_counts and field.kind is not nodes.COLLISION_SHAPE:
+            written = counting[:1]
+        total = model[spaces.block_counts][field.name] + 1
+        yield from (layout.set_field(model, summary, member.name, b"%d" % total) for member in written)
+
+
+def _resources(model: Model, field: Field) -> Iterator[Edit]:
+    """The template of a material or an emitter uses the first texture or material, so there has to be one."""
+    needed = templates.USES_FIRST.get(field.name)
+    if needed and not spaces.members(model, needed):
+        yield from add(model, next(entry for entry in LISTS if entry.defines is needed))
+
+
+def _pattern(model: Model) -> tuple[int, Entity] | None:
+    """The sequence that a new one looks like: the plainest `Stand`, or else the first."""
+    words = [names.words_of(sequence.name) for sequence in model[timeline.sequences]]
+    if not words:
+        return None
+    index = min(range(len(words)), key=lambda index: len(words[index]) if "stand" in words[index] else 1000)
+    return index, spaces.members(model, Space.SEQUENCE)[index].owner
+
+
+def _geoset_extents(model: Model, sequences: int) -> Iterator[Edit]:
+    like = _pattern(model)
+    for geoset in model.blocks(geometry.GEOSET):
+        extents = [item for item in geoset.all("Anim") if isinstance(item, Entity)]
+        if len(extents) == sequences and (extents or (model[spaces.format_version] or 800) == 800):
+            text = templates.geoset_extent(extents[like[0]] if like else geoset)
+            earlier = geoset.kind.members[: geoset.kind.members.index(geoset.kind.fields["Anim"]) + 1]
+            after = [item for member, item in geoset.members() if member in earlier]
+            yield layout.add(model, geoset, text, [None, *after, *extents][-1])
+
+
+def _hiding_keys(model: Model) -> Iterator[Edit]:
+    """Without a key in the new sequence, a corpse or an effect that is hidden in `Stand` would show in it."""
+    like = _pattern(model)
+    interval = like and timeline.interval_of(like[1])
+    if not interval:
+        return
+    for track in model.entities.get(TRACK, ()):
+        if track.field.name in ("Alpha", "Visibility") and timeline.global_sequence_of(track) is None:
+            keys = tables.keys(track)
+            within = keys.values[(keys.times >= interval[0]) & (keys.times <= interval[1])]
+            if len(within) and not within.any():
+                tangents = b"InTan 0,OutTan 0," * (track.choice("interpolation") in ("Hermite", "Bezier"))
+                yield layout.append(model, track, b"%d:0,%b" % (model[_free_time], tangents))
+                yield from layout.set_counts(track, track.row_count + 1)
+
+
+def _peers(model: Model, field: Field) -> list[Target]:
+    assert field.defines
+    if field.defines is Space.NODE and field.kind:
+        return [Target(block) for block in model.blocks(field.kind)]
+    return spaces.members(model, field.defines)
+
+
+def position_at(model: Model, field: Field, offset: int) -> int:
+    """`Addition.position`, for text that is written at this offset of the file."""
+    if field.defines is Space.NODE and field.kind:
+        return bisect_left(model.blocks(field.kind), offset, key=lambda block: model.tree.range(block.span())[0])
+    return bisect_left(_peers(model, field), offset, key=lambda peer: model.tree.range(peer.owner.span(peer.item))[0])
+
+
+def last(model: Model, field: Field, name: str = "", parent: int | None = None) -> Addition:
+    """A new member after all others with its keyword."""
+    return Addition(model, field, len(_peers(model, field)), name, parent)
+
+
+def in_new_list(addition: Addition) -> bytes:
+    return b"%b 1{%b}" % (LISTS[addition.field].name.encode(), addition.text)
+
+
+def add(model: Model, field: Field, name: str = "", parent: int | None = None) -> list[Edit]:
+    """Adds one of `ADDABLE` after the others of its kind. A node's `parent` is an id from before the edit."""
+    addition = last(model, field, name, parent)
+    consequences = addition.consequences()
+    if field not in LISTS:
+        written = layout.add_block(model, field.name, addition.text)
+    elif block := _list_of(model, field):
+        written = layout.append(model, block, addition.text)
+    else:
+        written = layout.add_block(model, LISTS[field].name, in_new_list(addition))
+    # Insertions at one place keep their order: a first bone goes before a first pivot, a texture before its material.
+    order = list(FILE.fields)
+    is_before_pivots = field not in LISTS and order.index(field.name) < order.index("PivotPoints")
+    return [written, *consequences] if is_before_pivots else [*consequences, written]

@@ -1,0 +1,195 @@
+"""What the text leaves to be counted: indices, the names behind numbers, and the sequences that keys are in."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from enum import IntEnum
+from itertools import islice
+from typing import NamedTuple
+
+from mdl_ls.model import links, row_text, spaces, summaries, tables, timeline
+from mdl_ls.model.entities import Entity, integer_of
+from mdl_ls.model.model import Model, derived
+from mdl_ls.model.places import first_leaf
+from mdl_ls.model.spaces import Target
+from mdl_ls.schema import FILE, Field, Space, geometry, materials, nodes
+from mdl_ls.schema.types import INTS, SKIN
+from mdl_ls.syntax import Block, Rows, Statement
+
+_MOST_AT_ONCE = 3
+"""How many overlapping sequences are named."""
+
+
+class Level(IntEnum):
+    """How many annotations of a sort a model has."""
+
+    BLOCK = 0
+    KEY = 1
+    VERTEX = 2
+
+
+class Annotation(NamedTuple):
+    offset: int
+    text: str
+    """Plain, and may hold names from the model."""
+    is_index: bool = False
+
+
+@derived(timeline.sequences)
+def _stretches(sequences: tuple[timeline.SequenceInfo, ...]) -> tuple[list[int], list[tuple[tuple[int, str], ...]]]:
+    """The times at which the set of playing sequences changes, and that set before the first and after each."""
+    changes = sorted(
+        (time, index)
+        for index, (_, interval) in enumerate(sequences)
+        if interval and interval[0] <= interval[1]
+        for time in (interval[0], interval[1] + 1)
+    )
+    playing: dict[int, str] = {}
+    sets: list[tuple[tuple[int, str], ...]] = [()]
+    for _, index in changes:
+        if playing.pop(index, None) is None:
+            playing[index] = sequences[index].name or f"sequence {index}"
+        sets.append(tuple(islice(reversed(playing.items()), _MOST_AT_ONCE))[::-1])
+    return [time for time, _ in changes], sets
+
+
+class _Annotator:
+    """Works within one segment, whose offsets `start`, `end` and the annotations use."""
+
+    def __init__(self, model: Model, level: Level, start: int, end: int) -> None:
+        self.model, self.level, self.start, self.end = model, level, start, end
+
+    def entity(self, entity: Entity) -> Iterator[Annotation]:
+        offset_of, children = entity.segment.offset_of, entity.block.children
+        if entity.kind is not FILE and self.level is Level.BLOCK:
+            yield from self._heading(entity)
+        first = max(bisect_right(children, self.start - 1, key=lambda node: offset_of(first_leaf(node))) - 1, 0)
+        for index in range(first, len(children)):
+            node = children[index]
+            if (base := offset_of(first_leaf(node))) > self.end:
+                break
+            if isinstance(node, Block):
+                position = bisect_left(entity.children, base, key=lambda child: offset_of(child.head))
+                if position < len(entity.children) and entity.children[position].block is node:
+                    yield from self.entity(entity.children[position])
+            elif isinstance(node, Rows):
+                yield from self._rows(entity, node, base)
+            elif isinstance(node, Statement) and self.level is Level.BLOCK:
+                field = entity.kind.misspellings.get(node.name.lower())
+                if field and (field.ref or field.defines or field is materials.REPLACEABLE_ID):
+                    yield from self._statement(entity, field, node, base)
+
+    def _heading(self, entity: Entity) -> Iterator[Annotation]:
+        if "ObjectId" in entity.items:
+            return
+        member = links.defined_by(self.model, Target(entity))
+        index = member.number if member else summaries.own_index(self.model, entity)
+        if index is not None:
+            unnamed = entity.kind in (geometry.GEOSET_EXTENT, geometry.GEOSET, materials.MATERIAL)
+            name = summaries.name(self.model, Target(entity)) if unnamed else ""
+            yield Annotation(entity.name_span().end, f"#{index} {name}".rstrip(), is_index=True)
+
+    def _statement(self, entity: Entity, field: Field, statement: Statement, base: int) -> Iterator[Annotation]:
+        if statement.problem or not field.accepts(statement.shape) or statement.shape == "w":
+            return
+        is_listed = field.defines and entity.kind is not geometry.OLD_GROUP
+        if is_listed and (member := links.defined_by(self.model, Target(entity, statement))):
+            yield Annotation(base + statement.name_token().end, f"#{member.number}", is_index=True)
+        if field is materials.REPLACEABLE_ID:
+            names = [summaries.replaceable_name(id_) if (id_ := int(statement.args[0])) else ""]
+        elif field.ref and field.ref in spaces.HOMES:
+            numbers = map(int, statement.args) if field.type is INTS else [integer_of(statement, field)]
+            names = [summaries.target_name(self.model, field.ref, number) for number in numbers]
+        else:
+            return
+        if statement.shape == "i<=i" and 0 <= (slot := int(statement.args[1])) < len(materials.TEXTURE_SLOTS):
+            names.append(materials.TEXTURE_SLOTS[slot])
+        for token, name in zip(statement.arg_tokens(), names, strict=False):
+            if name:
+                yield Annotation(base + token.end, name)
+
+    def _rows(self, table: Entity, rows: Rows, base: int) -> Iterator[Annotation]:
+        kind = table.kind
+        if kind in links.PER_NODE:
+            level = Level.BLOCK
+        elif kind in links.TIMED:
+            level = Level.KEY
+        elif kind in (geometry.VERTICES, geometry.VERTEX_GROUP, geometry.SKIN_WEIGHTS):
+            level = Level.VERTEX
+        else:
+            return
+        if level is not self.level or (before := row_text.numbers_before(table).get(rows)) is None:
+            return
+        step = rows.shape.numbers
+        shown = range(rows.count)
+        if self.start > base or self.end < base + len(rows.text):
+            first, last = (row_text.index_at(rows, offset - base) // step for offset in (self.start - 1, self.end))
+            shown = range(first, last + 1)
+        if kind in links.TIMED:
+            yield from self._keys(table, rows, base, shown)
+            return
+        width = table.field.type.width or 1
+        for in_leaf in shown:
+            row, rest = divmod(before + (in_leaf + 1) * step, width)
+            if not rest and (text := self._row_text(table, rows, in_leaf, row - 1)):
+                end = base + row_text.end_of(rows, (in_leaf + 1) * step - 1)
+                yield Annotation(end, text, is_index=not table.field.ref)
+
+    def _row_text(self, table: Entity, rows: Rows, in_leaf: int, row: int) -> str:
+        if table.kind is geometry.VERTICES:
+            return f"#{row}"
+        if table.kind is geometry.VERTEX_GROUP:
+            return self._name(Space.MATRIX_GROUP, float(tables.numbers(rows)[in_leaf]), table)
+        if table.field.type is SKIN:
+            end = (in_leaf + 1) * rows.shape.numbers
+            skin = tables.numbers(rows)[end - 8 : end].tolist() if end >= 8 else tables.row(table, row)
+            bones = [bone for bone, weight in zip(skin[:4], skin[4:], strict=True) if weight]
+            return ", ".join([self._name(Space.NODE, bone, table) or "?" for bone in bones])
+        name = summaries.target_name(self.model, Space.NODE, row)
+        if table.kind is geometry.BIND_MATRICES and not name:
+            camera = row - len(self.model[spaces.node_ids])
+            name = "".join([found.label for found in self.model.blocks(nodes.CAMERA)[max(camera, 0) : camera + 1]])
+        return f"#{row} {name}".rstrip()
+
+    def _name(self, space: Space, number: float, source: Entity) -> str:
+        return summaries.target_name(self.model, space, int(number), source) if number.is_integer() else ""
+
+    def _keys(self, track: Entity, rows: Rows, base: int, shown: range) -> Iterator[Annotation]:
+        step, numbers = rows.shape.numbers, tables.numbers(rows)
+        if space := track.field.ref:
+            for key in shown:
+                if name := self._name(space, float(numbers[key * step + 1]), track):
+                    yield Annotation(base + row_text.bounds(rows, key * step + 1)[1], name)
+        if timeline.global_sequence_of(track) is not None:
+            return
+        times, sets = self.model[_stretches]
+        earlier = _time_before(track, rows, shown.start)
+        last = None if earlier is None else sets[bisect_right(times, earlier)]
+        for key, time in zip(shown, numbers[shown.start * step : shown.stop * step : step].tolist(), strict=True):
+            playing = sets[bisect_right(times, time)]
+            if playing != last and times:
+                entered = ", ".join([name for index, name in playing if (index, name) not in (last or ())])
+                if entered or not playing:
+                    value_end = row_text.end_of(rows, key * step + rows.shape.keyed * max(rows.shape.width, 1))
+                    yield Annotation(base + value_end, entered or "no sequence")
+            last = playing
+
+
+def _time_before(track: Entity, rows: Rows, key: int) -> float | None:
+    if key == 0:
+        offset_of = track.segment.offset_of
+        index = bisect_left(track.rows, offset_of(rows), key=offset_of)
+        if index == 0:
+            return None
+        rows = track.rows[index - 1]
+        key = rows.count
+    return float(tables.numbers(rows)[(key - 1) * rows.shape.numbers])
+
+
+def annotations(model: Model, level: Level, start: int, end: int) -> Iterator[Annotation]:
+    """Those between two offsets of the file, ends included. Nothing is read for the rest of it."""
+    tree = model.tree
+    for index in range(tree.segment_index(start - 1), tree.segment_index(end) + 1):
+        base = tree.starts[index]
+        for offset, text, is_index in _Annotator(model, level, start - base, end - base).entity(model.roots[index]):
+            if start <= base + offset <= end:
+                yield Annotation(base + offset, text, is_index)

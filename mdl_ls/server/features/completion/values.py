@@ -1,0 +1,154 @@
+"""The values that a field can take: words, codes, standard names, and references by the name of their target."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from lsprotocol.types import CompletionItemKind
+
+from mdl_ls.formatter import Change
+from mdl_ls.model import Entity, derived, fact, links, naming, spaces, summaries, timeline
+from mdl_ls.schema import NODE_KINDS, TRACK, Field, Space, geometry, header, materials
+from mdl_ls.schema.types import INTS, STRING, WORDS
+from mdl_ls.server.features.completion.choices import Choice, Offer, matches, matching
+from mdl_ls.server.features.completion.context import Context
+from mdl_ls.syntax import excerpt
+
+_NAME_COMMENT = re.compile(rb'//[ \t]*+"([^"]*+)"')
+
+_CODES: dict[str, Mapping[int, str]] = {
+    "FormatVersion": {version: meaning for version, meaning in header.VERSIONS.items() if version != 900},
+    "ReplaceableId": {0: "none"} | {id_: name for id_, (name, _) in materials.REPLACEABLE_TEXTURES.items()},
+    "ShaderTypeId": materials.SHADERS,
+}
+
+Listed = tuple[int, str, str]
+"""A number, its label and a detail."""
+
+
+@fact(*NODE_KINDS)
+def _node_facts(node: Entity) -> tuple[str, str, int | None]:
+    return node.label, node.field.name, node.integer("Parent")
+
+
+@derived(_node_facts, spaces.node_ids)
+def _nodes(facts: tuple[tuple[str, str, int | None], ...], ids: tuple[int, ...]) -> list[Listed]:
+    return [(id_, f"{id_} {name}", keyword) for (name, keyword, _), id_ in zip(facts, ids, strict=True)]
+
+
+@derived(_node_facts, spaces.node_ids)
+def _children(facts: tuple[tuple[str, str, int | None], ...], ids: tuple[int, ...]) -> dict[int | None, list[int]]:
+    children: dict[int | None, list[int]] = {}
+    for (_, _, parent), id_ in zip(facts, ids, strict=True):
+        children.setdefault(parent, []).append(id_)
+    return children
+
+
+def _possible_parents(context: Context) -> list[Listed]:
+    """A node cannot move with itself, or with what moves with it."""
+    model = context.model
+    family = [model[spaces.node_ids][model.blocks(*NODE_KINDS).index(context.block)]]
+    seen, children = set(family), model[_children]
+    for id_ in family:
+        if new := [child for child in children.get(id_, ()) if child not in seen]:
+            seen.update(new)
+            family += new
+    return [node for node in model[_nodes] if node[0] not in seen]
+
+
+def _targets(context: Context, field: Field) -> list[Listed]:
+    model, space, block = context.model, field.ref, context.block
+    if space is Space.NODE:
+        return _possible_parents(context) if field.name == "Parent" else [n for n in model[_nodes] if n[2] == "Bone"]
+    if space is Space.UV_SET:
+        geosets = links.geosets_drawn_with(model, block.parent)
+        sets = min([len(geoset.all("TVertices")) for geoset in geosets], default=1)
+        return [(number, str(number), space.value) for number in range(sets)]
+    if space is None or space is Space.VERTEX:
+        return []
+    members = spaces.members(model, space) if space in spaces.HOMES else spaces.local_members(block.top, space)
+    return [(n, f"{n} {summaries.name(model, member)}".rstrip(), space.value) for n, member in enumerate(members)]
+
+
+def _comment_change(context: Context, field: Field, id_: int) -> Change | None:
+    """Keeps the usual `// "Name"` after a `Parent` true."""
+    comment = next((token for token in context.after[:2] if token.kind == "comment"), None)
+    match = _NAME_COMMENT.match(comment.text) if comment and field.name == "Parent" else None
+    if not comment or not match:
+        return None
+    name = summaries.target_name(context.model, Space.NODE, id_)
+    return Change(comment.start + match.start(1), comment.start + match.end(1), " ".join(name.splitlines()).encode())
+
+
+def _numbers(context: Context, field: Field, listed: Sequence[Listed], end: str) -> Iterator[Choice]:
+    """Digits match the start of the number, and anything else the name."""
+    typed = context.typed_from(context.value_start).strip()
+    if typed.isdecimal():
+        found = [index for index, (_, label, _) in enumerate(listed) if label.startswith(typed)]
+    else:
+        found = matching(typed, [label.partition(" ")[2] for _, label, _ in listed] if typed else [""] * len(listed))
+    for index in found:
+        number, label, detail = listed[index]
+        also = _comment_change(context, field, number)
+        yield Choice(excerpt(label, 120), (f"{number}{end}",), CompletionItemKind.Reference, detail, also=also)
+
+
+def _words(context: Context, field: Field, end: str) -> list[Choice]:
+    written = {token.text.decode("ascii", "replace") for token in [*context.values[:-1], *context.after]}
+    words = [word for word in field.words if field.type is not WORDS or word.name not in written]
+    choices = [Choice(word.name, (word.name + end,), CompletionItemKind.EnumMember, help=word.help) for word in words]
+    return matches(context.typed_from(context.value_start), choices)
+
+
+def _strings(context: Context, names: Mapping[str, str], end: str) -> Offer:
+    choices = [Choice(name, (f'"{name}"{end}',), CompletionItemKind.Value, detail) for name, detail in names.items()]
+    return Offer(context.value_start, matches(context.typed_from(context.value_start), choices))
+
+
+def _of_field(context: Context, field: Field) -> Iterator[Choice]:
+    opener = context.opener
+    if opener and opener.kind == "<=":
+        slots = [(slot, f"{slot} {name}", "slot") for slot, name in enumerate(materials.TEXTURE_SLOTS)]
+        yield from _numbers(context, field, slots if field.slot == 0 else [], context.comma)
+        return
+    is_list = field.type in (INTS, WORDS)
+    if bool(opener) is not is_list or (field.kind and not field.wants_static) or context.following == "{":
+        return
+    end = context.comma if not is_list else "" if context.following else " },"
+    yield from _words(context, field, end)
+    listed = [(number, f"{number} {meaning}", "") for number, meaning in _CODES.get(field.name, {}).items()]
+    if field.counts:
+        count = context.model[spaces.block_counts][field.counts]
+        listed = [(count, str(count), f"{field.counts} blocks in this model")]
+    yield from _numbers(context, field, listed or _targets(context, field), end)
+
+
+def after_keyword(context: Context, field: Field) -> Offer:
+    free, taken = naming.standard_names(context.model, field)
+    if free or taken:
+        return _strings(context, dict.fromkeys(free, "") | dict.fromkeys(taken, "already in this model"), "")
+    if field.type is STRING and field.name == "Shader":
+        return _strings(context, dict.fromkeys(materials.SHADERS.values(), ""), context.comma)
+    return Offer(context.value_start, _of_field(context, field))
+
+
+def _times(context: Context) -> list[Listed]:
+    track, model = context.block, context.model
+    if (clock := timeline.global_sequence_of(track)) is not None:
+        spans = [("the loop", (0, duration)) for duration in model[timeline.durations][max(clock, 0) : clock + 1]]
+    else:
+        spans = [(name, interval) for name, interval in model[timeline.sequences] if interval]
+    return [
+        (time, f"{time} {name}", f"{which} time")
+        for name, interval in spans
+        for which, time in zip(("first", "last"), interval, strict=True)
+    ]
+
+
+def in_row(context: Context) -> Iterator[Choice]:
+    """The numbers of a key or table row: a sequence's ends for a time, and targets for a reference."""
+    block, field, opener = context.block, context.block.field, context.opener
+    if block.kind in links.TIMED and opener is None:
+        end = ": " * context.stands_alone if block.kind is TRACK else context.comma
+        yield from _numbers(context, field, _times(context), end)
+    elif field.ref and (block.kind is geometry.VERTEX_GROUP or (opener and opener.kind == ":")):
+        yield from _numbers(context, field, _targets(context, field), context.comma)
