@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mdl_ls import progress
-from mdl_ls.edits import keys, layout
-from mdl_ls.edits.name_comments import renamed_in_comment
-from mdl_ls.edits.obstacles import children_of, group_bones, node_of, obstacle
+from mdl_ls.edits import keys, layout, rows
+from mdl_ls.edits.name_comments import renamed_in_comments
+from mdl_ls.edits.obstacles import bound_in, children_of, group_bones, node_of, obstacle
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.renumber import closing_up, lists_each_bone, renumber
 from mdl_ls.edits.text import Edit
@@ -14,7 +14,7 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces, timeline
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import FILE, Space, geometry, header, nodes
-from mdl_ls.syntax import Comment
+from mdl_ls.syntax import Comment, Span
 
 
 def delete(model: Model, space: Space, indices: set[int]) -> list[Edit]:
@@ -58,17 +58,30 @@ def _remove(model: Model, gone: dict[Space, set[int]], *others: Entity) -> list[
 
 def _without_entries(model: Model, container: Entity, items: list[layout.Item]) -> list[Edit]:
     if container.kind is FILE:
-        return [layout.delete(model, container, item) for item in items]
+        return [edit for item in items for edit in _without(model, container, item)]
     left = len(spaces.entries(container)) - len(items)
     if not left and not any(type(node) is Comment for node in container.block.children):
-        return [layout.delete(model, container, container)]
-    return [*layout.set_counts(container, left), *(layout.delete(model, container, item) for item in items)]
+        return _without(model, container, container)
+    return [*layout.set_counts(container, left), *(edit for item in items for edit in _without(model, container, item))]
+
+
+def _without(model: Model, owner: Entity, item: layout.Item) -> list[Edit]:
+    """An `ignore` comment on the line above goes too, or it would pass to the next item."""
+    span, tree = layout.whole_span(owner, item), model.tree
+    before = tree.range(span)[0] - 1
+    index = tree.segment_index(before)
+    segment = tree.segments[index]
+    leaf = segment.leaf_at(max(before - tree.starts[index], 0))
+    edits = [layout.rewrite(model, span, b"")]
+    if type(leaf) is Comment and leaf.starts_line and b"mdl-ls:" in leaf.text:
+        edits.append(Edit(Span(segment, start := segment.offset_of(leaf), start + len(leaf.text)), b""))
+    return edits
 
 
 def _model_counts(model: Model, deleted: Counter[str]) -> Iterator[Edit]:
     for summary in model.blocks(header.MODEL):
         for field in header.MODEL.members:
-            if field.counts in deleted and (line := summary.statement(field.name)):
+            if field.counts and field.counts in deleted and (line := summary.statement(field.name)):
                 left = model[spaces.block_counts][field.counts] - deleted[field.counts]
                 yield Edit(summary.arg_span(line), b"%d" % left) if left else layout.delete(model, summary, line)
 
@@ -78,14 +91,13 @@ def _detach(model: Model, ids: set[int]) -> Iterator[Edit]:
     heirs: dict[int, int | None] = {}
     for id_ in ids:
         for child in model[children_of].get(id_, ()):
-            if child not in ids and (heir := _heir(model, id_, ids, heirs)) not in (None, child):
-                assert heir is not None
+            if child not in ids and (heir := _heir(model, id_, ids, heirs)) is not None and heir != child:
                 node = node_of(model, child)
                 line = node.statement("Parent")
                 assert line
                 yield Edit(node.arg_span(line), b"%d" % heir)
                 names = node_of(model, id_).name or b"", node_of(model, heir).name or b""
-                yield from renamed_in_comment(node, line, *names)
+                yield from renamed_in_comments(layout.whole_span(node, line), *names)
     for geoset in model.blocks(geometry.GEOSET):
         unused = {index for index, bones in enumerate(group_bones(geoset)) if not ids.isdisjoint(bones)}
         if unused and not lists_each_bone(geoset):
@@ -106,15 +118,16 @@ def _heir(model: Model, id_: int, gone: set[int], known: dict[int, int | None]) 
 
 
 def _without_groups(model: Model, geoset: Entity, gone: set[int]) -> Iterator[Edit]:
-    bones, targets, groups = (
-        group_bones(geoset),
-        spaces.local_members(geoset, Space.MATRIX_GROUP),
-        geoset.child("Groups"),
-    )
+    bones, groups = group_bones(geoset), geoset.child("Groups")
     assert groups
-    yield from renumber(model, Space.MATRIX_GROUP, closing_up(len(bones), gone), within=geoset)
-    yield from (layout.delete(model, groups, targets[index].item) for index in gone)
-    kept = [ids for index, ids in enumerate(bones) if index not in gone]
+    entries, kept = spaces.entries(groups), [ids for index, ids in enumerate(bones) if index not in gone]
+    # Only beside skin weights, which overrule it, can `VertexGroup` still name a group that goes.
+    mapping = {old: new or 0 for old, new in closing_up(len(bones), gone).items()}
+    yield from rows.renumbered(geoset.child("VertexGroup"), mapping)
+    if not kept and (bound := bound_in.of(geoset)):
+        kept, gone = [[min(bound)]], gone - {0}
+        yield layout.replace(model, groups, entries[0], b"Matrices{%d}," % min(bound))
+    yield from (layout.delete(model, groups, entries[index]) for index in gone)
     yield from layout.set_counts(groups, len(kept), sum(map(len, kept)))
 
 

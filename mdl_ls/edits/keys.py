@@ -3,16 +3,15 @@
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mdl_ls.edits import layout
+from mdl_ls.edits.rows import Marks, delete_rows
 from mdl_ls.edits.text import Edit
-from mdl_ls.model import Entity, Model, tables
+from mdl_ls.model import Entity, Model, row_text, tables
 from mdl_ls.model.timeline import Interval, global_sequence_of
 from mdl_ls.schema import TRACK, Field, Form
 from mdl_ls.schema.nodes import EVENT_TRACK
-
-Marks = NDArray[np.bool_]
+from mdl_ls.syntax import Rows, Statement
 
 
 class Timeline:
@@ -46,25 +45,32 @@ def default_text(field: Field) -> bytes:
     return b"{ %b }" % text if field.type.width else text
 
 
-def key_value(track: Entity, key: int) -> bytes:
-    """The value of a key, with its numbers spelled as they are."""
-    for rows in track.rows:
-        if key < rows.count:
-            first = key * rows.shape.numbers + 1
-            tokens = tables.number_tokens(rows)[first : first + max(rows.shape.width, 1)]
-            text = b", ".join(token.text for token in tokens)
-            return b"{ %b }" % text if rows.shape.width else text
-        key -= rows.count
-    raise IndexError(key)
+def value_text(rows: Rows, key: int) -> bytes:
+    """The value of one of a run's keys, with its numbers spelled as they are."""
+    places = range(first := key * rows.shape.numbers + 1, first + max(rows.shape.width, 1))
+    text = b", ".join(rows.text[slice(*row_text.bounds(rows, place))] for place in places)
+    return b"{ %b }" % text if rows.shape.width else text
+
+
+def key_text(time: int, value: bytes, interpolation: str | None) -> bytes:
+    """A key of a bare number, at which a curve is level."""
+    tangent = {"Hermite": b"0", "Bezier": value}.get(interpolation or "")
+    return b"%d:%b," % (time, value) + (b"InTan %b,OutTan %b," % (tangent, tangent) if tangent else b"")
+
+
+def track_text(keyword: str, interpolation: str, values: dict[int, bytes]) -> bytes:
+    """A track without tangents, from its values by time."""
+    rows = b"".join(key_text(time, values[time], None) for time in sorted(values))
+    return b"%b %d{%b,%b}" % (keyword.encode(), len(values), interpolation.encode(), rows)
 
 
 def delete_keys(model: Model, track: Entity, gone: Marks) -> list[Edit]:
     """A track that loses all its keys goes too, since the game's binary reader refuses an empty one."""
     if not gone.all():
-        return [*layout.set_counts(track, int((~gone).sum())), *layout.delete_rows(model, track, gone)]
+        return [*layout.set_counts(track, int((~gone).sum())), *delete_rows(model, track, gone)]
     owner, field = track.parent, track.field
-    has_fixed = any("<=" not in getattr(item, "shape", "<=") for item in owner.all(field.name))
+    has_fixed = any(isinstance(item, Statement) and "<=" not in item.shape for item in owner.all(field.name))
     if field.form is not Form.ANIMATED or has_fixed:
         return [layout.delete(model, owner, track)]
-    value = key_value(track, 0) if field.default is None else default_text(field)
+    value = value_text(track.rows[0], 0) if field.default is None else default_text(field)
     return [layout.replace(model, owner, track, b"static %b %b," % (track.head.name.encode(), value))]

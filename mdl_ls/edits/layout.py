@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mdl_ls.edits.text import Edit
 from mdl_ls.formatter import lay_out_fragment
@@ -17,13 +17,16 @@ from mdl_ls.syntax.tokens import WHITESPACE
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 _MORE_ON_LINE = re.compile(rb"[ \t]*+[^\r\n]")
+_NEWLINES = WeakKeyDictionary[Tree, bytes]()
 
 Item = Statement | Entity
 
 
 def newline_in(tree: Tree) -> bytes:
     """The line end to write: that of the file's first line."""
-    return next((match[0] for leaf in tree.leaves() if (match := _LINE_END.search(leaf.text))), b"\n")
+    if tree not in _NEWLINES:  # A model on one line is searched to its end.
+        _NEWLINES[tree] = next((match[0] for leaf in tree.leaves() if (match := _LINE_END.search(leaf.text))), b"\n")
+    return _NEWLINES[tree]
 
 
 def text_of(span: Span) -> bytes:
@@ -50,7 +53,7 @@ def _after_trailing_comments(segment: Segment, last: Leaf) -> int:
     return segment.offsets[index]
 
 
-def whole_span(owner: Entity, item: Item) -> Span:
+def whole_span(owner: Entity, item: Leaf | Entity) -> Span:
     """An item with the white space before it and the comment that trails it. `owner` is any entity of its segment."""
     first, last = (item.head, item.block.last_leaf) if isinstance(item, Entity) else (item, item)
     return Span(owner.segment, owner.segment.offset_of(first), _after_trailing_comments(owner.segment, last))
@@ -83,10 +86,15 @@ def delete(model: Model, owner: Entity, item: Item) -> Edit:
     return rewrite(model, whole_span(owner, item), b"")
 
 
+def line_start(model: Model, owner: Entity, deeper: int = 0) -> bytes:
+    """A line end, and the indent of a direct child of `owner` or of something that many levels deeper."""
+    indent = b"" if owner.kind is FILE else _indent(owner.head) + _step(owner)
+    return newline_in(model.tree) + indent + _step(owner) * deeper
+
+
 def laid_out(model: Model, owner: Entity, text: bytes) -> bytes:
     """Items in any spacing, laid out as direct children of `owner`, each after a line end."""
-    indent = b"" if owner.kind is FILE else _indent(owner.head) + _step(owner)
-    return lay_out_fragment(text, newline_in(model.tree) + indent, _step(owner))
+    return lay_out_fragment(text, line_start(model, owner), _step(owner))
 
 
 def replace(model: Model, owner: Entity, item: Item, text: bytes) -> Edit:
@@ -114,13 +122,17 @@ def append(model: Model, owner: Entity, text: bytes) -> Edit:
 
 def set_field(model: Model, owner: Entity, name: str, value: bytes) -> Edit:
     """Gives a field a fixed value: in place if it has one, and otherwise on a new line in the usual order."""
-    field = owner.kind.fields[name]
     if statement := owner.statement(name):
         return Edit(owner.value_span(statement), value)
-    earlier = owner.kind.members[: owner.kind.members.index(field)]
+    line = b"%b%b %b," % (b"static " * owner.kind.fields[name].wants_static, name.encode(), value)
+    return add_field(model, owner, name, line)
+
+
+def add_field(model: Model, owner: Entity, name: str, text: bytes) -> Edit:
+    """Adds a field's line or track in the usual order."""
+    earlier = owner.kind.members[: owner.kind.members.index(owner.kind.fields[name])]
     after = [item for member, item in owner.members() if member in earlier][-1:]
-    line = b"%b%b %b," % (b"static " * field.wants_static, name.encode(), value)
-    return add(model, owner, line, after[0] if after else None)
+    return add(model, owner, text, after[0] if after else None)
 
 
 def add_block(model: Model, keyword: str, text: bytes) -> Edit:
@@ -165,32 +177,28 @@ def row_spans(table: Entity) -> list[Span]:
     return spans
 
 
-def delete_rows(model: Model, table: Entity, gone: NDArray[np.bool_]) -> list[Edit]:
-    """Removes the marked ones of `row_spans(table)`. The count in the heading is left to the caller."""
+def close_gaps(model: Model, spans: Iterable[Span]) -> list[Edit]:
+    """Removes whole items of one block, given in order. What follows them on their line takes their place on it."""
     runs: list[Span] = []
-    first = 0
-    for rows in table.rows:
-        marks = gone[first : (first := first + rows.count)].tobytes()
-        if 1 in marks:
-            base, bounds = table.segment.offset_of(rows), row_bounds(rows)
-            for run in re.finditer(b"\1+", marks):
-                start = base + bounds[run.start()]
-                start = runs.pop().start if runs and runs[-1].end == start else start
-                runs.append(Span(table.segment, start, base + bounds[run.end()]))
-    return [close_gap(model, run) for run in runs]
+    for span in spans:
+        runs.append(runs.pop().to(span) if runs and runs[-1].end == span.start else span)
+    return [_close_gap(model, run) for run in runs]
 
 
-def close_gap(model: Model, span: Span) -> Edit:
-    """Removes whole items inside a block. What follows them on their line takes their place on it."""
+def _close_gap(model: Model, span: Span) -> Edit:
     segment, start, end = span
-    if not _line_goes_on(model, segment, end):
+    lines = _LINE_END.split(text_of(span)) if _line_goes_on(model, segment, end) else []
+    if len(lines) < 2:
         return Edit(span, b"")
-    old, rest = text_of(span), text_of(Span(segment, end, min(end + 256, segment.size)))
-    last_line = _LINE_END.split(old)[-1] if _LINE_END.search(old) else None
-    if last_line is None:
-        return Edit(span, b"")
-    indent = last_line[: len(last_line) - len(last_line.lstrip())]
+    rest = text_of(Span(segment, end, min(end + 256, segment.size)))
+    indent = lines[-1][: len(lines[-1]) - len(lines[-1].lstrip())]
     return Edit(Span(segment, start, end + len(rest) - len(rest.lstrip())), newline_in(model.tree) + indent)
+
+
+def comments_in(span: Span) -> list[bytes]:
+    """The comments within a span that starts and ends between tokens."""
+    text = text_of(span)
+    return [token.text for token in tokenize(text) if token.kind == "comment"] if b"/" in text else []
 
 
 def set_counts(entity: Entity, *counts: int) -> list[Edit]:

@@ -2,23 +2,21 @@
 
 from mdl_ls.edits import layout
 from mdl_ls.edits.text import Edit
-from mdl_ls.model import Entity
-from mdl_ls.syntax import Span, Statement, tokenize
+from mdl_ls.syntax import Span, tokenize
 
 
-def renamed_in_comment(owner: Entity, statement: Statement, old: bytes, new: bytes) -> list[Edit]:
-    """Changes a name in the comment after a statement, where it stands in quotes or is all that the comment says."""
-    start = owner.span(statement).end
-    text = layout.text_of(Span(owner.segment, start, layout.whole_span(owner, statement).end))
-    new = b" ".join(new.splitlines())
-    for comment in tokenize(text):
-        if not comment.text.startswith(b"//"):
+def renamed_in_comments(span: Span, old: bytes, new: bytes) -> list[Edit]:
+    """Changes a name in the comments of a span, where it stands in quotes or is all that a comment says."""
+    edits, new = [], b" ".join(new.splitlines())
+    for comment in tokenize(layout.text_of(span)):
+        if not comment.text.startswith(b"//") or comment.text[2:].lstrip().startswith((b"mdx:", b"mdl-ls:")):
             continue
         for name in dict.fromkeys((old, old.strip())):
             at = comment.text.find(b'"%b"' % name) + 1
             if not at and name and comment.text[2:].strip() == name:
                 at = comment.text.index(name, 2)
             if at:
-                at += start + comment.start
-                return [Edit(Span(owner.segment, at, at + len(name)), new)]
-    return []
+                at += span.start + comment.start
+                edits.append(Edit(Span(span.segment, at, at + len(name)), new))
+                break
+    return edits

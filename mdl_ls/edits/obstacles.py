@@ -4,7 +4,6 @@ from collections import Counter
 
 import numpy as np
 
-from mdl_ls.edits.renumber import lists_each_bone
 from mdl_ls.model import Entity, Model, spaces, summaries, tables
 from mdl_ls.model.model import Fact, derived, fact
 from mdl_ls.model.references import as_indices, references_under, referring_kinds
@@ -82,18 +81,17 @@ def skin_of(geoset: Entity) -> tables.Floats | None:
 
 
 @fact(geometry.GEOSET)
-def _bound_in(geoset: Entity) -> Counter[int]:
-    skin, listed = skin_of(geoset), geoset.child("VertexGroup")
-    by_skin = Counter(_tally(skin[:, :4][skin[:, 4:] > 0]) if skin is not None else {})
-    if skin is not None and lists_each_bone(geoset):
-        return by_skin
-    groups, by_group = group_bones(geoset), Counter[int]()
+def bound_in(geoset: Entity) -> Counter[int]:
+    """For each node id, how many of a geoset's vertices it moves. Skin weights count before matrix groups."""
+    if (skin := skin_of(geoset)) is not None:
+        return Counter(_tally(skin[:, :4][skin[:, 4:] > 0]))
+    groups, listed, by_group = group_bones(geoset), geoset.child("VertexGroup"), Counter[int]()
     for group, count in _tally(tables.flat(listed)).items() if listed else ():
         by_group.update(dict.fromkeys(groups[group] if 0 <= group < len(groups) else (), count))
-    return by_skin | by_group
+    return by_group
 
 
-@derived(_bound_in)
+@derived(bound_in)
 def bound_vertices(geosets: tuple[Counter[int], ...]) -> Counter[int]:
     """For each node id, how many vertices it moves directly."""
     total = Counter[int]()

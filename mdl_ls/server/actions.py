@@ -7,8 +7,11 @@ from lsprotocol import types
 
 from mdl_ls import edits
 from mdl_ls.formatter import Change
+from mdl_ls.model import Entity
+from mdl_ls.model.places import innermost
 from mdl_ls.rules import Report
 from mdl_ls.server.snapshot import Snapshot
+from mdl_ls.syntax import Statement
 
 
 @dataclass(frozen=True)
@@ -46,3 +49,26 @@ def provides(*kinds: str) -> Callable[[Provider], Provider]:
 def editing(snapshot: Snapshot, make: Callable[[], Iterable[edits.Edit]]) -> Callable[[], list[Change]]:
     """`Action.changes`, from a function that gives edits."""
     return lambda: edits.resolve(snapshot.model.tree, make())
+
+
+def statement_at(snapshot: Snapshot, offset: int) -> tuple[Entity, Statement] | None:
+    """The heading or statement that the cursor is on or, failing that, with which its line starts.
+
+    It comes with the block that it opens or stands in. Neovim leaves the cursor anywhere on a line.
+    """
+    model, lines = snapshot.model, snapshot.lines
+    line = lines.line_of(offset)
+    for probe in (offset - 1, offset, lines.line_start(line)):
+        index = model.tree.segment_index(probe)
+        segment, base = model.tree.segments[index], model.tree.starts[index]
+        if probe >= 0 and segment.leaves and isinstance(leaf := segment.leaf_at(probe - base), Statement):
+            start, end = model.tree.range(segment.span(leaf))
+            if start <= offset <= end or (lines.line_of(start) == line and start >= probe):
+                return innermost(model.roots[index], segment.offset_of(leaf)), leaf
+    return None
+
+
+def heading_at(snapshot: Snapshot, offset: int) -> Entity | None:
+    """The block whose heading holds the cursor."""
+    found = statement_at(snapshot, offset)
+    return found[0] if found and found[0].head is found[1] else None

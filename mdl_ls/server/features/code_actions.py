@@ -1,15 +1,17 @@
 """Lists the actions that the providers offer, and works out the edit of the one that is chosen."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 
 import msgspec
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mdl_ls.errors import MdlError
+from mdl_ls.formatter import Change
 from mdl_ls.server.actions import PROVIDERS, Action
-from mdl_ls.server.registry import server_feature
+from mdl_ls.server.features.lifecycle import client_commands
+from mdl_ls.server.registry import command, server_feature
 from mdl_ls.server.server import Server
 from mdl_ls.server.slow_work import in_background
 from mdl_ls.server.snapshot import Snapshot
@@ -24,6 +26,10 @@ KINDS = (
     "refactor.rewrite",
 )
 
+_APPLY = "mdl.applyCodeAction"
+_MOST_BYTES_AT_ONCE = 100_000
+"""For an editor that cannot resolve an action: in a larger model, only quick fixes come with their edits."""
+
 
 class _Ticket(msgspec.Struct):
     """Enough to find an action again, so that the server remembers nothing between requests."""
@@ -34,6 +40,7 @@ class _Ticket(msgspec.Struct):
     end: int
     kind: str
     position: int
+    title: str
 
 
 def _is_within(kind: str, only: Sequence[str] | None) -> bool:
@@ -47,6 +54,10 @@ def actions_at(snapshot: Snapshot, start: int, end: int, only: Sequence[str] | N
     return [
         action for provider in providers for action in provider(snapshot, start, end) if _is_within(action.kind, only)
     ]
+
+
+def _applies_edits(snapshot: Snapshot) -> bool:
+    return bool(snapshot.client.workspace and snapshot.client.workspace.apply_edit)
 
 
 async def _edit_of(server: Server, snapshot: Snapshot, action: Action) -> types.WorkspaceEdit:
@@ -64,8 +75,10 @@ async def _listed(server: Server, snapshot: Snapshot, params: types.CodeActionPa
         result = types.CodeAction(
             action.title, action.kind, is_preferred=action.preferred or None, command=action.command
         )
-        ticket = _Ticket(snapshot.uri, snapshot.version, start, end, action.kind, seen[action.kind])
+        ticket = _Ticket(snapshot.uri, snapshot.version, start, end, action.kind, seen[action.kind], action.title)
         seen[action.kind] += 1
+        if action.command and action.command.command not in client_commands.get(server, ()):
+            continue
         if action.report:
             code, range_ = action.report.rule.code, snapshot.range(action.report.span)
             result.diagnostics = [
@@ -77,6 +90,8 @@ async def _listed(server: Server, snapshot: Snapshot, params: types.CodeActionPa
             pass
         elif resolves:
             result.data = msgspec.to_builtins(ticket)
+        elif action.kind != "quickfix" and snapshot.model.tree.size > _MOST_BYTES_AT_ONCE and _applies_edits(snapshot):
+            result.command = types.Command(action.title, _APPLY, arguments=[msgspec.to_builtins(ticket)])
         else:
             try:
                 result.edit = await _edit_of(server, snapshot, action)
@@ -95,6 +110,15 @@ def code_actions(server: Server, params: types.CodeActionParams) -> object:
     return snapshot and _listed(server, snapshot, params)
 
 
+def _found_again(server: Server, ticket: _Ticket) -> tuple[Snapshot, Action]:
+    snapshot = server.snapshot(ticket.uri)
+    if snapshot and snapshot.version == ticket.version:
+        for action in actions_at(snapshot, ticket.start, ticket.end, [ticket.kind])[ticket.position :][:1]:
+            if action.title == ticket.title:
+                return snapshot, action
+    raise MdlError("the model has changed since this was offered; ask for it again")
+
+
 @server_feature(types.CODE_ACTION_RESOLVE)
 async def resolve(server: Server, chosen: types.CodeAction) -> types.CodeAction:
     if chosen.data is None:
@@ -103,14 +127,25 @@ async def resolve(server: Server, chosen: types.CodeAction) -> types.CodeAction:
         ticket = msgspec.convert(chosen.data, _Ticket)
     except msgspec.ValidationError as error:
         raise JsonRpcInvalidParams(str(error)) from None
-    snapshot = server.snapshot(ticket.uri)
-    actions = (
-        actions_at(snapshot, ticket.start, ticket.end, [ticket.kind])
-        if snapshot and snapshot.version == ticket.version
-        else []
-    )
-    action = next(iter(actions[ticket.position :]), None)
-    if snapshot is None or action is None or action.title != chosen.title:
-        raise MdlError("the model has changed since this was offered; ask for it again")
-    chosen.edit = await _edit_of(server, snapshot, action)
+    chosen.edit = await _edit_of(server, *_found_again(server, ticket))
     return chosen
+
+
+@command(_APPLY, _Ticket)
+def apply_action(server: Server, ticket: _Ticket) -> Awaitable[None]:
+    snapshot, action = _found_again(server, ticket)
+    return send_edit(server, snapshot, action.title, action.changes)
+
+
+async def send_edit(server: Server, snapshot: Snapshot, title: str, changes: Callable[[], Iterable[Change]]) -> None:
+    """Works out an edit and asks the editor to apply it."""
+    if not _applies_edits(snapshot):
+        raise MdlError("this editor does not let a language server edit a document")
+    edit = await in_background(server, title, lambda: snapshot.workspace_edit(changes()))
+    # Not every editor checks the version, and the edit would damage any other text.
+    now = server.snapshot(snapshot.uri)
+    if now is None or now.model.tree is not snapshot.model.tree:
+        raise MdlError("the model changed while this was being worked out; ask for it again")
+    answer = await server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, title))
+    if not answer.applied:
+        raise MdlError(f"the editor did not apply the edit: {answer.failure_reason or 'it gave no reason'}")

@@ -1,10 +1,15 @@
 """Options from the editor, and changes on disk."""
 
+from weakref import WeakKeyDictionary
+
 from lsprotocol import types
 
 from mdl_ls.api.settings import FILE_NAME
 from mdl_ls.server.registry import server_feature
 from mdl_ls.server.server import Server
+
+client_commands = WeakKeyDictionary[Server, list[object]]()
+"""The commands that the editor says it runs itself, such as one that prompts."""
 
 
 def _take_options(server: Server, options: object) -> None:
@@ -19,7 +24,10 @@ def _refresh_all(server: Server) -> None:
 
 @server_feature(types.INITIALIZE)
 def initialize(server: Server, params: types.InitializeParams) -> None:
-    _take_options(server, params.initialization_options)
+    options = params.initialization_options
+    _take_options(server, options)
+    commands = options.get("clientCommands") if isinstance(options, dict) else None
+    client_commands[server] = commands if isinstance(commands, list) else []
 
 
 @server_feature(types.INITIALIZED)

@@ -1,0 +1,90 @@
+"""The index lists of `Faces`: taking triangles out of them, and writing them as one list or as many."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from mdl_ls.edits import layout
+from mdl_ls.edits.rows import Marks, marked_runs
+from mdl_ls.edits.text import Edit
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Entity, Model, row_text
+from mdl_ls.syntax import Block, Rows, Span
+from mdl_ls.syntax.tokens import NUMBERS, tokenize
+
+
+def _lists(table: Entity) -> list[tuple[Span, int]]:
+    """Each list, with the white space before it and the comment after it, and how many indices it has."""
+    segment, found = table.segment, []
+    for node in table.block.children:
+        if type(node) is Rows:
+            base, bounds = segment.offset_of(node), pairwise(layout.row_bounds(node))
+            found += [(Span(segment, base + start, base + end), node.shape.numbers) for start, end in bounds]
+        elif type(node) is Block:
+            span = layout.whole_span(table, node.head).to(layout.whole_span(table, node.last_leaf))
+            found.append((span, sum(rows.count for rows in node.children if type(rows) is Rows)))
+    return found
+
+
+def triangle_tables(faces: Entity) -> list[Entity]:
+    """Raises `MdlError` unless every list is of whole triangles."""
+    for table in faces.children:
+        if table.field.name != "Triangles":
+            raise MdlError(f"only `Triangles` can be rewritten, and this geoset has `{table.field.name}`")
+        if table.damaged or table.broken or any(size % 3 for _, size in _lists(table)):
+            raise MdlError("a list in `Faces` is not a whole number of triangles; mend that first")
+    return faces.children
+
+
+def delete_triangles(model: Model, faces: Entity, gone: list[Marks]) -> Iterator[Edit]:
+    """`gone` marks the triangles of each table. Some must stay."""
+    lists = indices = 0
+    for table, triangles in zip(faces.children, gone, strict=True):
+        if triangles.all():
+            yield layout.delete(model, faces, table)
+            continue
+        marks, first, emptied = np.repeat(triangles, 3), 0, []
+        flags = marks.tobytes()
+        for span, size in _lists(table):
+            count = flags.count(1, first, first + size)
+            if count == size:
+                emptied.append(span)
+            elif count:
+                yield from _shortened(table, first, marks[first : first + size])
+            first, lists, indices = first + size, lists + (count < size), indices + size - count
+        yield from layout.close_gaps(model, emptied)
+    yield from layout.set_counts(faces, lists, indices)
+
+
+def _shortened(table: Entity, first: int, gone: Marks) -> Iterator[Edit]:
+    starts = np.array(list(row_text.numbers_before(table).values()))
+
+    def number(index: int) -> Span:
+        chunk = int(starts.searchsorted(first + index, "right")) - 1
+        return row_text.number_span(table, table.rows[chunk], first + index - int(starts[chunk]))
+
+    for start, end in marked_runs(gone):
+        if end < len(gone):
+            yield Edit(Span(table.segment, number(start).start, number(end).start), b"")
+        else:  # The last index has no comma after it.
+            yield Edit(Span(table.segment, number(start - 1).end, number(end - 1).end), b"")
+
+
+def regroup(model: Model, faces: Entity, one_to_a_row: bool) -> list[Edit]:
+    """Writes each triangle as a list of its own, or all those of a table as one list."""
+    edits, lists, indices = list[Edit](), 0, 0
+    for table in triangle_tables(faces):
+        if not (old := _lists(table)):
+            continue
+        whole, start = old[0][0].to(old[-1][0]), layout.line_start(model, table)
+        text = layout.text_of(whole)
+        if b"/" not in text:
+            numbers = text.translate(bytes.maketrans(b"{},", b"   ")).split()
+        else:
+            numbers = [token.text for token in tokenize(text) if token.kind in NUMBERS]
+        size = 3 if one_to_a_row else len(numbers)
+        rows = [b"{ %b }," % b", ".join(numbers[at : at + size]) for at in range(0, len(numbers), size)]
+        edits.append(layout.rewrite(model, whole, start + start.join([*layout.comments_in(whole), *rows])))
+        lists, indices = lists + len(rows), indices + len(numbers)
+    return [*layout.set_counts(faces, lists, indices), *edits]

@@ -1,0 +1,79 @@
+"""Renames a block. Nothing refers to a name in earnest, but comments repeat it and Popcorn guides list sequences."""
+
+import re
+from collections.abc import Iterator
+
+from mdl_ls.edits import layout
+from mdl_ls.edits.name_comments import renamed_in_comments
+from mdl_ls.edits.text import Edit
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Entity, Model, spaces, timeline
+from mdl_ls.model.references import references_under
+from mdl_ls.model.spaces import Target
+from mdl_ls.schema import Space, emitters, geometry
+from mdl_ls.schema.types import NAME_BYTES, PATH_BYTES
+from mdl_ls.syntax import Comment, Span, Statement
+
+
+def name_span(entity: Entity) -> Span:
+    """Within the quotes."""
+    segment, start, end = entity.arg_span(entity.head)
+    return Span(segment, start + 1, end - 1)
+
+
+def rename(model: Model, entity: Entity, new: bytes) -> list[Edit]:
+    if not new.strip():
+        raise MdlError("a name cannot be empty")
+    if re.search(rb'["\0-\x1f]', new):
+        raise MdlError('a name cannot hold `"`, a line break or another control character')
+    if len(new) > NAME_BYTES:
+        raise MdlError(f"this name takes {len(new):,} bytes, and a model has room for {NAME_BYTES}")
+    old, space = entity.name or b"", entity.field.defines
+    edits = [Edit(name_span(entity), new)]
+    if space:
+        spans = _comments_on(model, entity, space)
+        edits += {edit for span in spans for edit in renamed_in_comments(span, old, new)}
+    if space is Space.SEQUENCE:
+        edits += _in_guides(model, entity, new)
+    return edits
+
+
+def _comments_on(model: Model, entity: Entity, space: Space) -> Iterator[Span]:
+    """Where a comment with this name must mean this block: anywhere, unless another block has the name too."""
+    index, name = spaces.index_of(model, space, Target(entity)), (entity.name or b"").strip()
+    named = [target.owner for kind in (Space.NODE, Space.SEQUENCE) for target in spaces.members(model, kind)]
+    named += [block for root in model.roots for block in root.children]
+    if name and all(other is entity or (other.name or b"").strip() != name for other in named):
+        for segment in model.tree.segments:
+            for leaf, start in zip(segment.leaves, segment.offsets, strict=False):
+                if (type(leaf) is Comment or not leaf.plain) and name in leaf.text:
+                    yield Span(segment, start, start + len(leaf.text))
+        return
+    yield layout.whole_span(entity, entity.head)
+    for root in model.roots if space is Space.NODE else ():
+        for found in references_under(root, space):
+            if isinstance(found.leaf, Statement) and index in found.indices:
+                yield layout.whole_span(found.entity, found.leaf)
+    for geoset in model.blocks(geometry.GEOSET) if space is Space.SEQUENCE else ():
+        for extent in geoset.all("Anim")[index : index + 1]:
+            yield layout.whole_span(geoset, extent.head if isinstance(extent, Entity) else extent)
+
+
+def _in_guides(model: Model, sequence: Entity, new: bytes) -> Iterator[Edit]:
+    """An entry such as `Death=off` stays while it may still mean some sequence."""
+    old = sequence.label.strip().lower()
+    names = [other.name.strip().lower() for other in model[timeline.sequences]]
+    if (
+        sum(name.startswith(old) for name in names) > 1
+        or new.decode().lower().startswith(old)
+        or re.search(b"[,=]", new)
+    ):
+        return
+    entry = re.compile(rb'([",]\s*+)%b(?=\s*+=)' % re.escape((sequence.name or b"").strip()), re.IGNORECASE)
+    for emitter in model.blocks(emitters.POPCORN_EMITTER):
+        if line := emitter.statement("AnimVisibilityGuide"):
+            text = entry.sub(lambda match: match[1] + new, line.args[0])
+            if len(text) - 2 > max(PATH_BYTES, len(line.args[0]) - 2):
+                raise MdlError(f"with this name an `AnimVisibilityGuide` would pass its limit of {PATH_BYTES} bytes")
+            if text != line.args[0]:
+                yield Edit(emitter.arg_span(line), text)

@@ -1,0 +1,196 @@
+"""Moves or stretches a sequence with its keys and events. Every other sequence plays as it did."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mdl_ls import progress
+from mdl_ls.edits import layout, rows
+from mdl_ls.edits.keys import Timeline, within
+from mdl_ls.edits.obstacles import described
+from mdl_ls.edits.text import Edit
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Entity, Model, spaces, timeline
+from mdl_ls.model.soundness import require_sound
+from mdl_ls.model.tables import Floats
+from mdl_ls.model.timeline import Interval
+from mdl_ls.schema import Space
+from mdl_ls.syntax import tokenize
+from mdl_ls.syntax.tokens import NUMBERS
+from mdl_ls.wording import counted, numbered
+
+LAST_TIME = 2**31 - 1
+
+
+class Retiming(NamedTuple):
+    edits: list[Edit]
+    pushed: int
+    """How many other sequences made way."""
+    displaced: int
+    """How many keys that no sequence plays made way."""
+
+
+@dataclass
+class _Stretch:
+    """Other sequences that share time, and so can only move together."""
+
+    start: int
+    end: int
+    indices: list[int]
+    shift: int = 0
+
+
+def _stretches(intervals: tuple[Interval | None, ...], without: int) -> list[_Stretch]:
+    others = [(ends, index) for index, ends in enumerate(intervals) if ends and ends[0] <= ends[1] and index != without]
+    found: list[_Stretch] = []
+    for (start, end), index in sorted(others):
+        if not found or start > found[-1].end:
+            found.append(_Stretch(start, end, []))
+        found[-1].end = max(found[-1].end, end)
+        found[-1].indices.append(index)
+    return found
+
+
+def _make_way(model: Model, stretches: list[_Stretch], old: Interval, new: Interval) -> None:
+    """A sequence that would be overlapped moves on, to the distance that it had from the one before it."""
+    old_end, new_end = old[1], new[1]
+    for stretch in stretches:
+        if stretch.end < new[0] or (stretch.start < stretch.end == old[0] == new[0]):
+            continue
+        if stretch.start > new_end:
+            break
+        if stretch.end <= old[0] and stretch.start < old[0]:
+            earlier = spaces.members(model, Space.SEQUENCE)[stretch.indices[-1]].owner
+            raise MdlError(f"that would overlap the earlier {described(model, earlier)}, which ends at {stretch.end}")
+        gap = stretch.start - old_end
+        stretch.shift = new_end + (gap if gap >= 0 else 1) - stretch.start
+        old_end, new_end = stretch.end, stretch.end + stretch.shift
+
+
+def plan(model: Model, index: int, start: int, end: int) -> tuple[Interval, list[_Stretch]]:
+    """The old interval and what the others do. Raises `MdlError` for what can be told without looking at keys."""
+    require_sound(model)
+    intervals = model[timeline.intervals]
+    if not 0 <= index < len(intervals):
+        raise MdlError(f"there is no sequence {index}: the model has {numbered(len(intervals), 'sequence')}")
+    old = intervals[index]
+    if old is None or old[0] > old[1]:
+        raise MdlError("this sequence needs an `Interval` that runs forwards before it can be retimed")
+    if start < 0 or end < start + (old[0] < old[1]):
+        raise MdlError("a sequence must start at 0 or later, and end after it starts")
+    stretches = _stretches(intervals, index)
+    _make_way(model, stretches, old, (start, end))
+    if max([end, *(stretch.end + stretch.shift for stretch in stretches if stretch.shift)]) > LAST_TIME:
+        raise MdlError(f"the timeline would run past {LAST_TIME:,} ms, the last time that a model can store")
+    return old, stretches
+
+
+def retime(model: Model, index: int, start: int, end: int) -> Retiming:
+    """No key is lost: one that two sequences share is copied where they part, and none collide."""
+    old, stretches = plan(model, index, start, end)
+    if old == (start, end):
+        return Retiming([], 0, 0)
+    sequences, intervals = spaces.members(model, Space.SEQUENCE), model[timeline.intervals]
+    moved = {index: (start, end)}
+    for stretch in stretches:
+        for other in stretch.indices if stretch.shift else ():
+            first, last = intervals[other] or old
+            moved[other] = (first + stretch.shift, last + stretch.shift)
+    edits = [edit for other, interval in moved.items() for edit in _set_interval(sequences[other].owner, interval)]
+
+    line = Timeline(model)
+    times, own = line.times, within(line.times, [old])
+    of_others = within(times, [(stretch.start, stretch.end) for stretch in stretches])
+    shifts = np.array([0, *(stretch.shift for stretch in stretches)])
+    new = times + of_others * shifts[np.searchsorted([stretch.start for stretch in stretches], times, "right")]
+    taken = sorted([(start, end), *((s.start + s.shift, s.end + s.shift) for s in stretches)])
+    dead = ~own & ~of_others
+    in_the_way = dead & within(times, taken)
+    new[in_the_way] = _set_aside(times[in_the_way], taken, set(times[dead & ~in_the_way].tolist()))
+
+    for track, part in progress.steps(line.marked(own | in_the_way | (of_others & (new != times)))):
+        sources = np.flatnonzero(own[part])
+        scaled = _scaled(model, track, times[part][sources], old, (start, end))
+        results = new[part]
+        shared = of_others[part][sources]
+        results[sources[~shared]] = scaled[~shared]
+        parted = shared & (scaled != results[sources])
+        edits += _with_times(model, track, times[part], results, sources[parted].tolist(), scaled[parted])
+    return Retiming(edits, len(moved) - 1, int(in_the_way.sum()))
+
+
+def _set_interval(sequence: Entity, interval: Interval) -> Iterator[Edit]:
+    line = sequence.statement("Interval")
+    assert line
+    for which, time in enumerate(interval):
+        if int(line.args[which]) != time:
+            yield Edit(sequence.arg_span(line, which), b"%d" % time)
+
+
+def _set_aside(times: Floats, taken: list[Interval], used: set[float]) -> Floats:
+    """Keys that no sequence played must not start to: each goes to the next free millisecond."""
+    distinct, places = np.unique(times, return_inverse=True)
+    results, free, next_interval = [], 0, 0
+    for time in distinct.tolist():
+        free = max(free, int(time))
+        while True:
+            if next_interval < len(taken) and taken[next_interval][0] <= free:
+                free, next_interval = max(free, taken[next_interval][1] + 1), next_interval + 1
+            elif free in used:
+                free += 1
+            else:
+                break
+        if free > LAST_TIME:
+            raise MdlError("there is no room on the timeline for the keys that lie outside every sequence")
+        results.append(free)
+        free += 1
+    return np.array(results, np.float64)[places]
+
+
+def _scaled(model: Model, track: Entity, times: Floats, old: Interval, new: Interval) -> Floats:
+    """To the nearest millisecond; keys that would meet are spread over the next free ones."""
+    length, new_length = old[1] - old[0], new[1] - new[0]
+    scaled: Floats = np.floor((times - old[0]) * new_length / max(length, 1) + 0.5) + new[0]
+    if new_length >= length or not len(times):
+        return scaled
+    distinct, firsts, places = np.unique(times, return_index=True, return_inverse=True)
+    if len(distinct) > new_length + 1:
+        raise MdlError(
+            f"`{track.field.name}` of {described(model, track.top)} has {counted(len(distinct), 'key')} in this "
+            f"sequence, which need at least {len(distinct) - 1:,} ms to stay apart"
+        )
+    steps = np.arange(len(distinct))
+    spread: Floats = np.minimum(np.maximum.accumulate(scaled[firsts] - steps), new[1] - steps[-1]) + steps
+    return spread[places]
+
+
+def _with_times(
+    model: Model, track: Entity, old: Floats, new: Floats, copied: list[int], copy_times: Floats
+) -> Iterator[Edit]:
+    """Keys that were in order are put back in order."""
+    if not copied and not ((new[1:] < new[:-1]) & (old[1:] >= old[:-1])).any():
+        for run, part in rows.chunks(track):
+            keys = np.flatnonzero((new[part] != old[part]) & np.isfinite(old[part]))
+            texts = [b"%d" % time for time in new[part][keys].tolist()]
+            yield from rows.with_numbers(track, run, zip((keys * run.shape.numbers).tolist(), texts, strict=True))
+        return
+    slots, sources, times = layout.row_spans(track), [*range(len(old)), *copied], np.concatenate([new, copy_times])
+    extra = []
+    for position, key in enumerate(np.argsort(times, kind="stable").tolist()):
+        source = sources[key]
+        stays = times[key] == old[source] or not np.isfinite(old[source])
+        if stays and source == position:
+            continue
+        text = layout.text_of(slots[source])
+        if not stays:
+            time = next(token for token in tokenize(text) if token.kind in NUMBERS)
+            text = b"%b%d%b" % (text[: time.start], times[key], text[time.end :])
+        if position < len(slots):
+            yield layout.move(model, text, slots[position])
+        else:
+            extra.append(text.strip())
+    if extra:
+        yield layout.append(model, track, b"\n".join(extra))
+        yield from layout.set_counts(track, len(times))

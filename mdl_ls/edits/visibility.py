@@ -1,0 +1,155 @@
+"""Hides or shows a geoset or an emitter by sequence. All sequences share one track, so each needs keys of its own."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from mdl_ls.edits import keys, layout, rows
+from mdl_ls.edits.obstacles import bound_in, described
+from mdl_ls.edits.text import Edit
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Entity, Model, spaces, tables, timeline
+from mdl_ls.model.soundness import UNSOUND, is_sound
+from mdl_ls.model.spaces import Target
+from mdl_ls.schema import Space, geometry, header, nodes
+from mdl_ls.syntax import Span, to_float
+
+
+def can_be_hidden(entity: Entity) -> bool:
+    if entity.field.defines is Space.NODE:
+        field = entity.kind.fields.get("Visibility")
+        return field is not None and field.tag is not None
+    return entity.kind in (geometry.GEOSET, geometry.GEOSET_ANIM)
+
+
+class Visibility:
+    """The `Alpha` of a geoset or the `Visibility` of a node."""
+
+    def __init__(self, model: Model, entity: Entity) -> None:
+        self.model, self.entity = model, entity
+        self.name = "Visibility" if entity.field.defines is Space.NODE else "Alpha"
+        self.owners = [entity]
+        if entity.kind is geometry.GEOSET:
+            index = spaces.index_of(model, Space.GEOSET, Target(entity))
+            self.owners = [anim for anim in model.blocks(geometry.GEOSET_ANIM) if anim.integer("GeosetId") == index]
+        self.intervals = {
+            index: ends for index, ends in enumerate(model[timeline.intervals]) if ends and ends[0] <= ends[1]
+        }
+        ends = np.array(list(self.intervals.values()), np.float64).reshape(-1, 2)
+        self._starts, self._ends = ends.T
+        begun = np.searchsorted(np.sort(self._starts), self._ends, "right")
+        sharing = begun - np.searchsorted(np.sort(self._ends), self._starts) > 1
+        self._sharing = dict(zip(self.intervals, sharing.tolist(), strict=True))
+
+    def _counts(self, times: tables.Floats) -> dict[int, int]:
+        """How many of these times each sequence holds."""
+        times = np.sort(times)
+        counts = np.searchsorted(times, self._ends, "right") - np.searchsorted(times, self._starts)
+        return dict(zip(self.intervals, counts.tolist(), strict=True))
+
+    def _hidden_by(self, owner: Entity) -> set[int]:
+        if track := owner.child(self.name):
+            times, values = tables.keys(track)[:2]
+            keyed, shown = self._counts(times), self._counts(times[values[:, 0] > 0])
+            return {index for index in self.intervals if keyed[index] and not shown[index]}
+        return set(self.intervals) if owner.number(self.name) == 0 else set()
+
+    def hidden(self) -> set[int]:
+        """The sequences in which it never shows."""
+        return set[int]().union(*map(self._hidden_by, self.owners))
+
+    def obstacle(self, sequence: int) -> str | None:
+        if not self.model[is_sound]:
+            return UNSOUND
+        tracks = filter(None, (owner.child(self.name) for owner in self.owners))
+        if any(timeline.global_sequence_of(track) is not None for track in tracks):
+            return f"its `{self.name}` follows a global sequence, whichever sequence is playing"
+        if sequence not in self.intervals:
+            return "this sequence needs an `Interval` that runs forwards"
+        if self._sharing[sequence]:
+            return "this sequence shares time, and so keys, with another; retime one of them first"
+        return None
+
+    def change(self, sequence: int, show: bool, hide_elsewhere: bool = False) -> list[Edit]:
+        """Where it already shows for part of the sequence, as in a fade, showing it leaves that as it is."""
+        if reason := self.obstacle(sequence):
+            raise MdlError(f"{described(self.model, self.entity)}: {reason}")
+        wanted = dict.fromkeys(self.intervals if hide_elsewhere else (), False) | {sequence: show}
+        if not self.owners:
+            return list(self._new_geoset_anim(wanted))
+        edits = list[Edit]()
+        for owner in self.owners:
+            track = owner.child(self.name)
+            edits += self._in_track(owner, track, wanted) if track else [self._new_track(owner, wanted)]
+            if owner.kind is geometry.GEOSET_ANIM and not all(wanted.values()):
+                edits += _unlink_shared_bones(self.model, owner)
+        return edits
+
+    def _track_text(self, wanted: dict[int, bool], fixed: bytes) -> bytes:
+        shown = fixed if to_float(fixed) > 0 else b"1"
+        values = {ends[0]: fixed for ends in self.intervals.values()}
+        values |= {self.intervals[index][0]: shown if show else b"0" for index, show in wanted.items()}
+        return keys.track_text(self.name, "DontInterp", values)
+
+    def _new_track(self, owner: Entity, wanted: dict[int, bool]) -> Edit:
+        if line := owner.statement(self.name):
+            return layout.replace(self.model, owner, line, self._track_text(wanted, line.args[0]))
+        return layout.add_field(self.model, owner, self.name, self._track_text(wanted, b"1"))
+
+    def _new_geoset_anim(self, wanted: dict[int, bool]) -> Iterator[Edit]:
+        model = self.model
+        index = spaces.index_of(model, Space.GEOSET, Target(self.entity))
+        yield layout.add_block(
+            model, "GeosetAnim", b"GeosetAnim{%bGeosetId %d,}" % (self._track_text(wanted, b"1"), index)
+        )
+        for summary in model.blocks(header.MODEL):
+            if summary.statement("NumGeosets") or summary.statement("NumGeosetAnims"):
+                count = len(model.blocks(geometry.GEOSET_ANIM)) + 1
+                yield layout.set_field(model, summary, "NumGeosetAnims", b"%d" % count)
+
+    def _in_track(self, owner: Entity, track: Entity, wanted: dict[int, bool]) -> Iterator[Edit]:
+        times, interpolation = tables.times(track), track.choice("interpolation")
+        keyed, hidden = self._counts(times), self._hidden_by(owner)
+        changed = {index: show for index, show in wanted.items() if show == (index in hidden)}
+        # A sequence without keys shows it. That is written out, unless the key would also fall in another sequence.
+        keyless = [index for index in self.intervals if not keyed[index] and not self._sharing[index]]
+        if not all(changed.values()):  # Hiding one of two that share time takes keys from the other.
+            changed |= {index: False for index, show in wanted.items() if not show and self._sharing[index]}
+        new: dict[int, bytes] = {}
+        for index, show in (dict.fromkeys(keyless, True) | changed).items():
+            ends = self.intervals[index][: 1 if interpolation == "DontInterp" else 2]
+            new |= dict.fromkeys(ends, b"1" if show else b"0")
+        gone = keys.within(times, [self.intervals[index] for index in changed])
+        yield from _with_keys(self.model, track, gone, new)
+
+
+def _with_keys(model: Model, track: Entity, gone: rows.Marks, new: dict[int, bytes]) -> Iterator[Edit]:
+    """Takes the marked keys out and puts the new ones in, each after the last earlier key that stays."""
+    slots, kept = layout.row_spans(track), np.flatnonzero(~gone).tolist()
+    latest = np.fmax.accumulate(tables.times(track)[kept]).tolist()
+    for position, group in groupby(sorted(new), lambda time: bisect_left(latest, time)):
+        text = b"".join(keys.key_text(time, new[time], track.choice("interpolation")) for time in group)
+        if slots:
+            at = slots[kept[position - 1]].end if position else slots[0].start
+            yield layout.rewrite(model, Span(track.segment, at, at), layout.laid_out(model, track, text))
+        else:
+            yield layout.append(model, track, text)
+    yield from rows.delete_rows(model, track, gone)
+    yield from layout.set_counts(track, len(kept) + len(new))
+
+
+def _unlink_shared_bones(model: Model, anim: Entity) -> Iterator[Edit]:
+    """The game skips a bone while its `GeosetAnimId` is hidden, which must not stop a bone that other geosets need."""
+    index, own = spaces.index_of(model, Space.GEOSET_ANIM, Target(anim)), anim.integer("GeosetId")
+    linked = [bone for bone in model.blocks(nodes.BONE) if bone.integer("GeosetAnimId") == index]
+    others = [geoset for at, geoset in enumerate(model.blocks(geometry.GEOSET)) if linked and at != own]
+    needed = set[Entity]()
+    for id_ in set[int]().union(*map(bound_in.of, others)):
+        node = spaces.resolve(model, Space.NODE, id_)
+        while node and node.owner not in needed:
+            needed.add(node.owner)
+            parent = node.owner.integer("Parent")
+            node = None if parent is None else spaces.resolve(model, Space.NODE, parent)
+    yield from (layout.set_field(model, bone, "GeosetAnimId", b"None") for bone in linked if bone in needed)
