@@ -107,13 +107,20 @@ class Listing(NamedTuple):
     resolves: bool
 
 
+def _is_wanted(context: Context, cause: types.CompletionContext | None) -> bool:
+    """A list that opens by itself at the end of a line would be chosen from by the Enter that follows."""
+    if cause is None or cause.trigger_kind == types.CompletionTriggerKind.Invoked:
+        return True
+    if cause.trigger_kind == types.CompletionTriggerKind.TriggerCharacter:
+        return bool(context.keyword) or context.is_static
+    return bool(context.before)
+
+
 def listing(snapshot: Snapshot, params: types.CompletionParams) -> Listing:
     context = context_at(snapshot, snapshot.offset(params.position))
-    trigger = params.context and params.context.trigger_character
-    # A space is typed everywhere, and only asks for a list after a keyword.
-    if context is None or (trigger and not (context.before and (context.keyword or context.is_static))):
+    offer = offer_at(context) if context and _is_wanted(context, params.context) else None
+    if not context or not offer or snapshot.lines.line_of(offer.start) != snapshot.lines.line_of(context.cursor):
         return Listing([], {}, True)
-    offer = offer_at(context)
     writer, choices = _Writer(context, offer), list(islice(offer.choices, MAX_ITEMS + 1))
     items, pending = [writer.item(choice, rank) for rank, choice in enumerate(choices[:MAX_ITEMS])], {}
     if len(choices) > MAX_ITEMS:

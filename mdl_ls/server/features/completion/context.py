@@ -5,13 +5,15 @@ from functools import cached_property
 
 from mdl_ls.model import Entity, Model, row_text, spaces
 from mdl_ls.model.places import innermost
-from mdl_ls.schema import Field
+from mdl_ls.schema import Field, keywords
 from mdl_ls.server.snapshot import Snapshot
-from mdl_ls.syntax import Header, Leaf, Rows, Token, decode, tokenize
+from mdl_ls.syntax import Header, Leaf, Rows, Statement, Token, decode, tokenize
+from mdl_ls.syntax.tokens import BYTE_ORDER_MARK
 
 _REACH = 400
 """Bytes on each side of the cursor. No half-typed statement is longer."""
 _PUNCTUATION = ("{", "}", ",", ":", "<=")
+_BEFORE_VECTOR = {":", "InTan", "OutTan", *keywords.VECTORS}
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,10 @@ class Context:
         return next((token.kind for token in self.after if token.kind != "comment"), "")
 
     @property
+    def is_in_closed_vector(self) -> bool:
+        return _has_closed_vector(self.leaf)
+
+    @property
     def stands_alone(self) -> bool:
         """Whether nothing after the cursor belongs to this statement."""
         return self.following in ("", "}")
@@ -88,6 +94,10 @@ class Context:
     def comma(self) -> str:
         """What a finished value still needs after it."""
         return "," * self.stands_alone
+
+
+def _has_closed_vector(leaf: Leaf | None) -> bool:
+    return type(leaf) is Statement and leaf.shape.startswith("{") and leaf.shape != "{?}"
 
 
 def _tokens(snapshot: Snapshot, start: int, end: int) -> list[Token]:
@@ -112,17 +122,30 @@ def _token_start(model: Model, offset: int) -> int:
     return start + (row_text.token_boundary(leaf, offset - start) if isinstance(leaf, Rows) else 0)
 
 
+def _opens_vector(statement: list[Token]) -> bool:
+    """Whether a brace after these tokens is part of their value, and not the start of a block."""
+    last = statement[-1].text.decode("ascii", "replace") if statement else ":"
+    return last in _BEFORE_VECTOR or statement[0].text == b"static"
+
+
 def _open_statement(tokens: list[Token]) -> list[Token]:
-    """The tokens since the last statement ended. Only a brace straight after a vector's keyword keeps one open."""
+    """The tokens since the last statement ended."""
     statement: list[Token] = []
+    in_vector = False
     for token in tokens:
-        in_list = len(statement) > 1 and statement[1].kind == "{"
-        opens_list = token.kind == "{" and [each.text for each in statement] in ([b"Matrices"], [b"DontInherit"])
-        if token.kind == "}" or (token.kind in ("{", ",") and not in_list and not opens_list):
+        in_vector = token.kind != "}" and (in_vector or (token.kind == "{" and _opens_vector(statement)))
+        if token.kind in ("{", "}", ",") and not in_vector:
             statement = []
         elif token.kind != "comment":
             statement.append(token)
     return statement
+
+
+def _earliest(model: Model, cursor: int, line_start: int) -> int:
+    """How far back the statement may start: on this line, unless the cursor is in a vector of several lines."""
+    _, leaf, start = _leaf_at(model, cursor)
+    is_inside = leaf and _has_closed_vector(leaf) and start + leaf.text.find(b"{") < cursor
+    return min(start, line_start) if is_inside else line_start
 
 
 def _block_at(model: Model, offset: int, started: bool) -> tuple[Entity, Leaf | None]:
@@ -141,8 +164,11 @@ def context_at(snapshot: Snapshot, cursor: int) -> Context | None:
         return None
     line = lines.line_of(cursor)
     line_start, line_end = lines.line_start(line), min(lines.line_end(line), cursor + _REACH)
-    first = _token_start(model, max(line_start, cursor - _REACH) - (cursor == line_start))
-    tokens = [token for token in _tokens(snapshot, first, line_end) if token.end > line_start]
+    earliest = _earliest(model, cursor, line_start)
+    first = _token_start(model, max(earliest, cursor - _REACH) - (cursor == earliest))
+    if first == 0 and lines.slice(0, len(BYTE_ORDER_MARK)) == BYTE_ORDER_MARK:
+        first = len(BYTE_ORDER_MARK)
+    tokens = [token for token in _tokens(snapshot, first, max(line_end, first)) if token.end > earliest]
     held = next((token for token in tokens if token.start < cursor <= token.end), None)
     if held and held.kind in ("comment", "open_comment") and (cursor < held.end or not held.text.endswith(b"*/")):
         return None

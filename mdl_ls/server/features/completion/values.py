@@ -113,7 +113,7 @@ def _of_field(context: Context, field: Field) -> Iterator[Choice]:
     is_list = field.type in (INTS, WORDS)
     if bool(opener) is not is_list or (field.kind and not field.wants_static) or context.following == "{":
         return
-    end = context.comma if not is_list else "" if context.following else " },"
+    end = context.comma if not is_list else "" if context.following or context.is_in_closed_vector else " },"
     yield from _words(context, field, end)
     listed = [(number, f"{number} {meaning}", "") for number, meaning in _CODES.get(field.name, {}).items()]
     if field.counts:
