@@ -1,17 +1,17 @@
 """The values that a field can take: words, codes, standard names, and references by the name of their target."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
 from lsprotocol.types import CompletionItemKind
 
 from mdl_ls.formatter import Change
-from mdl_ls.model import Entity, derived, fact, links, naming, spaces, summaries, timeline
+from mdl_ls.model import Entity, derived, fact, links, lookup, naming, spaces, summaries, timeline
+from mdl_ls.model.spaces import Target
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Space, geometry, header, materials
 from mdl_ls.schema.types import INTS, STRING, WORDS
 from mdl_ls.server.features.completion.choices import Choice, Offer, matches, matching
 from mdl_ls.server.features.completion.context import Context
-from mdl_ls.syntax import excerpt
 
 _NAME_COMMENT = re.compile(rb'//[ \t]*+"([^"]*+)"')
 
@@ -22,7 +22,7 @@ _CODES: dict[str, Mapping[int, str]] = {
 }
 
 Listed = tuple[int, str, str]
-"""A number, its label and a detail."""
+"""A number, the name of what it stands for, and a detail."""
 
 
 @fact(*NODE_KINDS)
@@ -32,7 +32,7 @@ def _node_facts(node: Entity) -> tuple[str, str, int | None]:
 
 @derived(_node_facts, spaces.node_ids)
 def _nodes(facts: tuple[tuple[str, str, int | None], ...], ids: tuple[int, ...]) -> list[Listed]:
-    return [(id_, f"{id_} {name}", keyword) for (name, keyword, _), id_ in zip(facts, ids, strict=True)]
+    return [(id_, name, keyword) for (name, keyword, _), id_ in zip(facts, ids, strict=True)]
 
 
 @derived(_node_facts, spaces.node_ids)
@@ -43,53 +43,53 @@ def _children(facts: tuple[tuple[str, str, int | None], ...], ids: tuple[int, ..
     return children
 
 
-def _possible_parents(context: Context) -> list[Listed]:
+def _possible_parents(context: Context) -> Iterator[Listed]:
     """A node cannot move with itself, or with what moves with it."""
     model = context.model
-    family = [model[spaces.node_ids][model.blocks(*NODE_KINDS).index(context.block)]]
+    family = [lookup.number_of(model, Space.NODE, Target(context.block))]
     seen, children = set(family), model[_children]
     for id_ in family:
         if new := [child for child in children.get(id_, ()) if child not in seen]:
             seen.update(new)
             family += new
-    return [node for node in model[_nodes] if node[0] not in seen]
+    return (node for node in model[_nodes] if node[0] not in seen)
 
 
-def _targets(context: Context, field: Field) -> list[Listed]:
+def _targets(context: Context, field: Field) -> Iterable[Listed]:
     model, space, block = context.model, field.ref, context.block
     if space is Space.NODE:
-        return _possible_parents(context) if field.name == "Parent" else [n for n in model[_nodes] if n[2] == "Bone"]
+        return _possible_parents(context) if field.name == "Parent" else (n for n in model[_nodes] if n[2] == "Bone")
     if space is Space.UV_SET:
         geosets = links.geosets_drawn_with(model, block.parent)
         sets = min([len(geoset.all("TVertices")) for geoset in geosets], default=1)
-        return [(number, str(number), space.value) for number in range(sets)]
+        return [(number, "", space.value) for number in range(sets)]
     if space is None or space is Space.VERTEX:
         return []
     members = spaces.members(model, space) if space in spaces.HOMES else spaces.local_members(block.top, space)
-    return [(n, f"{n} {summaries.name(model, member)}".rstrip(), space.value) for n, member in enumerate(members)]
+    noun = space.value
+    return ((number, summaries.name(model, member), noun) for number, member in enumerate(members))
 
 
 def _comment_change(context: Context, field: Field, id_: int) -> Change | None:
     """Keeps the usual `// "Name"` after a `Parent` true."""
-    comment = next((token for token in context.after[:2] if token.kind == "comment"), None)
-    match = _NAME_COMMENT.match(comment.text) if comment and field.name == "Parent" else None
-    if not comment or not match:
+    comment = context.after[-1] if field.name == "Parent" and 0 < len(context.after) <= 2 else None
+    if not comment or not (match := _NAME_COMMENT.match(comment.text)):
         return None
     name = summaries.target_name(context.model, Space.NODE, id_)
     return Change(comment.start + match.start(1), comment.start + match.end(1), " ".join(name.splitlines()).encode())
 
 
-def _numbers(context: Context, field: Field, listed: Sequence[Listed], end: str) -> Iterator[Choice]:
+def _numbers(context: Context, field: Field, listed: Iterable[Listed], end: str) -> Iterator[Choice]:
     """Digits match the start of the number, and anything else the name."""
     typed = context.typed_from(context.value_start).strip()
     if typed.isdecimal():
-        found = [index for index, (_, label, _) in enumerate(listed) if label.startswith(typed)]
-    else:
-        found = matching(typed, [label.partition(" ")[2] for _, label, _ in listed] if typed else [""] * len(listed))
-    for index in found:
-        number, label, detail = listed[index]
-        also = _comment_change(context, field, number)
-        yield Choice(excerpt(label, 120), (f"{number}{end}",), CompletionItemKind.Reference, detail, also=also)
+        listed = (entry for entry in listed if str(entry[0]).startswith(typed))
+    elif typed:
+        every = list(listed)
+        listed = map(every.__getitem__, matching(typed, [name for _, name, _ in every]))
+    for number, name, detail in listed:
+        label, also = f"{number} {name}".rstrip(), _comment_change(context, field, number)
+        yield Choice(label, (f"{number}{end}",), CompletionItemKind.Reference, detail, also=also)
 
 
 def _words(context: Context, field: Field, end: str) -> list[Choice]:
@@ -107,7 +107,7 @@ def _strings(context: Context, names: Mapping[str, str], end: str) -> Offer:
 def _of_field(context: Context, field: Field) -> Iterator[Choice]:
     opener = context.opener
     if opener and opener.kind == "<=":
-        slots = [(slot, f"{slot} {name}", "slot") for slot, name in enumerate(materials.TEXTURE_SLOTS)]
+        slots = [(slot, name, "slot") for slot, name in enumerate(materials.TEXTURE_SLOTS)]
         yield from _numbers(context, field, slots if field.slot == 0 else [], context.comma)
         return
     is_list = field.type in (INTS, WORDS)
@@ -115,10 +115,10 @@ def _of_field(context: Context, field: Field) -> Iterator[Choice]:
         return
     end = context.comma if not is_list else "" if context.following or context.is_in_closed_vector else " },"
     yield from _words(context, field, end)
-    listed = [(number, f"{number} {meaning}", "") for number, meaning in _CODES.get(field.name, {}).items()]
+    listed = [(number, meaning, "") for number, meaning in _CODES.get(field.name, {}).items()]
     if field.counts:
         count = context.model[spaces.block_counts][field.counts]
-        listed = [(count, str(count), f"{field.counts} blocks in this model")]
+        listed = [(count, "", f"{field.counts} blocks in this model")]
     yield from _numbers(context, field, listed or _targets(context, field), end)
 
 
@@ -138,7 +138,7 @@ def _times(context: Context) -> list[Listed]:
     else:
         spans = [(name, interval) for name, interval in model[timeline.sequences] if interval]
     return [
-        (time, f"{time} {name}", f"{which} time")
+        (time, name, f"{which} time")
         for name, interval in spans
         for which, time in zip(("first", "last"), interval, strict=True)
     ]
