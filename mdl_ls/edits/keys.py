@@ -64,13 +64,18 @@ def track_text(keyword: str, interpolation: str, values: dict[int, bytes]) -> by
     return b"%b %d{%b,%b}" % (keyword.encode(), len(values), interpolation.encode(), rows)
 
 
+def has_fixed_twin(track: Entity) -> bool:
+    """Whether the block also gives the field a fixed value. Another texture slot is another field."""
+    lines = [item for item in track.parent.all(track.field.name) if isinstance(item, Statement)]
+    return any("<=" not in line.shape or not int(line.args[1]) for line in lines)
+
+
 def delete_keys(model: Model, track: Entity, gone: Marks) -> list[Edit]:
     """A track that loses all its keys goes too, since the game's binary reader refuses an empty one."""
     if not gone.all():
         return [*layout.set_counts(track, int((~gone).sum())), *delete_rows(model, track, gone)]
     owner, field = track.parent, track.field
-    has_fixed = any(isinstance(item, Statement) and "<=" not in item.shape for item in owner.all(field.name))
-    if field.form is not Form.ANIMATED or has_fixed:
+    if field.form is not Form.ANIMATED or has_fixed_twin(track):
         return [layout.delete(model, owner, track)]
     value = value_text(track.rows[0], 0) if field.default is None else default_text(field)
     return [layout.replace(model, owner, track, b"static %b %b," % (track.head.name.encode(), value))]

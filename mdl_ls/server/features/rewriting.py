@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits import faces, tracks
+from mdl_ls.edits import faces, track_forms
 from mdl_ls.model import Entity, tables, timeline
 from mdl_ls.schema import TRACK, geometry
 from mdl_ls.server.actions import Action, editing, heading_at, provides, statement_at
@@ -20,21 +20,21 @@ def track_rewrites(snapshot: Snapshot, start: int, _end: int) -> Iterator[Action
         return
     model, (entity, line) = snapshot.model, found
     field = entity.kind.fields.get(line.name)
-    if entity.kind is TRACK and tracks.is_readable(entity):
+    if entity.kind is TRACK and track_forms.is_readable(entity):
         yield from _on_track(snapshot, entity)
-    elif field and line in entity.all(field.name) and tracks.can_be_animated(field, line):
-        changes = editing(snapshot, partial(tracks.animate, model, entity, field, line))
-        disabled = None if any(model[timeline.intervals]) else tracks.NO_SEQUENCES
+    elif field and line in entity.all(field.name) and track_forms.can_be_animated(field, line):
+        changes = editing(snapshot, partial(track_forms.animate, model, entity, field, line))
+        disabled = None if any(model[timeline.intervals]) else track_forms.NO_SEQUENCES
         yield Action(f"Animate {field.name}, with a key in each sequence", KIND, changes, disabled)
 
 
 def _on_track(snapshot: Snapshot, track: Entity) -> Iterator[Action]:
-    for name in tracks.other_interpolations(track):
-        changes = editing(snapshot, partial(tracks.set_interpolation, snapshot.model, track, name))
+    for name in track_forms.other_interpolations(track):
+        changes = editing(snapshot, partial(track_forms.change_interpolation, snapshot.model, track, name))
         yield Action(f"Change the interpolation to {name}", KIND, changes)
-    if value := tracks.fixed_value(track):
+    if value := track_forms.fixed_value(track):
         title = f"Replace {counted(track.row_count, 'key')} with static {track.field.name} {excerpt(value)}"
-        yield Action(title, KIND, editing(snapshot, partial(tracks.make_static, snapshot.model, track)))
+        yield Action(title, KIND, editing(snapshot, partial(track_forms.make_static, snapshot.model, track)))
 
 
 @provides(KIND)
