@@ -192,13 +192,16 @@ def _resources(model: Model, field: Field) -> Iterator[Edit]:
         yield from add(model, next(entry for entry in LISTS if entry.defines is needed))
 
 
+@derived(timeline.sequences)
+def _plainest_stand(sequences: tuple[timeline.SequenceInfo, ...]) -> int:
+    words = [names.words_of(sequence.name) for sequence in sequences]
+    return min([(len(each), index) for index, each in enumerate(words) if "stand" in each], default=(0, 0))[1]
+
+
 def _pattern(model: Model) -> tuple[int, Entity] | None:
     """The sequence that a new one looks like: the plainest `Stand`, or else the first."""
-    words = [names.words_of(sequence.name) for sequence in model[timeline.sequences]]
-    if not words:
-        return None
-    index = min(range(len(words)), key=lambda index: len(words[index]) if "stand" in words[index] else 1000)
-    return index, spaces.members(model, Space.SEQUENCE)[index].owner
+    target = spaces.resolve(model, Space.SEQUENCE, model[_plainest_stand])
+    return target and (model[_plainest_stand], target.owner)
 
 
 def _geoset_extents(model: Model, sequences: int) -> Iterator[Edit]:

@@ -167,7 +167,7 @@ def test_a_whole_block_from_half_typed_text(line, typed, label, expected, plain_
 
 
 def test_a_block_that_cannot_be_added_says_why():
-    bone, _ = items(typed_before('Bone "Post" {', "Bon$0", changed(TORCH, "Rows 1,", "Rose 1,")))
+    [bone] = items(typed_before('Bone "Post" {', "Bon$0", changed(TORCH, "Rows 1,", "Rose 1,")))
     assert (bone["textEdit"]["newText"], "additionalTextEdits" in bone) == ("Bone", False)
     assert "cannot be read" in bone["detail"]
     assert "after the last" in items(typed_before('\tAnim "Death" {', "An$0"))[0]["detail"]

@@ -1,6 +1,7 @@
 """Whole blocks that need other edits too: an id and a pivot for a node, new counts, later numbers moved up."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lsprotocol.types import CompletionItemKind
 
@@ -25,6 +26,7 @@ def _without_typed_text(context: Context) -> Model:
     return Model(model.tree.edit(context.start, context.end, b""), model, model.given)
 
 
+@lru_cache(256)
 def _parts(text: bytes) -> fields.Parts:
     """Laid out, with the first string or duration left for the user to change."""
     laid_out = decode(lay_out_fragment(text, b"\n")).lstrip()
@@ -56,12 +58,9 @@ def _labels(context: Context, field: Field) -> dict[str, str]:
     return {f'{field.name} "{name}"' if name else field.name: name for name in names}
 
 
-def _choice(context: Context, model: Model, field: Field, label: str, name: str) -> Choice:
-    entry = _ENTRY_OF.get(field, field)
-    assert entry.defines
-    addition = add.Addition(model, entry, add.position_at(model, entry, context.start), name)
-    text = addition.text if field is entry else add.in_new_list(addition)
-    detail = f"new {entry.defines.value} {addition.number}" + ", with its pivot" * (entry.defines is Space.NODE)
+def _choice(field: Field, label: str, addition: add.Addition) -> Choice:
+    text = addition.text if field is addition.field else add.in_new_list(addition)
+    detail = f"new {addition.space.value} {addition.number}" + ", with its pivot" * (addition.space is Space.NODE)
     return Choice(label, _parts(text), CompletionItemKind.Class, detail, fields.help_for(field), addition=addition)
 
 
@@ -85,7 +84,11 @@ def choices(context: Context) -> Iterator[Choice]:
     found = [offered[n] for n in matching(context.typed_from(context.start), [label for _, label, _ in offered])]
     model = _without_typed_text(context) if found else context.model
     obstacles = {field: _obstacle(context, model, field) for field in {field for field, _, _ in found}}
-    yield from (_choice(context, model, *each) for each in found if not obstacles[each[0]])
+    entries = {field: _ENTRY_OF.get(field, field) for field, reason in obstacles.items() if not reason}
+    positions = {field: add.position_at(model, entry, context.start) for field, entry in entries.items()}
+    for field, label, name in found:
+        if field in entries:
+            yield _choice(field, label, add.Addition(model, entries[field], positions[field], name))
     if not context.keyword:
         yield from (fields.keyword_alone(field, reason) for field in allowed if (reason := obstacles.get(field)))
 

@@ -1,8 +1,9 @@
 """What can be offered, before it is put in the protocol's terms."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from lsprotocol.types import CompletionItemKind
@@ -12,6 +13,7 @@ from mdl_ls.formatter import Change
 
 _SPECIAL = re.compile(r"[$}\\]")
 _SPECIAL_IN_OPTION = re.compile(r"[,|\\]")
+_WORD_START = re.compile(r'(?<![^ "_])[^ "]|[A-Z]')
 
 
 class Blank(NamedTuple):
@@ -60,15 +62,37 @@ class Offer(NamedTuple):
     """Only those that match what has been typed, best first."""
 
 
-def matching(typed: str, labels: Iterable[str]) -> list[int]:
-    """Which labels hold all the typed words, in any case. Those that start with what was typed come first."""
-    words = typed.replace('"', " ").casefold().split()
-    folded = [label.casefold() for label in labels]
-    found = list(range(len(folded)))
-    for word in words:
-        found = [index for index in found if word in folded[index]]
+def _words(typed: str) -> list[str]:
+    return typed.replace('"', " ").casefold().split()
+
+
+def _best_first(words: list[str], labels: Mapping[int, str]) -> list[int]:
     start = " ".join(words)
-    return sorted(found, key=lambda index: not folded[index].startswith(start)) if words else found
+    return sorted(labels, key=lambda index: not labels[index].startswith(start))
+
+
+def holding(typed: str, names: Iterable[str]) -> list[int]:
+    """Which of a model's names hold all the typed words, in any case. Those that start with them come first."""
+    words, found = _words(typed), dict(enumerate(map(str.casefold, names)))
+    for word in words:
+        found = {index: name for index, name in found.items() if word in name}
+    return _best_first(words, found)
+
+
+@lru_cache(1000)
+def _from_each_word(label: str) -> list[str]:
+    return [label[start.start() :].casefold() for start in _WORD_START.finditer(label)]
+
+
+def matching(typed: str, labels: Iterable[str]) -> list[int]:
+    """As `holding`, for keywords. A match starts a word of the label, so that `bo` is not `RibbonEmitter`."""
+    words = _words(typed)
+    found = {
+        index: label.casefold()
+        for index, label in enumerate(labels)
+        if all(any(rest.startswith(word) for rest in _from_each_word(label)) for word in words)
+    }
+    return _best_first(words, found)
 
 
 def matches(typed: str, choices: Iterable[Choice]) -> list[Choice]:

@@ -10,7 +10,7 @@ from mdl_ls.model import Entity, derived, fact, links, lookup, naming, spaces, s
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Space, geometry, header, materials
 from mdl_ls.schema.types import INTS, STRING, WORDS
-from mdl_ls.server.features.completion.choices import Choice, Offer, matches, matching
+from mdl_ls.server.features.completion.choices import Choice, Offer, holding, matches
 from mdl_ls.server.features.completion.context import Context
 
 _NAME_COMMENT = re.compile(rb'//[ \t]*+"([^"]*+)"')
@@ -86,7 +86,7 @@ def _numbers(context: Context, field: Field, listed: Iterable[Listed], end: str)
         listed = (entry for entry in listed if str(entry[0]).startswith(typed))
     elif typed:
         every = list(listed)
-        listed = map(every.__getitem__, matching(typed, [name for _, name, _ in every]))
+        listed = map(every.__getitem__, holding(typed, [name for _, name, _ in every]))
     for number, name, detail in listed:
         label, also = f"{number} {name}".rstrip(), _comment_change(context, field, number)
         yield Choice(label, (f"{number}{end}",), CompletionItemKind.Reference, detail, also=also)
