@@ -14,7 +14,7 @@ _IDENTITY = b"{ 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0 },"
 
 def rearrange_node_rows(model: Model, rows: Sequence[int | None]) -> Iterator[Edit]:
     """`rows` has, for each new id, the old row to take, or None. Rows after those of the nodes stay at the end."""
-    ids = model[spaces.node_ids]
+    ids = set(model[spaces.node_ids])
     used = max(len(ids), *(row + 1 for row in rows if row is not None), 0)
     for pivots in model.blocks(geometry.PIVOT_POINTS)[:1]:
         yield from _rearranged(model, pivots, layout.row_spans(pivots), rows, used, _ORIGIN)

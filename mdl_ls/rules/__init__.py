@@ -1,6 +1,26 @@
 """Findings and their fixes, one module for each topic. Importing a topic registers its rules."""
 
-from mdl_ls.rules import counts, extents, keywords, reading, references, shapes, suppression  # noqa: F401
+from mdl_ls.rules import (  # noqa: F401
+    bones,
+    comments,
+    counts,
+    dialects,
+    extents,
+    fields,
+    keywords,
+    literals,
+    meshes,
+    node_ids,
+    node_roles,
+    parents,
+    reading,
+    references,
+    resources,
+    shapes,
+    skins,
+    suppression,
+    versions,
+)
 from mdl_ls.rules.base import RULES, Fix, Related, Report, Rule
 from mdl_ls.rules.checker import Checker
 

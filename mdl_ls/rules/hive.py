@@ -2,4 +2,37 @@
 
 from mdl_ls.severity import Severity
 
-LEVELS: dict[str, Severity] = {"syntax-error": Severity.ERROR, "bad-global-seq-id": Severity.ERROR}
+LEVELS: dict[str, Severity] = {
+    "syntax-error": Severity.ERROR,
+    "bad-global-seq-id": Severity.ERROR,
+    "version-900": Severity.ERROR,
+    "bad-texture-id": Severity.ERROR,
+    "bad-material-id": Severity.ERROR,
+    "bad-geoset-id": Severity.ERROR,
+    "bad-bone-link": Severity.ERROR,
+    "bad-texture-anim-id": Severity.ERROR,
+    "bad-parent": Severity.ERROR,
+    "self-parent": Severity.ERROR,
+    "model-path-extension": Severity.ERROR,
+    "face-fx-path": Severity.ERROR,
+    "empty-event-track": Severity.ERROR,
+    "bound-to-missing-node": Severity.ERROR,
+    "skin-index-range": Severity.ERROR,
+    "bone-hidden-by-geoset-anim": Severity.WARNING,
+    "too-many-vertices": Severity.WARNING,
+    "bad-vertex-group": Severity.WARNING,
+    "bound-to-non-bone": Severity.WARNING,
+    "skin-weight-sum": Severity.WARNING,
+    "unknown-version": Severity.INFO,
+    "animation-file-set": Severity.INFO,
+    "legacy-editor-limit": Severity.INFO,
+    "pivot-count": Severity.INFO,
+    "bone-without-vertices": Severity.INFO,
+    "bind-pose-count": Severity.INFO,
+    "missing-origin": Severity.INFO,
+    "empty-geoset": Severity.INFO,
+    "skin-and-groups": Severity.INFO,
+    "several-geoset-anims": Severity.INFO,
+    "geoset-extent-count": Severity.INFO,
+    "unused-resource": Severity.HINT,
+}

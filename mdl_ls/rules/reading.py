@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, Note, Oddity
 from mdl_ls.rules.base import RULES, Fix, Report, Rule, checks_notes, checks_segments
+from mdl_ls.rules.syntax_repairs import repair
 from mdl_ls.schema.types import INTS
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Block, Leaf, Rows, Span, Statement, excerpt
@@ -79,7 +80,8 @@ def whole_file_fault(model: Model) -> Report | None:
 def syntax_errors(roots: list[Entity]) -> Iterator[Report]:
     for root in roots:
         for problem in root.segment.problems:
-            yield SYNTAX_ERROR.at(Span(root.segment, problem.start, problem.end), problem.message)
+            span = Span(root.segment, problem.start, problem.end)
+            yield SYNTAX_ERROR.at(span, problem.message, repair(root.segment, problem))
 
 
 def _comma_gaps(entity: Entity, note: Note) -> tuple[int, ...]:

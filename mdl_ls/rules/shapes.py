@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdl_ls.model import Entity, Note, Oddity, tables
+from mdl_ls.model.indices import first_fraction
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_notes, replacing
 from mdl_ls.schema import FIELDS, TRACK, Field, Form, Heading
 from mdl_ls.schema.common import IN_TAN, OUT_TAN
@@ -144,19 +145,11 @@ def _has_misfit_key(track: Entity) -> bool:
     return bool(track.memo["misfit key"])
 
 
-def _first_fraction(rows: Rows) -> int | None:
-    """Which number is the first not to be spelled as a whole one."""
-    if rows.plain and b"." not in rows.text and b"e" not in rows.text and b"E" not in rows.text:
-        return None
-    tokens = tables.number_tokens(rows)
-    return next((index for index, token in enumerate(tokens) if not token.text.lstrip(b"+-").isdigit()), None)
-
-
 @checks_blocks(*dict.fromkeys(field.kind for field in FIELDS if field.kind and field.type.integer))
 def fractions_for_indices(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         for rows in entity.rows if entity.field.type.integer else ():
-            if (index := tables.remembered(rows, _first_fraction)) is not None:
+            if (index := tables.remembered(rows, first_fraction)) is not None:
                 token = tables.number_token(rows, index)
                 message = f"`{entity.field.name}` takes whole numbers, not `{excerpt(token.text)}`"
                 yield VALUE_SHAPE.at(entity.segment.span(rows, token), message)

@@ -21,5 +21,6 @@ from mdl_ls.server.features import (  # noqa: F401
     rewriting,
     selection,
     skeleton,
+    source_actions,
     workspace_symbols,
 )

@@ -1,0 +1,127 @@
+"""Gives nodes the ids, and the order in the text, that the game wants."""
+
+from collections.abc import Iterator, Sequence
+
+from mdl_ls.edits import layout
+from mdl_ls.edits.passes import in_passes
+from mdl_ls.edits.renumber import renumber
+from mdl_ls.edits.text import Edit
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Entity, Model, node_order
+from mdl_ls.model.node_order import Nodes
+from mdl_ls.model.soundness import UNSOUND, is_sound
+from mdl_ls.schema import NODE_KINDS, Space
+from mdl_ls.schema.nodes import ATTACHMENT
+from mdl_ls.syntax import Comment, Span, tokenize
+from mdl_ls.syntax.tokens import WHITESPACE
+
+
+def _nodes(model: Model) -> Nodes:
+    nodes = model[node_order.nodes]
+    if nodes is None or not model[is_sound]:
+        raise MdlError(UNSOUND)
+    return nodes
+
+
+def obstacle_to_sorting(model: Model) -> str | None:
+    nodes = model[node_order.nodes]
+    if nodes is None or not model[is_sound]:
+        return UNSOUND
+    if not nodes.is_regular:
+        return "the nodes' ids must first run from 0 with no gap and no repeat; use the fix of that finding"
+    return None
+
+
+def is_sorted(nodes: Nodes) -> bool:
+    return list(nodes.ids) == list(range(len(nodes.ids))) and list(nodes.ranks) == sorted(nodes.ranks)
+
+
+def _renumbered(model: Model, order: Sequence[int], meant: Sequence[int], rows: Sequence[int | None]) -> list[Edit]:
+    """`order` has the positions by new id. By position, `meant` has the id that references use, and `rows` the row."""
+    new_ids = [0] * len(order)
+    for new, position in enumerate(order):
+        new_ids[position] = new
+    mapping = {old: new for old, new in zip(meant, new_ids, strict=True) if old != new}
+    return renumber(model, Space.NODE, mapping, own_ids=new_ids, rows=[rows[position] for position in order])
+
+
+def close_gaps(model: Model, pivots_by_id: bool) -> list[Edit]:
+    """Keeps the order of the ids. The pivots either have a row for each id, missing ones too, or for each node."""
+    ids = _nodes(model).ids
+    order = sorted(range(len(ids)), key=ids.__getitem__)
+    rank = {position: rank for rank, position in enumerate(order)}
+    return _renumbered(model, order, ids, ids if pivots_by_id else [rank[position] for position in range(len(ids))])
+
+
+def intruders(nodes: Nodes) -> dict[int, int]:
+    """For each node that must give up a shared id, the position of the node that keeps it."""
+    sharing = [position for position, id_ in enumerate(nodes.ids) if id_ in nodes.shared]
+    keepers: dict[int, int] = {}
+    for position in sorted(sharing, key=lambda at: (nodes.ids[at] != at, nodes.ranks[at] != node_order.BONE_RANK)):
+        keepers.setdefault(nodes.ids[position], position)
+    return {position: keeper for position in sharing if (keeper := keepers[nodes.ids[position]]) != position}
+
+
+def separate_ids(model: Model) -> list[Edit]:
+    """A node that gives up an id takes a pivot that no node has, or else a copy of the one that it shared."""
+    nodes, tables = _nodes(model), model[node_order.node_rows]
+    taken = set(nodes.ids)
+    spare = (row for row in range((tables and tables.pivots) or 0) if row not in taken)
+    meant, rows = list(nodes.ids), list(nodes.ids)
+    for position in intruders(nodes):
+        row = next(spare, None)
+        # No reference can mean a number this far out of range.
+        meant[position], rows[position] = (2**64 + position, rows[position]) if row is None else (row, row)
+    order = sorted(range(len(rows)), key=lambda position: (nodes.ranks[position], meant[position]))
+    return in_passes(model, lambda model: _renumbered(model, order, meant, rows), _moved)
+
+
+def sort_nodes(model: Model) -> list[Edit]:
+    if obstacle := obstacle_to_sorting(model):
+        raise MdlError(obstacle)
+    nodes = _nodes(model)
+    return in_passes(
+        model,
+        lambda model: _renumbered(model, nodes.in_game_order(), nodes.ids, nodes.ids),
+        _pinned_attachment_ids,
+        _moved,
+    )
+
+
+def _pinned_attachment_ids(model: Model) -> Iterator[Edit]:
+    """Without the line, an attachment's own number is its place among attachments, which is about to change."""
+    blocks = zip(model.blocks(*NODE_KINDS), _nodes(model).ids, strict=True)
+    attachments = [(id_, node) for node, id_ in blocks if node.kind is ATTACHMENT]
+    for place, ((id_, node), new) in enumerate(zip(attachments, sorted(id_ for id_, _ in attachments), strict=True)):
+        if id_ != new and "AttachmentID" not in node.items:
+            yield layout.set_field(model, node, "AttachmentID", b"%d" % place)
+
+
+def _range_with_comments(model: Model, data: bytes, node: Entity) -> tuple[int, int]:
+    """A block with the comment lines above it and the comment that trails it, without white space before."""
+    tree = model.tree
+    start, end = tree.range(layout.whole_span(node, node))
+    index = tree.segment_index(start)
+    if index and tree.segments[index] is node.segment and model.roots[index - 1].children:
+        reach = start
+        for leaf in reversed(tree.segments[index - 1].leaves):
+            if type(leaf) is not Comment:
+                break
+            reach -= len(leaf.text)
+            start = reach if leaf.starts_line else start
+    text = data[start:end]
+    return end - len(text.lstrip(WHITESPACE)), end
+
+
+def _moved(model: Model) -> Iterator[Edit]:
+    """Puts the blocks in the order of their ids, in the places that nodes have now."""
+    ids, data = _nodes(model).ids, model.tree.to_bytes()
+    slots = [_range_with_comments(model, data, node) for node in model.blocks(*NODE_KINDS)]
+    for position, source in enumerate(sorted(range(len(ids)), key=ids.__getitem__)):
+        if position != source:
+            (start, end), text = slots[position], data[slice(*slots[source])]
+            last_line = text.splitlines()[-1]
+            if data[end : end + 1] not in b"\r\n" and any(token.kind == "comment" for token in tokenize(last_line)):
+                text += layout.newline_in(model.tree)
+            # Offsets in the first segment are offsets in the file.
+            yield Edit(Span(model.tree.segments[0], start, end), text)

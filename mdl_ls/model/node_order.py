@@ -1,0 +1,91 @@
+"""The ids of the nodes, how they depart from what the game wants, and the tables that have a row for each."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from mdl_ls.model import spaces
+from mdl_ls.model.counts import true_counts
+from mdl_ls.model.entities import Entity
+from mdl_ls.model.model import derived, fact
+from mdl_ls.model.references import is_unset
+from mdl_ls.schema import NODE_KINDS, Space
+from mdl_ls.schema.geometry import BIND_POSE, PIVOT_POINTS
+
+_RANKS = {kind: rank for rank, kind in enumerate(NODE_KINDS)}
+BONE_RANK = 0
+
+
+class Nodes(NamedTuple):
+    """A node's position is its place in `model.blocks(*NODE_KINDS)`."""
+
+    ids: tuple[int, ...]
+    ranks: tuple[int, ...]
+    """Where each node's kind comes in `NODE_KINDS`."""
+    shared: frozenset[int]
+    """The ids that several nodes have."""
+    has_gap: bool
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether the ids are 0 to n-1, each once."""
+        return not self.shared and not self.has_gap
+
+    def in_game_order(self) -> list[int]:
+        """The positions, by kind and then by id."""
+        return [position for _, _, position in sorted(zip(self.ranks, self.ids, range(len(self.ids)), strict=True))]
+
+    def may_be_lost(self, id_: int) -> bool:
+        """Whether an id that no node has may be the right one for a node that shares another's."""
+        return bool(self.shared) and 0 <= id_ < len(self.ids)
+
+
+@fact(*NODE_KINDS)
+def _ranks(node: Entity) -> int | None:
+    return None if node.damaged and "ObjectId" not in node.items else _RANKS[node.kind]
+
+
+@derived(spaces.node_ids, _ranks, spaces.SIZES[Space.NODE])
+def nodes(ids: tuple[int, ...], ranks: tuple[int, ...], size: int | None) -> Nodes | None:
+    """None while a fault in the text makes the ids uncertain."""
+    if size is None or None in ranks:
+        return None
+    shared = [id_ for id_, count in Counter(ids).items() if count > 1] if len(set(ids)) < size else []
+    return Nodes(ids, ranks, frozenset(shared), bool(ids) and (min(ids) < 0 or max(ids) >= size))
+
+
+@fact(*NODE_KINDS)
+def parents(node: Entity) -> int | None:
+    parent = node.integer("Parent")
+    return None if parent is None or is_unset(parent) else parent
+
+
+@fact(*NODE_KINDS)
+def names(node: Entity) -> bytes | None:
+    return node.name
+
+
+def _row_count(table: Entity) -> int | None:
+    return None if any(inner.damaged for inner in table.walk()) else true_counts(table)[0].number
+
+
+_pivot_rows = fact(PIVOT_POINTS)(_row_count)
+_pose_rows = fact(BIND_POSE)(_row_count)
+
+
+class NodeRows(NamedTuple):
+    """Each is None where there is no such block."""
+
+    pivots: int | None
+    poses: int | None
+    cameras: int
+
+
+@derived(_pivot_rows, _pose_rows, spaces.block_counts, spaces.doubtful)
+def node_rows(
+    pivots: tuple[int | None, ...], poses: tuple[int | None, ...], counts: Counter[str], doubtful: frozenset[str]
+) -> NodeRows | None:
+    if None in pivots or None in poses or len(pivots) > 1 or len(poses) > 1:
+        return None
+    if not doubtful.isdisjoint(("PivotPoints", "BindPose", "Camera")):
+        return None
+    return NodeRows(pivots[0] if pivots else None, poses[0] if poses else None, counts["Camera"])
