@@ -13,6 +13,7 @@ from tests.edits.test_add import assert_only_added
 from tests.markup import TORCH, changed, reports_of, unmarked
 from tests.rules.test_global_sequences import nested
 from tests.server.requests import accepted, cursor_and_ranges, expanded, listing, marked
+from tests.snapshots import DOCUMENT
 
 
 def items(text, trigger=None, **replaced):
@@ -68,7 +69,7 @@ def test_slots_follow_the_dialect():
         (marked("FilterMode $0None"), "Blend", "FilterMode Blend,\n"),
         (changed(TORCH, "TextureID 0,", "TextureID flame$0,"), "2 Textures\\Flame4.blp", "static TextureID 2,\n"),
         (changed(TORCH, "MaterialID 0,", "MaterialID team co$0"), "1 team colour", "MaterialID 1,\n\tSel"),
-        (changed(TORCH, "3,\n\tParent 0", "3,\n\tParent $00"), "1 Pennant", 'Parent 1,\t// "Pennant"'),
+        (changed(TORCH, "3,\n\tParent 0", "3,\n\tParent $00"), "1 Pennant", "3,\n\tParent 1,"),
         (changed(TORCH, "{ 1 },", "{ 1, $0 },"), "0 Post", "Matrices { 1, 0 },"),
         (changed(TORCH, "Matrices { 1 },", "Matrices { Po$0"), "0 Post", "Matrices { 0 },"),
         (typed_before("\tGeosetId 0,", "DontInherit { Scaling, $0 },"), "Rotation", "{ Scaling, Rotation },"),
@@ -113,6 +114,19 @@ def test_targets_are_those_that_make_sense():
 )
 def test_nothing_is_offered(piece):
     assert labels(marked(piece)) == []
+
+
+@pytest.mark.parametrize("row", ["0, han$0, 0, 0, 55, 200, 0, 0,", "{ 0, $00, 0, 0, 55, 200, 0, 0 },"])
+def test_a_skins_bones_but_not_its_weights(row):
+    text = f'Geoset {{ SkinWeights {{\n{row}\n}} }} Bone "Arm" {{ }} Bone "Hand" {{ }}'
+    assert "0, 1, 0, 0, 55" in chosen(text, "1 Hand")
+    assert labels(text.replace("$0", "").replace("200", "$0")) == []
+
+
+def test_a_list_that_is_open_does_not_stay_open_after_a_comma():
+    snapshot, at, _ = cursor_and_ranges(in_layer("Unshaded,$0"))
+    cause = types.CompletionContext(types.CompletionTriggerKind.TriggerForIncompleteCompletions)
+    assert completion.listing(snapshot, types.CompletionParams(DOCUMENT, at, cause)).items == []
 
 
 def test_a_space_only_opens_the_list_after_a_keyword():
@@ -170,6 +184,7 @@ def test_a_block_that_cannot_be_added_says_why():
     [bone] = items(typed_before('Bone "Post" {', "Bon$0", changed(TORCH, "Rows 1,", "Rose 1,")))
     assert (bone["textEdit"]["newText"], "additionalTextEdits" in bone) == ("Bone", False)
     assert "cannot be read" in bone["detail"]
+    assert "line of its own" in items("Textures 0 { Bit$0 } Materials 0 { }")[0]["detail"]
     assert "after the last" in items(typed_before('\tAnim "Death" {', "An$0"))[0]["detail"]
 
 

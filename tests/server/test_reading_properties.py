@@ -64,6 +64,8 @@ def _completion(snapshot, at, rng):
         assert main["start"]["line"] == main["end"]["line"] == at.line
         assert main["start"]["character"] <= at.character <= main["end"]["character"]
         ranges = [main, *(edit["range"] for edit in item.get("additionalTextEdits", ()))]
+        on_its_line = [offsets(snapshot, each)[0] for each in ranges if each["start"]["line"] == at.line]
+        assert max(on_its_line) <= offsets(snapshot, main)[1]
         assert all(one[1] <= other[0] for one, other in pairwise(sorted(offsets(snapshot, r) for r in ranges)))
 
 

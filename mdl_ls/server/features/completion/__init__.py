@@ -65,21 +65,18 @@ class _Writer:
     """Puts choices in the terms that this client knows."""
 
     def __init__(self, context: Context, offer: Offer) -> None:
-        self.snapshot = snapshot = context.snapshot
+        snapshot = context.snapshot
         support = snapshot.client.text_document and snapshot.client.text_document.completion
         options = (support and support.completion_item) or types.ClientCompletionItemOptions()
         self.snippets = bool(options.snippet_support)
         self.markdown = types.MarkupKind.Markdown in (options.documentation_format or ())
         self.resolves = bool(options.resolve_support and "additionalTextEdits" in options.resolve_support.properties)
-        self.range = self._range(offer.start, context.end)
+        self.range = snapshot.json_range(Span(snapshot.model.tree.segments[0], offer.start, context.end))
         self.typed = context.typed_from(offer.start)
         line_start = snapshot.lines.line_start(snapshot.lines.line_of(offer.start))
         head = snapshot.lines.slice(line_start, min(offer.start, line_start + 256))
         line_end = snapshot.lines.slice(snapshot.lines.line_end(0), snapshot.lines.line_start(1)) or b"\n"
         self.new_line = decode(line_end + head[: len(head) - len(head.lstrip(b" \t"))])
-
-    def _range(self, start: int, end: int) -> dict[str, Any]:
-        return self.snapshot.json_range(Span(self.snapshot.model.tree.segments[0], start, end))
 
     def item(self, choice: Choice, rank: int) -> Item:
         item: Item = {"label": excerpt(choice.label, 130), "kind": choice.kind.value, "sortText": f"{rank:03}"}
@@ -95,8 +92,6 @@ class _Writer:
         elif "\n" in (text := choice.plain):
             item["insertTextMode"], text = types.InsertTextMode.AsIs.value, text.replace("\n", self.new_line)
         item["textEdit"] = {"range": self.range, "newText": text}
-        if also := choice.also:
-            item["additionalTextEdits"] = [{"range": self._range(also.start, also.end), "newText": decode(also.text)}]
         return item
 
 

@@ -68,6 +68,9 @@ def _obstacle(context: Context, model: Model, field: Field) -> str | None:
     entry = _ENTRY_OF.get(field, field)
     if reason := add.obstacle(model, entry):
         return reason
+    # Neovim changes the typed text before it makes the other edits, so none may be later on its line.
+    if len([token for token in context.after if token.kind != "comment"]) > 1:
+        return "a new block needs a line of its own"
     is_last = entry.defines is not Space.SEQUENCE or (
         add.position_at(model, entry, context.start) == model[spaces.SIZES[Space.SEQUENCE]]
     )

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from lsprotocol.types import CompletionItemKind
 
 from mdl_ls.edits.add import Addition
-from mdl_ls.formatter import Change
 
 _SPECIAL = re.compile(r"[$}\\]")
 _SPECIAL_IN_OPTION = re.compile(r"[,|\\]")
@@ -32,7 +31,6 @@ class Choice:
     detail: str = ""
     help: str = ""
     """Markdown, so never text from a model."""
-    also: Change | None = None
     addition: Addition | None = None
 
     @property

@@ -153,7 +153,7 @@ def _block_at(model: Model, offset: int, started: bool) -> tuple[Entity, Leaf | 
     if leaf is None:
         return entity, None
     in_heading = leaf is entity.head and (started or type(leaf) is not Header or offset < start + len(leaf.text))
-    is_past = leaf is entity.block.closer and offset > start + leaf.text.index(b"}")
+    is_past = offset > start + leaf.text.find(b"}") and leaf is entity.block.closer
     return entity.parent if in_heading or is_past else entity, leaf if started else None
 
 

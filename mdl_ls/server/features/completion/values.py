@@ -1,19 +1,15 @@
 """The values that a field can take: words, codes, standard names, and references by the name of their target."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from lsprotocol.types import CompletionItemKind
 
-from mdl_ls.formatter import Change
 from mdl_ls.model import Entity, derived, fact, links, lookup, naming, spaces, summaries, timeline
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Space, geometry, header, materials
 from mdl_ls.schema.types import INTS, STRING, WORDS
 from mdl_ls.server.features.completion.choices import Choice, Offer, holding, matches
 from mdl_ls.server.features.completion.context import Context
-
-_NAME_COMMENT = re.compile(rb'//[ \t]*+"([^"]*+)"')
 
 _CODES: dict[str, Mapping[int, str]] = {
     "FormatVersion": {version: meaning for version, meaning in header.VERSIONS.items() if version != 900},
@@ -70,16 +66,7 @@ def _targets(context: Context, field: Field) -> Iterable[Listed]:
     return ((number, summaries.name(model, member), noun) for number, member in enumerate(members))
 
 
-def _comment_change(context: Context, field: Field, id_: int) -> Change | None:
-    """Keeps the usual `// "Name"` after a `Parent` true."""
-    comment = context.after[-1] if field.name == "Parent" and 0 < len(context.after) <= 2 else None
-    if not comment or not (match := _NAME_COMMENT.match(comment.text)):
-        return None
-    name = summaries.target_name(context.model, Space.NODE, id_)
-    return Change(comment.start + match.start(1), comment.start + match.end(1), " ".join(name.splitlines()).encode())
-
-
-def _numbers(context: Context, field: Field, listed: Iterable[Listed], end: str) -> Iterator[Choice]:
+def _numbers(context: Context, listed: Iterable[Listed], end: str) -> Iterator[Choice]:
     """Digits match the start of the number, and anything else the name."""
     typed = context.typed_from(context.value_start).strip()
     if typed.isdecimal():
@@ -88,8 +75,7 @@ def _numbers(context: Context, field: Field, listed: Iterable[Listed], end: str)
         every = list(listed)
         listed = map(every.__getitem__, holding(typed, [name for _, name, _ in every]))
     for number, name, detail in listed:
-        label, also = f"{number} {name}".rstrip(), _comment_change(context, field, number)
-        yield Choice(label, (f"{number}{end}",), CompletionItemKind.Reference, detail, also=also)
+        yield Choice(f"{number} {name}".rstrip(), (f"{number}{end}",), CompletionItemKind.Reference, detail)
 
 
 def _words(context: Context, field: Field, end: str) -> list[Choice]:
@@ -108,7 +94,7 @@ def _of_field(context: Context, field: Field) -> Iterator[Choice]:
     opener = context.opener
     if opener and opener.kind == "<=":
         slots = [(slot, name, "slot") for slot, name in enumerate(materials.TEXTURE_SLOTS)]
-        yield from _numbers(context, field, slots if field.slot == 0 else [], context.comma)
+        yield from _numbers(context, slots if field.slot == 0 else [], context.comma)
         return
     is_list = field.type in (INTS, WORDS)
     if bool(opener) is not is_list or (field.kind and not field.wants_static) or context.following == "{":
@@ -119,7 +105,7 @@ def _of_field(context: Context, field: Field) -> Iterator[Choice]:
     if field.counts:
         count = context.model[spaces.block_counts][field.counts]
         listed = [(count, "", f"{field.counts} blocks in this model")]
-    yield from _numbers(context, field, listed or _targets(context, field), end)
+    yield from _numbers(context, listed or _targets(context, field), end)
 
 
 def after_keyword(context: Context, field: Field) -> Offer:
@@ -144,11 +130,21 @@ def _times(context: Context) -> list[Listed]:
     ]
 
 
+def _is_at_skin_bone(context: Context) -> bool:
+    """Going by the line, as every tool writes one vertex on each: four bones, then four weights."""
+    lines = context.snapshot.lines
+    start = max(lines.line_start(lines.line_of(context.cursor)), context.cursor - 200)
+    return lines.slice(start, context.cursor).count(b",") < 4
+
+
 def in_row(context: Context) -> Iterator[Choice]:
     """The numbers of a key or table row: a sequence's ends for a time, and targets for a reference."""
     block, field, opener = context.block, context.block.field, context.opener
     if block.kind in links.TIMED and opener is None:
         end = ": " * context.stands_alone if block.kind is TRACK else context.comma
-        yield from _numbers(context, field, _times(context), end)
+        yield from _numbers(context, _times(context), end)
+    elif block.kind is geometry.SKIN_WEIGHTS:
+        if _is_at_skin_bone(context):
+            yield from _numbers(context, _targets(context, field), context.comma)
     elif field.ref and (block.kind is geometry.VERTEX_GROUP or (opener and opener.kind == ":")):
-        yield from _numbers(context, field, _targets(context, field), context.comma)
+        yield from _numbers(context, _targets(context, field), context.comma)
