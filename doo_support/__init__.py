@@ -1,0 +1,28 @@
+"""Reads and writes Warcraft III placement files (war3map.doo, war3mapUnits.doo) and their JSON, byte for byte."""
+
+from doo_support.binary import dumps, loads, salvage
+from doo_support.checks import CHECKS, Check, Problem, check
+from doo_support.errors import DooError
+from doo_support.json_reader import from_json
+from doo_support.json_writer import to_json
+from doo_support.layouts import Variant
+from doo_support.placements import Placements
+from doo_support.schema import json_schema
+from doo_support.script import script_notice
+
+__all__ = [
+    "CHECKS",
+    "Check",
+    "DooError",
+    "Placements",
+    "Problem",
+    "Variant",
+    "check",
+    "dumps",
+    "from_json",
+    "json_schema",
+    "loads",
+    "salvage",
+    "script_notice",
+    "to_json",
+]

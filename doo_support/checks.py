@@ -1,0 +1,186 @@
+"""The `doo-*` checks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Literal
+
+import numpy as np
+
+from doo_support.binary import FIRST_RECORD, FIRST_SKIN, read
+from doo_support.containers import List
+from doo_support.errors import DooError, UnreadableError, counted
+from doo_support.kind import Column, Kind
+from doo_support.layouts import KNOWN_VERSIONS, VERSIONS
+from doo_support.placements import Placements
+from doo_support.record import Record
+from doo_support.scalars import ID
+
+Severity = Literal["error", "warning", "info"]
+
+
+@dataclass(frozen=True)
+class Check:
+    code: str
+    severity: Severity
+    summary: str
+    explanation: str  # Markdown
+
+
+@dataclass(frozen=True)
+class Problem:
+    code: str
+    severity: Severity
+    message: str
+    offset: int
+
+
+CHECKS = {
+    check.code: check
+    for check in (
+        Check(
+            "doo-signature",
+            "error",
+            "The file is not a placement file",
+            "A placement file starts with the four bytes `W3do`. This one is empty, or is something else under a "
+            "`.doo` name, such as a whole map or a Git LFS pointer.",
+        ),
+        Check(
+            "doo-version",
+            "error",
+            "The placement file has an unknown version",
+            f"The version must be {KNOWN_VERSIONS}. The layout of any other is unknown, and a guess could show "
+            "wrong values, so nothing is read.",
+        ),
+        Check(
+            "doo-layout",
+            "info",
+            "Says whether the records have skin ids",
+            "Patch 1.32 added a skin id to each record and left the version at 8. Both layouts are tried, and the "
+            "one that ends on the last byte is kept. A tool that assumes the other one misreads the file.",
+        ),
+        Check(
+            "doo-is-units",
+            "info",
+            "The file holds units, not doodads",
+            "`war3mapUnits.doo` has the same header as `war3map.doo`, but its records are units, items and start "
+            "locations. The bytes decide, not the name. The JSON lists them under `units`.",
+        ),
+        Check(
+            "doo-truncated",
+            "error",
+            "The placement file ends early or is damaged",
+            "The data ends inside a record, a count is negative or larger than the bytes left allow, or a unit has "
+            "an unknown random mode. `mdl-ls view` shows the records before the damage, marked `incomplete`; that "
+            "JSON is never written back. Restore the file from a backup.",
+        ),
+        Check(
+            "doo-trailing-bytes",
+            "warning",
+            "Bytes follow the end of the placements",
+            "The file goes on after its last record, so a tool appended something or a count is too small. The "
+            "JSON keeps the bytes as `trailingBytes`; delete that key to drop them.",
+        ),
+        Check(
+            "doo-odd-value",
+            "info",
+            "A placement has an unusual value",
+            "A number is NaN or infinite, the chances of one item set add up to more than 100, or an editor id is "
+            "used twice. Real maps have such values, and they are kept as stored. Each kind is reported once, at "
+            "the first record that has it.",
+        ),
+    )
+}
+
+
+def check(data: bytes) -> list[Problem]:
+    """What is wrong or worth knowing about a placement file, in file order. Never raises."""
+    try:
+        placements, end, error = read(data)
+    except UnreadableError as refused:
+        return [_problem(refused.code, str(refused), refused.offset)]
+    except DooError as refused:
+        return [_problem("doo-signature", str(refused), 0)]
+    problems = []
+    # A file damaged before its first record ends does not show which variant it is.
+    if len(placements.records) or not error:
+        problems += [*_describe_variant(placements), *_odd_values(placements)]
+    if error:
+        problems.append(_problem(error.code, str(error), error.offset))
+    if extra := len(placements.trailing_bytes):
+        message = f"{counted(extra, 'byte')} after the end of the data, from byte {end}; kept as trailingBytes"
+        problems.append(_problem("doo-trailing-bytes", message, end))
+    return sorted(problems, key=lambda problem: problem.offset)
+
+
+def _problem(code: str, message: str, offset: int) -> Problem:
+    return Problem(code, CHECKS[code].severity, message, offset)
+
+
+def _describe_variant(placements: Placements) -> Iterator[Problem]:
+    variant = placements.variant
+    if variant.contents == "units":
+        yield _problem("doo-is-units", "The records are units, as in war3mapUnits.doo, not doodads", FIRST_RECORD)
+    if len(VERSIONS[variant.version].has_skins) == 1:
+        return
+    if not len(placements.records):
+        yield _problem("doo-layout", f"Version {variant.version} with no records to show whether it has skin ids", 4)
+    else:
+        layout = "with skin ids (patch 1.32 or later)" if variant.has_skins else "without skin ids (before patch 1.32)"
+        yield _problem("doo-layout", f"Version {variant.version} {layout}", FIRST_SKIN)
+
+
+def _odd_values(placements: Placements) -> Iterator[Problem]:
+    records = placements.records
+    for name, field in placements.layout.fields.items():
+        yield from _report(placements, name, _non_finite(field.kind, records[name]), "holds NaN or an infinity")
+        if name == "itemSets":
+            overfull = _overfull(field.kind, records[name])
+            yield from _report(placements, name, overfull, "has a set whose chances add up to more than 100")
+    repeated = np.ones(len(records), bool)
+    repeated[np.unique(records["id"], return_index=True)[1]] = False
+    yield from _report(placements, "id", repeated, "repeats the id of an earlier record")
+
+
+def _report(placements: Placements, name: str, is_odd: Column, what: str) -> Iterator[Problem]:
+    """One problem for all such records: a real map has 8,531 with a NaN height."""
+    if not is_odd.any():
+        return
+    index, others = int(is_odd.argmax()), int(is_odd.sum()) - 1
+    layout, record = placements.layout, placements.records[index : index + 1]
+    earlier_fields = takewhile(lambda field: field.name != name, layout.fields.values())
+    offset = FIRST_RECORD + len(layout.write(placements.records[:index]))
+    offset += sum(len(field.kind.write(record[field.name])) for field in earlier_fields)
+    message = (
+        f"{placements.variant.contents}[{index}].{name} {what} "
+        f"(in the record with type {ID.render(record['type'])[0]} and id {record['id'][0]})"
+    )
+    yield _problem(
+        "doo-odd-value", message + (f"; likewise in {counted(others, 'more record')}" if others else ""), offset
+    )
+
+
+def _non_finite(kind: Kind, column: Column) -> Column:
+    found = np.zeros(len(column), bool)
+    if isinstance(kind, List):
+        items, bounds = kind.flatten(column.tolist())
+        found = _sums(_non_finite(kind.item, items), bounds) > 0
+    elif isinstance(kind, Record):
+        for name, field in kind.fields.items():
+            found |= _non_finite(field.kind, column[name])
+    elif column.dtype.kind == "f":
+        found[np.nonzero(~np.isfinite(column))[0]] = True
+    return found
+
+
+def _overfull(kind: Kind, column: Column) -> Column:
+    """Whether each list, or any list within it, has chances above 100 in total."""
+    assert isinstance(kind, List)
+    items, bounds = kind.flatten(column.tolist())
+    if isinstance(kind.item, List):
+        return _sums(_overfull(kind.item, items), bounds) > 0
+    return _sums(items["chance"], bounds) > 100
+
+
+def _sums(values: Column, bounds: list[int]) -> Column:
+    return np.diff(np.append(0, values.cumsum(dtype=np.int64))[bounds])

@@ -1,0 +1,122 @@
+"""Placements from JSON text, as people edit it."""
+
+import json
+from collections import Counter
+from functools import cache
+from typing import Any
+
+from doo_support.errors import DooError, Refusal, quote, wrong_value
+from doo_support.kind import Column, Kind
+from doo_support.layouts import KNOWN_VERSIONS, SPECIAL_DOODADS, VERSIONS, Contents, Variant, record_of
+from doo_support.placements import Placements
+from doo_support.record import RepeatedKeys, check_keys
+from doo_support.scalars import I32
+from doo_support.schema import DEFAULT_VERSION, FORMAT_VERSION, json_schema
+
+Document = dict[str, Any]
+
+
+def from_json(text: str | bytes) -> Placements:
+    """Raises DooError, naming the record and field, for anything that a file cannot hold."""
+    document = _decode(text)
+    try:
+        _check_outline(document)
+        variant = _variant(document)
+        return Placements(
+            variant,
+            _records(document, variant.contents, record_of(variant)),
+            _records(document, "specialDoodads", SPECIAL_DOODADS.item),
+            _integer(document, "specialVersion", 0),
+            _trailing_bytes(document),
+        )
+    except Refusal as refusal:
+        raise DooError(f"{refusal.path.removeprefix('.') or 'The JSON'} {refusal.reason}") from None
+
+
+def _decode(text: str | bytes) -> Any:
+    if not isinstance(text, str | bytes | bytearray):
+        raise DooError(f"Expected JSON text, not {type(text).__name__}")
+    try:
+        # Whole numbers as floats: -0 keeps its sign, and any integer of the format is still exact.
+        return json.loads(
+            text.removeprefix("\ufeff") if isinstance(text, str) else text, parse_int=float, object_pairs_hook=_object
+        )
+    except json.JSONDecodeError as error:
+        reason = error.msg.removesuffix(" at").removesuffix(" starting")
+        if error.doc[error.pos : error.pos + 1] in ("]", "}") and error.doc[: error.pos].rstrip().endswith(","):
+            reason = "Remove the comma before this bracket"
+        raise DooError(f"Not valid JSON at line {error.lineno}, column {error.colno}: {reason}") from None
+    except UnicodeDecodeError as error:
+        raise DooError(f"Not valid {error.encoding.upper()} at byte {error.start}; save the JSON as UTF-8") from None
+    except RecursionError:
+        raise DooError("The JSON is nested too deeply to be placements") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Document:
+    members = dict(pairs)
+    if len(members) == len(pairs):
+        return members
+    repeated = RepeatedKeys(members)
+    repeated.key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+    return repeated
+
+
+@cache
+def _top_level_keys() -> frozenset[str]:
+    return frozenset(json_schema()["properties"])
+
+
+def _check_outline(document: Any) -> None:
+    if not isinstance(document, dict):
+        raise wrong_value(0, 'an object with "doodads" or "units"', document)
+    if "incomplete" in document:
+        raise Refusal(0, 'is marked "incomplete", so it is never written back: part of the file would be lost')
+    # Before the keys: a later form may well have keys that this one lacks.
+    if (form := _integer(document, "formatVersion", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise Refusal(0, f"has formatVersion {form}, but this release reads only {FORMAT_VERSION}")
+    only_doodads = dict.fromkeys(["specialDoodads", "specialVersion"], 'for files with "doodads"')
+    check_keys(0, document, _top_level_keys(), only_doodads if "units" in document else {})
+    if ("doodads" in document) == ("units" in document):
+        raise Refusal(0, 'must have either "doodads" or "units"')
+
+
+def _variant(document: Document) -> Variant:
+    contents: Contents = "units" if "units" in document else "doodads"
+    number = _integer(document, "version", DEFAULT_VERSION)
+    version = VERSIONS.get(number)
+    if version is None or contents not in version.contents:
+        raise wrong_value(0, KNOWN_VERSIONS, number).within(0, "version")
+    has_skins = document.get("hasSkins", version.has_skins[0])
+    if type(has_skins) is not bool or has_skins not in version.has_skins:
+        wanted = f"{' or '.join(map(quote, version.has_skins))} in version {number}"
+        raise wrong_value(0, wanted, has_skins).within(0, "hasSkins")
+    return Variant(contents, number, _integer(document, "subversion", version.subversion), has_skins)
+
+
+def _integer(document: Document, key: str, default: int) -> int:
+    try:
+        return int(I32.parse([document[key]])[0]) if key in document else default
+    except Refusal as refusal:
+        raise refusal.within(0, key) from None
+
+
+def _records(document: Document, key: str, kind: Kind) -> Column:
+    values = document.get(key, [])
+    if not isinstance(values, list):
+        raise wrong_value(0, "a list", values).within(0, key)
+    try:
+        return kind.parse(values)
+    except Refusal as refusal:
+        # Nobody counts to record 8,000; its type and id can be searched for.
+        record = values[refusal.index]
+        marks = [f"{name} {quote(record[name])}" for name in ("type", "id") if type(record) is dict and name in record]
+        where = f" (in the record with {' and '.join(marks)})" if marks else ""
+        raise Refusal(0, refusal.reason + where, f"{key}[{refusal.index}]{refusal.path}") from None
+
+
+def _trailing_bytes(document: Document) -> bytes:
+    value = document.get("trailingBytes", "")
+    try:
+        return bytes.fromhex(value)
+    except (TypeError, ValueError):
+        raise wrong_value(0, "pairs of hex digits", value).within(0, "trailingBytes") from None

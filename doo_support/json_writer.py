@@ -1,0 +1,42 @@
+"""Placements as JSON text: plain ASCII, one record on each line."""
+
+import json
+
+from doo_support.layouts import SPECIAL_DOODADS, VERSIONS
+from doo_support.placements import Placements
+from doo_support.schema import FORMAT_VERSION
+
+_FOR_DIFF = "Made for comparing: the records are sorted and have no ids"
+_SKINS_UNKNOWN = "With no records, hasSkins is a guess. Make it false before adding any to a map older than patch 1.32"
+
+
+def to_json(placements: Placements, *, for_diff: bool = False) -> str:
+    """`for_diff` sorts the records and drops their ids, which the World Editor reshuffles when it saves."""
+    placements.validate()
+    variant = placements.variant
+    header = {
+        "formatVersion": FORMAT_VERSION,
+        "version": variant.version,
+        "subversion": variant.subversion,
+        "hasSkins": variant.has_skins,
+    }
+    parts = ["{\n  ", json.dumps(header)[1:-1]]
+
+    def add(key: str, *texts: str) -> None:
+        parts.extend((f',\n  "{key}": ', *texts))
+
+    def add_records(key: str, lines: list[str]) -> None:
+        add(key, *(("[\n    ", ",\n    ".join(sorted(lines) if for_diff else lines), "\n  ]") if lines else ("[]",)))
+
+    if placements.incomplete is not None or for_diff:
+        add("incomplete", json.dumps(placements.incomplete or _FOR_DIFF))
+    elif not len(placements.records) and len(VERSIONS[variant.version].has_skins) > 1:
+        add("note", json.dumps(_SKINS_UNKNOWN))
+    add_records(variant.contents, placements.layout.render(placements.records, without=["id"] if for_diff else []))
+    if placements.special_version:
+        add("specialVersion", str(placements.special_version))
+    if variant.contents == "doodads":
+        add_records("specialDoodads", SPECIAL_DOODADS.item.render(placements.special_doodads))
+    if placements.trailing_bytes:
+        add("trailingBytes", f'"{placements.trailing_bytes.hex()}"')
+    return "".join([*parts, "\n}\n"])

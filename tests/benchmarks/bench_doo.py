@@ -1,0 +1,107 @@
+"""Placement files: our speed beside wc3maptranslator's, and how time and memory grow with the file."""
+
+import json
+import subprocess
+import time
+import tracemalloc
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import doo_support
+from tests.corpus import corpus_files
+
+ROUNDS = 5
+PASSES = 3  # the two sides take turns, so that a busy moment does not fall on one alone
+GROWTH = 10
+
+
+def view(data):
+    return doo_support.to_json(doo_support.loads(data))
+
+
+def save(text):
+    return doo_support.dumps(doo_support.from_json(text))
+
+
+def best_seconds(work, argument, rounds=ROUNDS):
+    times = []
+    for _ in range(rounds):
+        start = time.perf_counter()
+        work(argument)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def peak_bytes(work, argument):
+    tracemalloc.start()
+    try:
+        work(argument)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def peer_seconds(paths):
+    """The peer's best time for each of the files that it can read."""
+    command = ["node", Path(__file__).with_name("doo_peer.cjs"), str(ROUNDS), *paths]
+    output = subprocess.run(command, check=True, capture_output=True).stdout
+    return {Path(name): seconds for name, seconds in json.loads(output).items() if seconds is not None}
+
+
+def against_peer(paths):
+    ours, theirs = {}, {}
+    for _ in range(PASSES):
+        for path, seconds in peer_seconds(list(theirs) or paths).items():
+            theirs[path] = min(seconds, theirs.get(path, np.inf))
+            ours[path] = min(best_seconds(view, path.read_bytes()), ours.get(path, np.inf))
+    megabytes = sum(path.stat().st_size for path in ours) / 1e6
+    worst = min(ours, key=lambda path: theirs[path] / ours[path])
+    total = f".doo to JSON, the {len(ours)} files over 100 KB that the peer reads ({megabytes:.1f} MB)"
+    closest = f".doo to JSON, the file with our smallest lead ({worst.stat().st_size / 1e3:.0f} KB)"
+    return [
+        (total, sum(ours.values()), sum(theirs.values()), "2x the peer"),
+        (closest, ours[worst], theirs[worst], "2x the peer"),
+    ]
+
+
+def growth(path):
+    small = path.read_bytes()
+    placements = doo_support.loads(small)
+    large = doo_support.dumps(replace(placements, records=np.tile(placements.records, GROWTH)))
+    rows = []
+    for name, work, inputs in [
+        (".doo to JSON", view, (small, large)),
+        ("JSON to .doo", save, (view(small), view(large))),
+    ]:
+        seconds = [best_seconds(work, argument, rounds=3) for argument in inputs]
+        peaks = [peak_bytes(work, argument) / 1e6 for argument in inputs]
+        grown = f"linear: time x{seconds[1] / seconds[0]:.1f}, memory x{peaks[1] / peaks[0]:.1f}"
+        rows += [
+            (
+                f"{name}, the largest real file ({len(small) / 1e6:.1f} MB; peak {peaks[0]:.0f} MB)",
+                seconds[0],
+                None,
+                "",
+            ),
+            (f"{name}, {GROWTH} times that file (peak {peaks[1]:.0f} MB)", seconds[1], None, grown),
+        ]
+    return rows
+
+
+def run() -> list[tuple[str, float, float | None, str]]:
+    """Rows of (work, our seconds, the peer's seconds, target); none where there is no corpus."""
+    paths = [path for path in corpus_files("doo") if path.stat().st_size > 100_000]
+    if not paths:
+        return []
+    return against_peer(paths) + growth(max(paths, key=lambda path: path.stat().st_size))
+
+
+if __name__ == "__main__":
+    rows = run()
+    for work, ours, theirs, target in rows:
+        peer = f"peer {theirs * 1e3:.1f} ms, {theirs / ours:.1f}x" if theirs else ""
+        print(f"{work:<72}{ours * 1e3:8.1f} ms  {peer:<22}{target}")
+    if not rows:
+        print("No corpus of real files; set MDL_CORPUS.")
