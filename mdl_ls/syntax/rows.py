@@ -8,7 +8,6 @@ from functools import cache
 import msgspec
 
 from mdl_ls.syntax.leaves import Header, Leaf, Rows, RowShape
-from mdl_ls.syntax.limits import LOOKAHEAD_BYTES
 from mdl_ls.syntax.tokens import FINITE, LINE_COMMENT, SPACE, WHITESPACE
 
 CHUNK_BYTES = 48_000
@@ -61,7 +60,8 @@ class RowReader:
         if (first := _ROW.match(data, start)) is None:
             if last := _LAST_IN_LIST.match(data, start):
                 return Rows(last[0], plain=False, missing_commas=(len(last[0]),))
-            return long_list_opener(data, start)
+            opener = _LONG_LIST.match(data, start)
+            return opener and Header(data[start : opener.end(1)])
         unit = first[0].translate(None, _NOT_SKELETON)
         if (shape := _shape_of(unit)) is None:
             return None
@@ -122,8 +122,3 @@ class RowReader:
 def trailing_comment_end(data: bytes, row_end: int) -> int:
     comment = _TRAILING_COMMENT.match(data, row_end)
     return comment.end() if comment else row_end
-
-
-def long_list_opener(data: bytes, start: int) -> Header | None:
-    match = _LONG_LIST.match(data, start)
-    return Header(data[start : match.end(1)]) if match and match.end() - match.end(1) < LOOKAHEAD_BYTES else None

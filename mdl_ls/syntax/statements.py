@@ -5,7 +5,7 @@ import re
 from mdl_ls.schema import keywords
 from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, Rows, RowShape, Statement
 from mdl_ls.syntax.limits import MAX_STATEMENT_TOKENS, MAX_TOKEN_BYTES
-from mdl_ls.syntax.rows import long_list_opener, trailing_comment_end
+from mdl_ls.syntax.rows import LONG_LIST, trailing_comment_end
 from mdl_ls.syntax.tokens import NUMBERS, Scanner, Token, excerpt
 
 TOO_LONG = f"this statement is longer than the limit of {MAX_STATEMENT_TOKENS:,} tokens"
@@ -39,8 +39,8 @@ class StatementReader:
             self._take()
             self._accept(",")
             return Closer(self._text())
-        if opener := long_list_opener(self._data, start):
-            return opener
+        if first.kind == "{" and self._opens_long_list(first):
+            return Header(self._data[start : first.end])
         if first.kind in NUMBERS or first.kind == "{":
             return self._row()
         return self._finish("", False, "")
@@ -194,6 +194,17 @@ class StatementReader:
             self._take_value()
             return 0
         return None
+
+    def _opens_long_list(self, brace: Token) -> bool:
+        """By its commas alone, so that a slip among the first numbers does not make one statement of them all."""
+        token, commas = brace, 0
+        for _ in range(3 * LONG_LIST):
+            token = self._after(token.end)
+            if token.kind in ("{", "}", ":", "end") or (token.kind == "word" and token.text.decode() in keywords.ALL):
+                return False
+            if (commas := commas + (token.kind == ",")) == LONG_LIST:
+                return True
+        return False
 
     def _opens_row(self, brace: Token) -> bool:
         inside = self._after(brace.end)

@@ -22,3 +22,10 @@ def test_past_a_limit_is_one_message_on_its_line(rest, code, words):
 def test_a_number_too_long_for_an_integer_is_a_wrong_shape():
     codes = [finding.code for finding in mdl_ls.check(START + b'Helper "a" { Parent ' + b"9" * 5000 + b", }")]
     assert "value-shape" in codes
+
+
+@pytest.mark.parametrize(("first", "errors"), [(b"// a\n0", 0), (b"0x", 1), (b"0{", 1), (b"0 0", 1)])
+def test_a_slip_in_a_long_list_is_not_past_a_limit(first, errors):
+    data = START + b"Geoset { Faces { Triangles { { " + first + b", 0" * 29_999 + b" }, } } }"
+    codes = [finding.code for finding in mdl_ls.check(data)]
+    assert ("input-limit" in codes, codes.count("syntax-error") + codes.count("missing-comma")) == (False, errors)
