@@ -149,7 +149,9 @@ def _credibility(reading: Reading) -> tuple[int, ...]:
         sensible &= records["type"] != b"sloc"
     is_whole = reading.error is None and not placements.special_version
     count = int(sensible.sum())
-    return reading.is_exact, count, is_whole, placements.variant.is_known, reading.end if count else 0
+    nonsense = len(records) - count + int((~_is_printable(placements.special_doodads["type"])).sum())
+    progress = reading.end if reading.error else 0
+    return reading.is_exact, count, -nonsense, is_whole, placements.variant.is_known, progress
 
 
 def _is_printable(ids: Column) -> Column:

@@ -7,7 +7,7 @@ from typing import Any
 
 from doo_support.errors import DooError, Refusal, quote, wrong_value
 from doo_support.kind import Column, Kind
-from doo_support.layouts import KNOWN_VERSIONS, SPECIAL_DOODADS, VERSIONS, Contents, Variant, record_of
+from doo_support.layouts import KNOWN_VERSIONS, SPECIAL_DOODAD, VERSIONS, Contents, Variant, record_of
 from doo_support.placements import Placements
 from doo_support.record import RepeatedKeys, check_keys
 from doo_support.scalars import I32
@@ -25,7 +25,7 @@ def from_json(text: str | bytes) -> Placements:
         return Placements(
             variant,
             _records(document, variant.contents, record_of(variant)),
-            _records(document, "specialDoodads", SPECIAL_DOODADS.item),
+            _records(document, "specialDoodads", SPECIAL_DOODAD),
             _integer(document, "specialVersion", 0),
             _trailing_bytes(document),
         )
@@ -108,8 +108,8 @@ def _records(document: Document, key: str, kind: Kind) -> Column:
         return kind.parse(values)
     except Refusal as refusal:
         # Nobody counts to record 8,000; its type and id can be searched for.
-        record = values[refusal.index]
-        marks = [f"{name} {quote(record[name])}" for name in ("type", "id") if type(record) is dict and name in record]
+        record = values[refusal.index] if isinstance(values[refusal.index], dict) else {}
+        marks = [f"{name} {quote(record[name])}" for name in ("type", "id") if name in record]
         where = f" (in the record with {' and '.join(marks)})" if marks else ""
         raise Refusal(0, refusal.reason + where, f"{key}[{refusal.index}]{refusal.path}") from None
 

@@ -2,10 +2,14 @@
 
 import json
 
-from doo_support.layouts import SPECIAL_DOODADS, VERSIONS
+from doo_support.kind import Column
+from doo_support.layouts import SPECIAL_DOODAD, VERSIONS
 from doo_support.placements import Placements
+from doo_support.record import Record
 from doo_support.schema import FORMAT_VERSION
 
+_BATCH = 4096  # records rendered at once: their many small strings then stay in the processor's cache
+_BETWEEN = ",\n    "
 _FOR_DIFF = "Made for comparing: the records are sorted and have no ids"
 _SKINS_UNKNOWN = "With no records, hasSkins is a guess. Make it false before adding any to a map older than patch 1.32"
 
@@ -25,18 +29,26 @@ def to_json(placements: Placements, *, for_diff: bool = False) -> str:
     def add(key: str, *texts: str) -> None:
         parts.extend((f',\n  "{key}": ', *texts))
 
-    def add_records(key: str, lines: list[str]) -> None:
-        add(key, *(("[\n    ", ",\n    ".join(sorted(lines) if for_diff else lines), "\n  ]") if lines else ("[]",)))
+    def add_records(key: str, layout: Record, records: Column) -> None:
+        if not len(records):
+            add(key, "[]")
+        elif for_diff:
+            add(key, "[\n    ", _BETWEEN.join(sorted(layout.render(records, without=["id"]))), "\n  ]")
+        else:
+            add(key, "[\n    ")
+            for start in range(0, len(records), _BATCH):
+                parts.extend((_BETWEEN.join(layout.render(records[start : start + _BATCH])), _BETWEEN))
+            parts[-1] = "\n  ]"
 
     if placements.incomplete is not None or for_diff:
         add("incomplete", json.dumps(placements.incomplete or _FOR_DIFF))
     elif not len(placements.records) and len(VERSIONS[variant.version].has_skins) > 1:
         add("note", json.dumps(_SKINS_UNKNOWN))
-    add_records(variant.contents, placements.layout.render(placements.records, without=["id"] if for_diff else []))
+    add_records(variant.contents, placements.layout, placements.records)
     if placements.special_version:
         add("specialVersion", str(placements.special_version))
     if variant.contents == "doodads":
-        add_records("specialDoodads", SPECIAL_DOODADS.item.render(placements.special_doodads))
+        add_records("specialDoodads", SPECIAL_DOODAD, placements.special_doodads)
     if placements.trailing_bytes:
         add("trailingBytes", f'"{placements.trailing_bytes.hex()}"')
     return "".join([*parts, "\n}\n"])

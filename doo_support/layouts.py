@@ -169,13 +169,12 @@ FIELDS: dict[Contents, list[tuple[When, Field]]] = {
     ],
 }
 
-SPECIAL_DOODADS = List(
-    Record(
-        _TYPE,
-        replace(_VARIATION, description="0 in every known file. Some tools call it a height."),
-        Field("position", Vector(I32, 2), [0, 0], "x and y in whole tiles from the map's south-west corner."),
-    )
+SPECIAL_DOODAD = Record(
+    _TYPE,
+    replace(_VARIATION, description="0 in every known file. Some tools call it a height."),
+    Field("position", Vector(I32, 2), [0, 0], "x and y in whole tiles from the map's south-west corner."),
 )
+SPECIAL_DOODADS = List(SPECIAL_DOODAD)
 
 
 @lru_cache(maxsize=64)

@@ -6,7 +6,7 @@ import numpy as np
 
 from doo_support.errors import Damage, DooError
 from doo_support.kind import Column, Kind, Variable
-from doo_support.layouts import SPECIAL_DOODADS, Variant, record_of
+from doo_support.layouts import SPECIAL_DOODAD, Variant, record_of
 from doo_support.record import Record
 from doo_support.scalars import I32
 
@@ -20,7 +20,7 @@ class Placements:
 
     variant: Variant
     records: Column
-    special_doodads: Column = field(default_factory=lambda: np.zeros(0, SPECIAL_DOODADS.item.dtype))
+    special_doodads: Column = field(default_factory=lambda: np.zeros(0, SPECIAL_DOODAD.dtype))
     special_version: int = 0
     trailing_bytes: bytes = b""
     incomplete: str | None = None  # why this is not the whole file
@@ -46,7 +46,7 @@ class Placements:
         if self.variant.contents == "units" and (len(self.special_doodads) or self.special_version):
             raise DooError("A units file has no special doodads")
         _validate_array("records", self.records, self.layout)
-        _validate_array("special_doodads", self.special_doodads, SPECIAL_DOODADS.item)
+        _validate_array("special_doodads", self.special_doodads, SPECIAL_DOODAD)
         for name, described in self.layout.fields.items():
             if isinstance(described.kind, Variable):
                 _validate_cells(name, self.records[name].tolist(), described.kind)
