@@ -1,19 +1,27 @@
 """Checks the bytes of any file that we know."""
 
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 import doo_support
+from mdl_ls import mdx
+from mdl_ls.api import binary_models
 from mdl_ls.api.analysis import Analysis, most_important
 from mdl_ls.api.findings import Excerpt, Finding, Pointer
 from mdl_ls.api.fixing import fix_all
 from mdl_ls.api.formats import Format
 from mdl_ls.api.selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
-from mdl_ls.model import Model
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Entity, Model, places, summaries
 from mdl_ls.rules import Report
+from mdl_ls.rules.binary import DAMAGED_MDX
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import decode, parse
+from mdl_ls.syntax import decode, excerpt, parse
 from mdl_ls.syntax.lines import Lines
 from mdl_ls.syntax.tokens import BYTE_ORDER_MARK
 
@@ -45,12 +53,67 @@ def check_data(
     name = str(path) if path else None
     if format_ is Format.DOO:
         return Checked(_placement_findings(data, settings, name), data)
+    if format_ is Format.MDX:
+        return _check_binary_model(data, settings, path, fix, detailed)
+    return _check_text(data, settings, path, fix, detailed)
+
+
+def _check_text(
+    data: bytes, settings: Settings, path: Path | None, fix: bool, detailed: bool, name_blocks: bool = False
+) -> Checked:
     analysis, tree, count = Analysis(settings, path), parse(data), 0
     if fix:
         data, _, count = fix_all(tree, analysis)
         tree = parse(data) if count else tree
     model, reports = analysis.check(tree)
-    return Checked(findings_of(model, data, most_important(reports, MAX_FINDINGS), name, detailed), data, count)
+    reports = most_important(reports, MAX_FINDINGS)
+    findings = findings_of(model, data, reports, str(path) if path else None, detailed)
+    if name_blocks:
+        findings = [
+            replace(finding, block=block) for finding, block in zip(findings, _blocks_of(model, reports), strict=True)
+        ]
+    return Checked(findings, data, count)
+
+
+def _check_binary_model(data: bytes, settings: Settings, path: Path | None, fix: bool, detailed: bool) -> Checked:
+    """The findings are those of the text view; after fixes, of the fixed file's."""
+    try:
+        text = mdx.decode(data, fan_dialect=settings.dialect == "fan")
+    except mdx.Damage as damage:
+        if not (severity := Selection(settings).severity(DAMAGED_MDX.code, DAMAGED_MDX.severity)):
+            raise
+        name = str(path) if path else None
+        finding = Finding(path=name, code=DAMAGED_MDX.code, severity=severity, message=str(damage), offset=damage.byte)
+        return Checked([finding], data)
+    # A binary file has no spelling.
+    settings = msgspec.structs.replace(settings, ignore=(*settings.ignore, "dialect-mismatch"))
+    if fix and (fixed := fix_all(parse(text), Analysis(settings, path))).applied:
+        if not mdx.keeps_comments(text, fixed.data):
+            raise MdlError("the fixes would drop data from a `// mdx:` comment, so the file was not changed")
+        if (binary := binary_models.encode(fixed.data)[0]) != binary_models.encode(text)[0]:
+            return _check_binary_model(binary, settings, path, False, detailed)._replace(fixed=fixed.applied)
+    return _check_text(text, settings, path, False, detailed, name_blocks=True)._replace(data=data)
+
+
+def _blocks_of(model: Model, reports: list[Report]) -> list[str | None]:
+    """For each report, its top-level block or the entry of a list, such as `Bone "Root"` or `Material 2`."""
+
+    @cache
+    def title(entity: Entity) -> str:
+        if entity.name is not None:
+            return f'{entity.field.name} "{excerpt(entity.name, 80)}"'
+        index = summaries.own_index(model, entity) if entity.field.defines else None
+        return entity.field.name if index is None else f"{entity.field.name} {index}"
+
+    blocks = {root.segment: root.children[0] for root in model.roots if root.children}
+    titles: list[str | None] = []
+    for report in reports:
+        block = blocks.get(report.span.segment)
+        if block and not block.field.repeats:
+            inner = places.enclosing(places.innermost(block, report.span.start))
+            block = next((entity for entity in inner if entity.field.defines), block)
+        titles.append(block and title(block))
+    return titles
 
 
 def _placement_findings(data: bytes, settings: Settings, name: str | None) -> list[Finding]:

@@ -5,7 +5,10 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import doo_support
+from mdl_ls import mdx
+from mdl_ls.api import binary_models
 from mdl_ls.api.formats import Format
+from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.errors import MdlError
 
 
@@ -25,22 +28,26 @@ def _one_error_type() -> Iterator[None]:
         raise MdlError(str(error)) from None
 
 
-def view(data: bytes, format_: Format, for_diff: bool = False) -> Converted:
+def view(data: bytes, format_: Format, for_diff: bool = False, settings: Settings = DEFAULTS) -> Converted:
     """A binary file as text, or as much of it as can be read."""
+    if format_ is Format.MDX:
+        return convert(data, format_, settings=settings)
     if format_ is not Format.DOO:
-        raise MdlError("this is not a `.doo` file, and there is nothing else to view as text")
+        raise MdlError("this is not an `.mdx` or `.doo` file, and there is nothing else to view as text")
     with _one_error_type():
         placements = doo_support.salvage(data)
         return Converted(doo_support.to_json(placements, for_diff=for_diff).encode(), damage=placements.incomplete)
 
 
-def convert(data: bytes, format_: Format, replaced: bytes | None = None) -> Converted:
+def convert(data: bytes, format_: Format, replaced: bytes | None = None, settings: Settings = DEFAULTS) -> Converted:
     """To the format's counterpart, whole or not at all. `replaced` is the file that the result will overwrite."""
+    if format_ is Format.MDX:
+        return Converted(mdx.decode(data, fan_dialect=settings.dialect == "fan"))
+    if format_ is Format.MDL:
+        return Converted(*binary_models.encode(data))
     with _one_error_type():
         if format_ is Format.DOO:
             return Converted(doo_support.to_json(doo_support.loads(data)).encode())
-        if format_ is not Format.JSON:
-            raise MdlError("only `.doo` and `.json` files can be converted")
         placements, notice = doo_support.from_json(data), None
         if replaced is not None:
             with suppress(doo_support.DooError):

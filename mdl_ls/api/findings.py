@@ -35,10 +35,12 @@ class Finding:
     """Whether there is a safe fix."""
     offset: int | None = None
     """The byte at fault in a binary file, which has no lines."""
+    block: str | None = None
+    """The block at fault in an MDX, whose lines are those of its text view."""
     excerpt: Excerpt | None = field(default=None, repr=False, compare=False)
     related: tuple[Pointer, ...] = field(default=(), repr=False, compare=False)
     advice: str | None = field(default=None, repr=False, compare=False)
 
     def as_json(self) -> dict[str, Any]:
         record = {member.name: getattr(self, member.name) for member in fields(self) if member.repr}
-        return {name: value for name, value in record.items() if name != "offset" or value is not None}
+        return {name: value for name, value in record.items() if name not in ("offset", "block") or value is not None}

@@ -65,16 +65,19 @@ def check(
     """Find faults in models and placement files.
 
     A PATH is a file, a folder, or - for standard input. CODES are separated by commas; `mdl-ls rule` lists them.
+    The lines of an .mdx are those that `mdl-ls view` prints.
     """
     from mdl_ls.api import checking  # noqa: F401 - once here, not in each process
-    from mdl_ls.api.formats import Format
+    from mdl_ls.api.formats import Format, is_markdown
     from mdl_ls.cli import output
 
     batch, findings, checked_files, fixed = Batch(), [], 0, 0
     job = partial(_check_file, fix=fix, select=select, ignore=ignore, preset=preset, detailed=output_format == "text")
     # Standard output is then for the fixed model.
     to_stderr = fix and STDIN in paths
-    for path, checked in batch.run(job, batch.expand(paths, [Format.MDL.suffix, Format.DOO.suffix])):
+    found_files = batch.expand(paths, [Format.MDL.suffix, Format.MDX.suffix, Format.DOO.suffix])
+    named = set(paths)
+    for path, checked in batch.run(job, [path for path in found_files if path in named or not is_markdown(path)]):
         findings += checked.findings
         checked_files += 1
         fixed += checked.fixed

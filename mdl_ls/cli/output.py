@@ -22,7 +22,8 @@ def _place(finding: Finding) -> str:
 
 def _headline(finding: Finding) -> str:
     label = click.style(f"{finding.severity}[{finding.code}]", fg=_COLOURS[finding.severity], bold=True)
-    return f"{label}: {printable(finding.message)}"
+    block = f"in {finding.block}: " if finding.block else ""
+    return f"{label}: {printable(block + finding.message)}"
 
 
 def concise(finding: Finding) -> str:
@@ -60,10 +61,14 @@ def github(finding: Finding) -> str:
         "line": finding.line,
     }
     properties["endLine"] = finding.endLine
+    message = finding.message
     if finding.line == finding.endLine:  # GitHub refuses columns on a range of lines.
         properties |= {"col": finding.column, "endColumn": finding.endColumn}
+    if finding.block:  # The lines are those of the text view, which GitHub does not have.
+        properties = {name: properties[name] for name in ("title", "file")}
+        message = f"in {finding.block}, line {finding.line} of the text view: {message}"
     listed = ",".join(f"{name}={_escape(value, '%:,')}" for name, value in properties.items() if value is not None)
-    return f"::{_GITHUB_LEVELS.get(finding.severity, 'notice')} {listed}::{_escape(finding.message, '%')}"
+    return f"::{_GITHUB_LEVELS.get(finding.severity, 'notice')} {listed}::{_escape(message, '%')}"
 
 
 def as_json(findings: list[Finding]) -> str:

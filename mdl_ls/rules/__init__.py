@@ -1,14 +1,19 @@
 """Findings and their fixes, one module for each topic. Importing a topic registers its rules."""
 
 from mdl_ls.rules import (  # noqa: F401
+    binary,
     bones,
     comments,
     counts,
     dialects,
+    emitters,
     extents,
     fields,
+    keys,
     keywords,
+    lights_and_cameras,
     literals,
+    materials,
     meshes,
     node_ids,
     node_roles,
@@ -16,10 +21,16 @@ from mdl_ls.rules import (  # noqa: F401
     reading,
     references,
     resources,
+    sequence_names,
+    sequences,
     shapes,
     skins,
+    small_extents,
     suppression,
+    textures,
+    tracks,
     versions,
+    visibility,
 )
 from mdl_ls.rules.base import RULES, Fix, Related, Report, Rule
 from mdl_ls.rules.checker import Checker

@@ -10,7 +10,8 @@ import msgspec
 from lsprotocol import types
 
 from mdl_ls.api import conversion, files
-from mdl_ls.api.formats import Format
+from mdl_ls.api.formats import Format, is_markdown
+from mdl_ls.api.settings import DEFAULTS, Settings, SettingsError, settings_in
 from mdl_ls.errors import MdlError
 from mdl_ls.server.documents import path_of
 from mdl_ls.server.protocol import Json
@@ -46,10 +47,17 @@ def _hash(data: bytes) -> str:
     return sha256(data).hexdigest()
 
 
+def _settings(path: Path) -> Settings:
+    try:
+        return settings_in(path.parent)
+    except SettingsError:  # The user hears of it when the text is checked, and it must not keep the file shut.
+        return DEFAULTS
+
+
 async def _view(server: Server, uri: str, format_: Format) -> Json:
     with _about(uri) as path:
         data = await asyncio.to_thread(files.read, path)
-        text = await asyncio.to_thread(conversion.view, data, format_)
+        text = await asyncio.to_thread(conversion.view, data, format_, settings=_settings(path))
     if text.damage:
         server.tell(f"{path.name} is damaged, so this view cannot be saved: {text.damage}", types.MessageType.Warning)
     return Json({"text": text.data.decode(), "hash": _hash(data)})
@@ -59,6 +67,8 @@ async def _save(server: Server, request: Save, format_: Format) -> Json:
     with _about(request.uri) as path:
         if path.suffix.lower() != format_.counterpart.suffix:
             raise MdlError(f"this can only be saved as a `{format_.counterpart.suffix}` file")
+        if is_markdown(path) and path.stat().st_size:
+            raise MdlError("this is a text file, such as Markdown, and is never replaced by a model")
         text = request.text.encode("utf-8", "surrogatepass")
         converted = await asyncio.to_thread(conversion.convert, text, format_, _current(path))
         # Nothing is awaited from here on, so two saves cannot both pass this test.
@@ -74,6 +84,16 @@ async def _save(server: Server, request: Save, format_: Format) -> Json:
 
 def _current(path: Path) -> bytes | None:
     return files.read(path) if path.exists() else None
+
+
+@command("mdl.viewMdxAsMdl", View)
+async def view_mdx(server: Server, request: View) -> Json:
+    return await _view(server, request.uri, Format.MDX)
+
+
+@command("mdl.saveMdlAsMdx", Save)
+async def save_mdx(server: Server, request: Save) -> Json:
+    return await _save(server, request, Format.MDL)
 
 
 @command("mdl.viewDooAsJson", View)

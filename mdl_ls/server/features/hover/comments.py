@@ -1,7 +1,9 @@
-"""Comments that mean something: directives, and the banners that tools write."""
+"""Comments that mean something: directives, what MDX keeps in them, and the banners that tools write."""
 
+from mdl_ls.mdx.comments import ITEMS, items_in
 from mdl_ls.rules import RULES
 from mdl_ls.rules.suppression import DIRECTIVE
+from mdl_ls.server.markdown import bullets, code
 
 _WRITERS = {
     b"war3 model editor": "Magos' War3 Model Editor. It leaves out fields that are 0, and keeps only one UV set.",
@@ -15,10 +17,22 @@ _WRITERS = {
 }
 
 
+_KEPT = "The MDX holds this, and MDL has no way to say it. It goes back into the MDX; what you change on the line wins."
+_UNKNOWN_ITEM = "This release does not know it, and will not save the model as MDX while it is here."
+
+
+def _kept_for_mdx(comment: bytes) -> list[str]:
+    items = [f"{code(name)}: {ITEMS.get(name, _UNKNOWN_ITEM)}" for name, _ in items_in(comment)]
+    return [_KEPT, bullets(items)] if items else []
+
+
 def explain(comment: bytes) -> list[str]:
+    kept = _kept_for_mdx(comment)
     if directive := DIRECTIVE.search(comment):
         codes = directive[1].replace(b",", b" ").decode("ascii", "replace").split()
-        return [f"Hides `{code}` here: {RULES[code].summary}" for code in codes if code in RULES]
+        return [*kept, *(f"Hides `{name}` here: {RULES[name].summary}" for name in codes if name in RULES)]
+    if kept:
+        return kept
     text = comment.lower()
     writer = next((writer for mark, writer in _WRITERS.items() if mark in text), None)
     if writer is None and b"exported on" in text:

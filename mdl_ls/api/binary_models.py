@@ -1,0 +1,79 @@
+"""Between MDX and MDL."""
+
+import warnings
+from collections.abc import Sequence
+
+from mdl_ls import mdx
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Model
+from mdl_ls.syntax.lines import Lines
+from mdl_ls.syntax.tokens import BYTE_ORDER_MARK
+from mdl_ls.wording import and_more
+
+_MOST_SHOWN = 20
+_UNREADABLE = frozenset(
+    {
+        "not-warcraft-mdl",
+        "wrong-encoding",
+        "binary-mdx-as-mdl",
+        "input-limit",
+        "syntax-error",
+        "unknown-keyword",
+        "unknown-filter-mode",
+        "missing-value",
+        "value-shape",
+    }
+)
+"""The findings that say why part of a text cannot be read. No setting or `ignore` comment changes a refusal."""
+
+
+def mdx_to_mdl(data: bytes) -> bytes:
+    """The model as UTF-8 text, from which `mdl_to_mdx` gets it back. Raises `MdlError` for a damaged file."""
+    return mdx.decode(bytes(data))
+
+
+def mdl_to_mdx(data: bytes) -> bytes:
+    """Raises `MdlError`, which lists the lines at fault, for text that has no one binary meaning.
+
+    A line that means nothing, and that MDX has no place for, gives a `UserWarning`.
+    """
+    binary, notice = encode(bytes(data))
+    if notice:
+        warnings.warn(notice, stacklevel=2)
+    return binary
+
+
+def encode(text: bytes) -> tuple[bytes, str | None]:
+    """The MDX, and what the user should know about it."""
+    model = Model.of(text)
+    try:
+        binary, notices = mdx.encode(model)
+    except mdx.Unstorable as refusal:
+        faults = _with_lines(model, text, refusal.faults or _why_unreadable(model))
+        heading = "this cannot be converted to MDX:\n" if len(faults) > 1 else ""
+        raise MdlError(heading + "\n".join(faults) or str(refusal)) from None
+    return binary, "\n".join(_with_lines(model, text, notices)) or None
+
+
+def _why_unreadable(model: Model) -> list[mdx.Remark]:
+    from mdl_ls.rules import Checker  # Only a refusal waits for the rules.
+
+    reports = Checker().check(model)
+    causes = [report for report in reports if report.rule.code in _UNREADABLE]
+    # A word in the wrong capitals is usually understood, but not as a value.
+    causes = causes or [report for report in reports if report.rule.code == "keyword-case"]
+    return [mdx.Remark(report.span, f"{report.message} [{report.rule.code}]") for report in causes]
+
+
+def _with_lines(model: Model, text: bytes, remarks: Sequence[mdx.Remark]) -> list[str]:
+    if not remarks:
+        return []
+    mark = len(BYTE_ORDER_MARK) * text.startswith(BYTE_ORDER_MARK)
+    placed = sorted({(max(model.tree.range(span)[0] - mark, 0), message) for span, message in remarks})
+    lines = Lines.of(memoryview(text)[mark : mark + placed[:_MOST_SHOWN][-1][0] + 4])
+    shown = []
+    for offset, message in placed[:_MOST_SHOWN]:
+        line, column = lines.position(offset)
+        shown.append(f"line {line + 1}, column {column + 1}: {message}")
+    shown[-1] += and_more(len(placed) - len(shown), "place")
+    return shown

@@ -1,0 +1,14 @@
+"""The binary format, to and from text.
+
+`layouts` lists the parts of each record in the order of their bytes. Every part knows both directions: it decodes from
+a `Reader` into a `Draft` of the text, and encodes from an entity of the text, with the help of a `Writer`.
+"""
+
+from mdl_ls.mdx.comments import keeps_comments
+from mdl_ls.mdx.decoding import decode
+from mdl_ls.mdx.encoding import Encoded, encode
+from mdl_ls.mdx.framing import MAGIC
+from mdl_ls.mdx.reader import Damage
+from mdl_ls.mdx.writer import Remark, Unstorable
+
+__all__ = ["MAGIC", "Damage", "Encoded", "Remark", "Unstorable", "decode", "encode", "keeps_comments"]

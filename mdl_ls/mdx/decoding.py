@@ -1,0 +1,92 @@
+"""A whole MDX as text."""
+
+from urllib.parse import quote_from_bytes
+
+from mdl_ls.mdx import comments
+from mdl_ls.mdx.draft import Draft
+from mdl_ls.mdx.framing import KNOWN, Frame, frames
+from mdl_ls.mdx.reader import Damage, Reader
+from mdl_ls.schema import FILE, NODE_KINDS, Field
+from mdl_ls.schema.header import MODEL
+
+_FIRST_VERSION = 800
+_WOW_MODEL_BYTES = 373
+_UNWRITTEN_COUNTS = ("NumSoundEmitters", "NumMeshes", "NumCollisionShapes")
+
+
+def _version(data: bytes, found: list[Frame]) -> int:
+    frame = next((frame for frame in found if frame.tag == b"VERS" and frame.end > frame.start), None)
+    if frame is None:
+        raise Damage("this model has no VERS chunk, which should be at byte 4", 4)
+    version = int.from_bytes(data[frame.start : frame.start + 4], "little")
+    if version >= 1300 and any(tag == b"MODL" and end - start == _WOW_MODEL_BYTES for tag, start, end in found):
+        raise Damage("this is a World of Warcraft model, whose chunks have another layout", frame.start)
+    return max(version, _FIRST_VERSION)
+
+
+def _read_blocks(reader: Reader, found: list[Frame]) -> dict[Field, list[Draft]]:
+    """In the order of their first chunks."""
+    blocks: dict[Field, list[Draft]] = {}
+    for reader.chunk, reader.at, reader.end in found:
+        chunk, first = KNOWN.get(reader.chunk), True
+        while chunk and reader.left:
+            draft, same = Draft(reader, chunk.field), blocks.setdefault(chunk.field, [])
+            draft.items += [b"new-chunk"] * bool(first and same) + [b"early"] * (chunk.field.since > reader.version)
+            chunk.block.decode(reader, draft)
+            same.append(draft)
+            first = False
+    return blocks
+
+
+def _name_parents(nodes: list[Draft]) -> None:
+    names = {node.stored["ObjectId"]: node.args for node in reversed(nodes)}
+    for node in nodes:
+        parent = node.stored["Parent"]
+        if parent in names and (number := int.from_bytes(parent, "little", signed=True)) != -1:
+            node.withdraw("Parent")
+            node.line("Parent", b"Parent %d,\t//%b" % (number, names[parent]))
+
+
+def _count_blocks(model: Draft, blocks: dict[Field, list[Draft]], version: int) -> None:
+    for field in MODEL.members:
+        count = len(blocks.get(FILE.fields[field.counts], ())) if field.counts else 0
+        if count and field.name not in _UNWRITTEN_COUNTS and field.since <= version:
+            model.line(field.name, b"%b %d," % (field.name.encode(), count))
+
+
+def _in_text_order(fields: list[Field]) -> list[Field]:
+    """The usual order, except that nodes and cameras keep that of the file."""
+    own = iter([field for field in fields if _keeps_its_place(field)])
+    return [next(own) if _keeps_its_place(field) else field for field in FILE.members if field in fields]
+
+
+def _keeps_its_place(field: Field) -> bool:
+    return field.kind in NODE_KINDS or field.name == "Camera"
+
+
+def decode(data: bytes, fan_dialect: bool = False) -> bytes:
+    """Raises `Damage`, or `MdlError` past a limit. A model that only the fan dialect can spell is all written in it."""
+    found, trailing = frames(data)
+    reader = Reader(data, _version(data, found), fan_dialect)
+    blocks = _read_blocks(reader, found)
+    if reader.needs_fan_dialect and not fan_dialect:
+        return decode(data, fan_dialect=True)
+    _name_parents([draft for field, drafts in blocks.items() if field.kind in NODE_KINDS for draft in drafts])
+    for model in blocks.get(FILE.fields["Model"], ()):
+        _count_blocks(model, blocks, reader.version)
+    pieces: list[bytes] = []
+    for field in _in_text_order(list(blocks)):
+        for draft in blocks[field]:
+            draft.print(pieces)
+    unknown = [
+        f"chunk={quote_from_bytes(tag, safe='')}:{data[start:end].hex()}".encode()
+        for tag, start, end in found
+        if tag not in KNOWN
+    ]
+    for item in unknown + [comments.hex_item("trailing", trailing)] * bool(trailing):
+        reader.spend(1)
+        pieces.append(b"\n" + comments.written([item]).lstrip())
+    pieces[0] = pieces[0].lstrip()
+    text = b"".join([*pieces, b"\n"])
+    reader.check_size(len(text))
+    return text

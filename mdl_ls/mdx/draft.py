@@ -1,0 +1,75 @@
+"""A block of text that is being put together. It is laid out as the formatter would, which tests hold it to."""
+
+from functools import cache
+
+from mdl_ls.mdx.comments import written
+from mdl_ls.mdx.reader import Reader
+from mdl_ls.schema import Field, Kind
+
+LAST = ""
+"""The place of what follows all other members: tracks, whose order in the text is their order in the file."""
+
+
+@cache
+def _ranks(kind: Kind | None) -> dict[str, int]:
+    members = kind.members if kind else ()
+    return {member.name: rank for rank, member in enumerate(members)} | {LAST: len(members)}
+
+
+class Draft:
+    __slots__ = ("_members", "_reader", "args", "closing", "field", "inner", "items", "line_start", "stored")
+
+    def __init__(self, reader: Reader, field: Field, line_start: bytes = b"\n") -> None:
+        reader.spend(3)
+        self._reader = reader
+        self.field = field
+        self.line_start = line_start
+        self.inner = line_start + b"\t"
+        self.args = b""
+        """What stands between the keyword and the brace, with a space before it."""
+        self.closing = b"}"
+        self.items: list[bytes] = []
+        """For the `// mdx:` comment of the heading."""
+        self.stored: dict[str, bytes] = {}
+        """The bytes of the fields read so far, for the parts that depend on them."""
+        self._members: dict[str, list[bytes | Draft]] = {}
+
+    def line(self, place: str, text: bytes, items: list[bytes] | None = None) -> None:
+        """Adds a statement. Members are printed in the schema's order of their `place`."""
+        self._reader.spend(2 if items else 1)
+        self._members.setdefault(place, []).append(self.inner + (text + written(items) if items else text))
+
+    def rows(self, text: bytes) -> None:
+        """Adds rows that are already laid out, each after its line end."""
+        self._reader.spend(1 + len(text) // 10_000, len(text))
+        self._members.setdefault(LAST, []).append(text)
+
+    def block(self, field: Field, place: str | None = None) -> "Draft":
+        child = Draft(self._reader, field, self.inner)
+        self._members.setdefault(field.name if place is None else place, []).append(child)
+        if field.since > self._reader.version:
+            child.items.append(b"early")
+        return child
+
+    def blocks(self, place: str) -> list["Draft"]:
+        return [member for member in self._members.get(place, ()) if isinstance(member, Draft)]
+
+    def only_block(self, field: Field) -> "Draft":
+        """A block such as `Target`, which several parts add to."""
+        return (self.blocks(field.name) or [self.block(field)])[0]
+
+    def withdraw(self, place: str) -> None:
+        self._members.pop(place, None)
+
+    def move_last(self, place: str) -> None:
+        self._members.setdefault(LAST, []).extend(self._members.pop(place, ()))
+
+    def print(self, pieces: list[bytes]) -> None:
+        pieces.append(b"%b%b%b {%b" % (self.line_start, self.field.name.encode(), self.args, written(self.items)))
+        for place in sorted(self._members, key=_ranks(self.field.kind).__getitem__):
+            for member in self._members[place]:
+                if isinstance(member, Draft):
+                    member.print(pieces)
+                else:
+                    pieces.append(member)
+        pieces.append(self.line_start + self.closing)

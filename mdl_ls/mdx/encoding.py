@@ -1,0 +1,141 @@
+"""A whole text as MDX."""
+
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
+
+from mdl_ls.mdx import comments
+from mdl_ls.mdx.framing import KNOWN, MAGIC
+from mdl_ls.mdx.layouts import CHUNKS, Chunk
+from mdl_ls.mdx.parts import Each
+from mdl_ls.mdx.special import Durations
+from mdl_ls.mdx.writer import Remark, Unstorable, Writer, word
+from mdl_ls.model import Entity, Model, Oddity
+from mdl_ls.model.spaces import format_version, node_ids
+from mdl_ls.schema import NODE_KINDS, Field, Form, Kind
+from mdl_ls.schema.geometry import BIND_POSE
+from mdl_ls.schema.materials import MATERIAL
+from mdl_ls.schema.nodes import ATTACHMENT, CAMERA
+from mdl_ls.syntax import Header, Span, Statement, to_float
+
+_FIRST_VERSION = 800
+
+
+class Encoded(NamedTuple):
+    data: bytes
+    notices: list[Remark]
+    """Lines that mean nothing to the game, and that MDX has no place for."""
+
+
+@cache
+def _doubtful_fields(kind: Kind, version: int) -> dict[str, Field]:
+    """The members that this version has no place for. A flag bit always has one, and `Num...` lines need none."""
+    return {
+        field.name: field
+        for field in kind.members
+        if (field.since > version and not field.counts and not field.bit)
+        or (field.form is Form.TRACK and not field.tag)
+        or (field.kind and field.kind.opaque and kind is not BIND_POSE)
+        or (kind is MATERIAL and field.name == "Unfogged")
+    }
+
+
+def _refuse_what_has_no_place(entity: Entity, writer: Writer) -> None:
+    doubtful = _doubtful_fields(entity.kind, writer.version)
+    for name in [name for name in entity.items if name in doubtful] if doubtful else ():
+        field = doubtful[name]
+        for item in entity.all(name):
+            span, head = entity.name_span(item), item.head if isinstance(item, Entity) else item
+            if field.since > writer.version:
+                # A fixed value has no bytes of its own in an older record, the rim light of version 900 aside.
+                has_room = isinstance(item, Entity) or (name.startswith("Fresnel") and writer.version >= 900)
+                if not (has_room and "early" in writer.items(head) and field.slot is None):
+                    writer.refuse(
+                        span, f"`{name}` needs version {field.since}; version {writer.version} cannot store it"
+                    )
+            elif entity.kind is MATERIAL:
+                writer.notices.append(Remark(span, f"`{name}` has no effect on a material, and MDX does not store it"))
+            elif isinstance(item, Entity) or field.form is not Form.TRACK:
+                writer.refuse(span, f"MDX has no place for `{name}` here")
+    for oddity, leaf, noted in entity.notes:
+        if oddity is Oddity.LOOSE_TANGENT:
+            writer.refuse(entity.span(leaf), "a key takes both `InTan` and `OutTan`, in that order, or neither")
+        elif oddity is Oddity.STATIC and noted and noted.form is Form.TRACK and not noted.also_plain:
+            assert isinstance(leaf, Statement)
+            if not isinstance(leaf, Header):
+                _drop_fixed_value(entity, leaf, noted, writer)
+
+
+def _drop_fixed_value(entity: Entity, statement: Statement, field: Field, writer: Writer) -> None:
+    span = entity.name_span(statement)
+    if tuple(map(to_float, statement.args)) not in (field.default, (field.default,)):
+        writer.refuse(span, f"MDX stores `{field.name}` only as a track; give it keys, or delete the line")
+    else:
+        writer.notices.append(Remark(span, f"this `{field.name}` only repeats the default, and MDX does not store it"))
+
+
+def _chunk_bodies(chunk: Chunk, blocks: list[Entity], writer: Writer) -> list[list[bytes]]:
+    """The pieces of each chunk of one kind. There is hardly ever a second."""
+    is_list = chunk.field.repeats or isinstance(chunk.block, Each | Durations)
+    bodies: list[list[bytes]] = []
+    for block in blocks:
+        stored = chunk.block.encode(block, writer)
+        if not bodies or "new-chunk" in writer.items(block.head):
+            bodies.append([stored])
+        elif is_list:
+            bodies[-1].append(stored)
+        elif [stored] != bodies[-1]:
+            writer.refuse(block.name_span(), f"`{chunk.field.name}` is given twice, and MDX has room for one")
+    return bodies
+
+
+def _chunk_order(model: Model, blocks: dict[Field, list[Entity]]) -> list[Chunk]:
+    """The usual order. Nodes and cameras keep that of the text, where that leaves each node at its id's position."""
+    usual = [chunk for chunk in CHUNKS if chunk.field in blocks]
+    movable = {chunk.field: chunk for chunk in usual if chunk.field.kind in (*NODE_KINDS, CAMERA)}
+    in_text = [movable[field] for field in blocks if field in movable]
+    ids = dict(zip(model.blocks(*NODE_KINDS), model[node_ids], strict=True))
+    if [ids[block] for chunk in in_text for block in blocks[chunk.field] if block in ids] != list(range(len(ids))):
+        return usual
+    own = iter(in_text)
+    return [next(own) if chunk.field in movable else chunk for chunk in usual]
+
+
+def _unknown_chunk(value: bytes) -> bytes:
+    escaped_tag, _, data = value.partition(b":")
+    tag, body = unquote_to_bytes(escaped_tag), comments.hex_bytes(data)
+    if len(tag) != 4 or tag in KNOWN:
+        raise ValueError(tag)
+    return tag + word(len(body)) + body
+
+
+def encode(model: Model) -> Encoded:
+    """Raises `Unstorable`."""
+    tree, entities = model.tree, [entity for root in model.roots for entity in root.walk()]
+    if tree.refusal or not tree.has_blocks or any(segment.problems for segment in tree.segments):
+        raise Unstorable
+    if any(entity.damaged for entity in entities):
+        raise Unstorable
+    version = model[format_version]
+    if version is None:
+        message = "there is no `Version` block with a `FormatVersion`, which decides the layout of an MDX"
+        raise Unstorable([Remark(Span(tree.segments[0], 0, 0), message)])
+    writer = Writer(tree, entities, max(version & 0xFFFFFFFF, _FIRST_VERSION))
+    for name, kinds in (("ObjectId", NODE_KINDS), ("AttachmentID", (ATTACHMENT,))):
+        writer.positions[name] = {block: position for position, block in enumerate(model.blocks(*kinds))}
+    for entity in entities:
+        _refuse_what_has_no_place(entity, writer)
+    blocks: dict[Field, list[Entity]] = {}
+    for root in model.roots:
+        for block in root.children:
+            blocks.setdefault(block.field, []).append(block)
+    pieces = [MAGIC]
+    for chunk in _chunk_order(model, blocks):
+        for body in _chunk_bodies(chunk, blocks[chunk.field], writer):
+            if size := sum(map(len, body)):
+                pieces += (chunk.tag, word(size), *body)
+    for name, read in (("chunk", _unknown_chunk), ("trailing", comments.hex_bytes)):
+        pieces += [writer.value(item, read) or b"" for item in writer.file_items if item.name == name]
+    if writer.faults:
+        raise Unstorable(writer.faults)
+    return Encoded(b"".join(pieces), writer.notices)

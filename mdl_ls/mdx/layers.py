@@ -1,0 +1,172 @@
+"""What changes between versions in a layer: its textures, its shader and its rim light."""
+
+from typing import NamedTuple
+
+from mdl_ls.mdx import comments
+from mdl_ls.mdx.cells import Number, checked
+from mdl_ls.mdx.draft import Draft
+from mdl_ls.mdx.parts import Part
+from mdl_ls.mdx.reader import Reader
+from mdl_ls.mdx.tracks import decode_track, encode_track
+from mdl_ls.mdx.writer import Writer, word
+from mdl_ls.model import Entity
+from mdl_ls.schema.materials import LAYER, SHADERS
+from mdl_ls.syntax import Statement, excerpt
+from mdl_ls.wording import listed
+
+SLOTS_SINCE = 1100
+_SLOTS = {member.slot: member for member in LAYER.members if member.slot is not None}
+_SHADER_IDS = {name.lower().encode(): id_ for id_, name in SHADERS.items()} | {b"": 0}
+
+
+class Texture(Number):
+    """The one texture of a layer, up to version 1000."""
+
+    def __init__(self) -> None:
+        super().__init__(_SLOTS[0], default=0)
+        self.until = SLOTS_SINCE - 1
+
+    def pack(self, statement: Statement, entity: Entity, writer: Writer) -> bytes:
+        if statement.shape == "i<=i" and int(statement.args[1]):
+            message = f"texture slots need version {SLOTS_SINCE}; version {writer.version} cannot store them"
+            writer.refuse(entity.value_span(statement), message)
+        return super().pack(statement, entity, writer)
+
+    def absent(self, entity: Entity, writer: Writer) -> bytes:
+        return super().absent(entity, writer) if self.name in entity.items else word(-1)
+
+
+TEXTURE = Texture()
+
+
+class FormerTexture(Part):
+    since = SLOTS_SINCE
+
+    def decode(self, reader: Reader, draft: Draft) -> None:
+        draft.items += TEXTURE.hide(b"texture", reader.take(4, "a texture id"))
+
+    def encode(self, entity: Entity, writer: Writer) -> bytes:
+        return writer.noted(entity.head, "texture", TEXTURE.unhide) or word(0)
+
+
+class Shader(Part):
+    since = SLOTS_SINCE
+
+    def decode(self, reader: Reader, draft: Draft) -> None:
+        id_ = reader.word("the shader")
+        reader.needs_fan_dialect |= id_ not in SHADERS
+        if id_ and (reader.fan_dialect or id_ not in SHADERS):
+            draft.line("ShaderTypeId", b"ShaderTypeId %d," % id_)
+        elif id_:
+            draft.line("Shader", b'Shader "%b",' % SHADERS[id_].encode())
+
+    @staticmethod
+    def _id(statement: Statement, entity: Entity, writer: Writer) -> int:
+        if statement.shape == "i":
+            return checked(int(statement.args[0]), entity.value_span(statement), writer)
+        name = statement.args[0][1:-1]
+        if name.lower() not in _SHADER_IDS:
+            known = listed([f"`{known}`" for known in SHADERS.values()], "or")
+            writer.refuse(entity.value_span(statement), f"MDX has no number for `{excerpt(name)}`; write {known}")
+        return _SHADER_IDS.get(name.lower(), 0)
+
+    def encode(self, entity: Entity, writer: Writer) -> bytes:
+        material = entity.parent
+        lines = [*entity.all("Shader"), *entity.all("ShaderTypeId")]
+        # One dialect still names the shader on the material.
+        if (shared := material.statement("Shader")) and shared.args[0] != b'""':
+            is_hd = b"_hd_" in shared.args[0].lower()
+            if not lines and is_hd and len(material.children) > 1 and entity is material.children[0]:
+                message = f"from version {SLOTS_SINCE} an HD material is one layer with slots, not a layer for each"
+                writer.refuse(material.name_span(shared), message)
+            lines.append(shared)
+        ids = [(line, self._id(line, entity, writer)) for line in lines if isinstance(line, Statement)]
+        return word(writer.agreed(entity, "the shader", ids) if ids else 0)
+
+
+class _Slot(NamedTuple):
+    number: int
+    texture: bytes | None
+    track: Entity | None
+
+
+class Slots(Part):
+    """A count, then for each slot its texture, its number and perhaps a track."""
+
+    since = SLOTS_SINCE
+
+    def decode(self, reader: Reader, draft: Draft) -> None:
+        fixed: set[int] = set()
+        count = reader.word("the count of texture slots")
+        if count * 8 > reader.left:
+            raise reader.damage(f"{count:,} texture slots do not fit in {reader.left:,} bytes", back=4)
+        animated: list[tuple[Draft, int]] = []
+        for position in range(count):
+            texture, slot = reader.take(4, "a texture id"), reader.word("a texture slot")
+            if reader.peek() != TEXTURE.field.tag:
+                id_ = int.from_bytes(texture, "little", signed=True)
+                if reader.fan_dialect and slot in _SLOTS:
+                    draft.line(TEXTURE.name, b"static %b %d," % (_SLOTS[slot].name.encode(), id_))
+                else:
+                    draft.line(TEXTURE.name, b"static TextureID %d <= %d," % (id_, slot))
+                fixed.add(slot)
+                continue
+            # One writer stores 0 for every animated slot, and means its position.
+            is_misnumbered = slot not in _SLOTS or (slot == 0 and (0 in fixed or bool(animated and not animated[0][1])))
+            shown = min(position, len(_SLOTS) - 1) if is_misnumbered else slot
+            reader.needs_fan_dialect |= shown != 0
+            track = draft.block(_SLOTS[shown], place=TEXTURE.name)
+            track.items += TEXTURE.hide(b"static", texture)
+            decode_track(reader, track)
+            animated.append((track, slot))
+        for track, slot in animated:
+            if slot != track.field.slot or slot in fixed:
+                track.items.append(b"slot=%d,%d" % (slot, track.field.slot or 0))
+
+    def encode(self, entity: Entity, writer: Writer) -> bytes:
+        slots: list[_Slot] = []
+        halves: dict[tuple[int, bool], int] = {}  # Where a slot that has only its fixed value, or only its track, is.
+        for field, item in entity.members():
+            if field.slot is None:
+                continue
+            if isinstance(item, Statement):
+                given = int(item.args[1]) if item.shape == "i<=i" else field.slot
+                texture = checked(int(item.args[0]), entity.value_span(item), writer)
+                slot = _Slot(checked(given, entity.value_span(item), writer), word(texture), None)
+            elif (noted := writer.noted(item.head, "slot", comments.whole_numbers)) and noted[1:] == [field.slot]:
+                slots.append(_Slot(noted[0], None, item))
+                continue
+            else:
+                slot = _Slot(field.slot, None, item)
+            if (other := halves.pop((slot.number, slot.track is None), None)) is None:
+                halves[slot.number, slot.track is not None] = len(slots)
+                slots.append(slot)
+            else:
+                slots[other] = _Slot(
+                    slot.number, slot.texture or slots[other].texture, slot.track or slots[other].track
+                )
+        pieces = [word(len(slots))]
+        for number, fixed, track in slots:
+            pieces += fixed or (track and TEXTURE.under(track, writer)) or word(0), word(number)
+            pieces.append(encode_track(track, writer) if track else b"")
+        return b"".join(pieces)
+
+
+class EarlyFresnel(Part):
+    """The rim light came with version 1000, but mdx-m3-viewer stores it in version 900 too."""
+
+    since, until = 900, 999
+
+    def __init__(self, cells: list[Number]) -> None:
+        self._cells = cells
+
+    def decode(self, reader: Reader, draft: Draft) -> None:
+        if reader.left >= sum(cell.size for cell in self._cells) and not reader.peek().isalnum():
+            for cell in self._cells:
+                stored = draft.stored[cell.name] = reader.take(cell.size, f"`{cell.name}`")
+                cell.show(stored, draft, [b"early"])
+
+    def encode(self, entity: Entity, writer: Writer) -> bytes:
+        if any(entity.statement(cell.name) for cell in self._cells):
+            return b"".join([cell.encode(entity, writer) for cell in self._cells])
+        return b""

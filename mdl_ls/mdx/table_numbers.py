@@ -1,0 +1,72 @@
+"""The numbers of all tables and tracks of a text, decoded together: a NumPy call for each would cost more than they."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mdl_ls.model import Entity, tables
+from mdl_ls.schema import TRACK
+from mdl_ls.syntax import Rows
+from mdl_ls.syntax.leaves import BARE
+from mdl_ls.syntax.rows import CHUNK_BYTES
+
+
+def _decoded(leaves: list[Rows]) -> Iterator[tables.Floats]:
+    batch: list[bytes] = []
+    size = 0
+    for rows in leaves:
+        if rows.plain:
+            batch.append(rows.text)
+            size += len(rows.text)
+        if batch and (not rows.plain or size >= CHUNK_BYTES or rows is leaves[-1]):
+            yield tables.exact_numbers(Rows(b"".join(batch), BARE, 0))
+            batch, size = [], 0
+        if not rows.plain:
+            yield tables.exact_numbers(rows)
+
+
+def misfits(numbers: tables.Floats, least: int, most: int) -> NDArray[np.intp]:
+    """The indices of the numbers that are not whole ones within these bounds."""
+    return np.flatnonzero(~((numbers >= least) & (numbers <= most) & (numbers == np.rint(numbers))))
+
+
+def wrapped(numbers: tables.Floats, dtype: str) -> NDArray[np.unsignedinteger]:
+    """Whole numbers as stored, so that -1 and 4294967295 are the same."""
+    with np.errstate(invalid="ignore"):
+        return numbers.astype(np.int64).astype(dtype)
+
+
+class TableNumbers:
+    def __init__(self, entities: list[Entity]) -> None:
+        self._ranges: dict[Entity, slice] = {}
+        leaves: list[Rows] = []
+        key_runs: list[tuple[int, int, int]] = []
+        end = 0
+        for entity in entities:
+            start = end
+            for rows in entity.rows:
+                stride = rows.shape.numbers
+                if entity.kind is TRACK:
+                    key_runs.append((end, rows.count, stride))
+                end += rows.count * stride
+            if end > start:
+                leaves += entity.rows
+                self._ranges[entity] = slice(start, end)
+        self._exact = np.concatenate([np.empty(0), *_decoded(leaves)])
+        with np.errstate(over="ignore"):
+            self._stored = self._exact.astype("<f4")
+        self.all_finite = bool(np.isfinite(self._stored).all())
+        starts, counts, strides = np.array(key_runs, np.int64).reshape(-1, 3).T
+        firsts = np.cumsum(counts) - counts
+        places = np.repeat(starts - firsts * strides, counts) + np.arange(counts.sum()) * np.repeat(strides, counts)
+        times = self._exact[places]
+        self.all_times_fit = not len(misfits(times, -(2**31), 2**32 - 1))
+        self._stored.view("<u4")[places] = wrapped(times, "<u4")
+
+    def exact(self, table: Entity) -> tables.Floats:
+        return self._exact[self._ranges.get(table, slice(0))]
+
+    def stored(self, table: Entity) -> NDArray[np.float32]:
+        """As 32-bit floats, with the bits of an integer in the place of each key's time."""
+        return self._stored[self._ranges.get(table, slice(0))]
