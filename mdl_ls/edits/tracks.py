@@ -81,7 +81,9 @@ def remove_tangents(model: Model, track: Entity) -> Iterator[Edit]:
     for _, span in _keys(track, with_tangents=True):
         tokens = [token for token in tokenize(layout.text_of(span)) if token.kind != "comment"]
         word = next(index for index, token in enumerate(tokens) if token.kind == "word")
-        yield Edit(Span(span.segment, span.start + tokens[word - 1].end, span.start + tokens[-1].end), b"")
+        pair = Span(span.segment, span.start + tokens[word - 1].end, span.start + tokens[-1].end)
+        comments = b"".join(b" " + comment for comment in layout.comments_in(pair))
+        yield layout.rewrite(model, pair, comments) if comments else Edit(pair, b"")
 
 
 def complete_tangents(model: Model, track: Entity) -> Iterator[Edit]:

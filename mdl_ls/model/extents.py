@@ -1,13 +1,23 @@
 """The bounds that a block stores."""
 
+from array import array
+from collections.abc import Iterable
+from itertools import compress
+from operator import gt
 from typing import NamedTuple
 
+import numpy as np
+
+from mdl_ls.model import tables
 from mdl_ls.model.entities import Entity
 from mdl_ls.schema import KINDS
+from mdl_ls.syntax import Rows
 
 EXTENT_KINDS = tuple(kind for kind in KINDS if "MinimumExtent" in kind.fields)
+EXTENT_FIELDS = ("MinimumExtent", "MaximumExtent", "BoundsRadius")
 
 Vector = tuple[float, ...]
+Box = tuple[Vector, Vector]
 
 
 class Extent(NamedTuple):
@@ -22,7 +32,10 @@ class Extent(NamedTuple):
 
     @property
     def inverted_axes(self) -> str:
-        return "".join(axis for axis, low, high in zip("XYZ", self.minimum, self.maximum, strict=True) if low > high)
+        """As the game sees them, in single precision."""
+        if not any(map(gt, self.minimum, self.maximum)):
+            return ""
+        return "".join(compress("XYZ", map(gt, array("f", self.minimum), array("f", self.maximum))))
 
 
 def stored_extent(entity: Entity) -> Extent:
@@ -32,7 +45,34 @@ def stored_extent(entity: Entity) -> Extent:
     return Extent(minimum, maximum, entity.number("BoundsRadius") or 0.0)
 
 
+def has_box(entity: Entity) -> bool:
+    return "MinimumExtent" in entity.items and "MaximumExtent" in entity.items
+
+
 def lacks_extent(entity: Entity) -> bool:
     if entity.damaged or entity.broken or "MinimumExtent" in entity.items or "MaximumExtent" in entity.items:
         return False
     return not (entity.number("BoundsRadius") or 0) > 0
+
+
+def union(boxes: Iterable[Box | None]) -> Box | None:
+    found = list(filter(None, boxes))
+    if len(found) < 2:
+        return found[0] if found else None
+    lows, highs = zip(*found, strict=True)
+    return tuple(map(min, *lows)), tuple(map(max, *highs))
+
+
+def _box_of(rows: Rows) -> Box | None:
+    axes = tables.numbers(rows).reshape(-1, 3).T.copy()
+    if not np.isfinite(axes).all():
+        axes = axes[:, np.isfinite(axes).all(axis=0)]
+    return (tuple(axes.min(axis=1).tolist()), tuple(axes.max(axis=1).tolist())) if axes.size else None
+
+
+def rest_box(geoset: Entity) -> Box | None:
+    """The corners around a geoset's finite vertices."""
+    table = geoset.child("Vertices")
+    if table is None or table.damaged or geoset.broken:
+        return None
+    return union([tables.remembered(rows, _box_of) for rows in table.rows])

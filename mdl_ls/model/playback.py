@@ -92,7 +92,8 @@ def sample_global(track: Entity, duration: int, clock: Floats) -> Floats:
     """As `sample`, for a track on a global sequence that has been running for `clock` milliseconds."""
     keys = playable_keys(track)
     if len(keys.times) and (duration <= 0 or keys.times[0] > duration):  # Blizzard's way to write a constant.
-        return keys.values[0]
+        constant: Floats = keys.values[0]
+        return constant
     # A full lap shows the last time rather than the first, or a key there would never be seen.
     times = np.where(clock > 0, duration - -clock % max(duration, 1), 0)
     return sample(track, Moments.within(0, duration, times))

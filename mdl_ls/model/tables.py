@@ -18,6 +18,7 @@ from mdl_ls.syntax.tokens import FINITE, NUMBERS
 
 Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
+Marks = NDArray[np.bool_]
 T = TypeVar("T")
 
 _FLATTEN = bytes.maketrans(b":{}InTaOut", b",         ")

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import derived, fact
 from mdl_ls.model.references import is_unset
+from mdl_ls.model.spaces import SIZES
+from mdl_ls.schema import Space
 from mdl_ls.schema.header import GLOBAL_SEQUENCES, SEQUENCES
 from mdl_ls.syntax import Statement
 
@@ -41,6 +43,17 @@ def intervals(found: tuple[SequenceInfo, ...]) -> tuple[Interval | None, ...]:
     return tuple([sequence.interval for sequence in found])
 
 
+@derived(intervals, SIZES[Space.SEQUENCE])
+def known_intervals(found: tuple[Interval | None, ...], size: int | None) -> tuple[Interval | None, ...] | None:
+    """None where a syntax error may hide a sequence."""
+    return None if size is None else found
+
+
+def are_sound(found: tuple[Interval | None, ...] | None) -> bool:
+    """Whether there are sequences, and each has an interval that can hold a key."""
+    return bool(found) and all(interval and interval[0] <= interval[1] for interval in found or ())
+
+
 @fact(GLOBAL_SEQUENCES)
 def _listed_durations(block: Entity) -> tuple[int, ...]:
     return tuple([int(item.args[0]) for item in block.all("Duration") if isinstance(item, Statement)])
@@ -49,6 +62,12 @@ def _listed_durations(block: Entity) -> tuple[int, ...]:
 @derived(_listed_durations)
 def durations(lists: tuple[tuple[int, ...], ...]) -> tuple[int, ...]:
     return tuple(chain.from_iterable(lists))
+
+
+@derived(durations, SIZES[Space.GLOBAL_SEQUENCE])
+def known_durations(found: tuple[int, ...], size: int | None) -> tuple[int, ...]:
+    """Empty where a syntax error makes their numbering uncertain."""
+    return () if size is None else found
 
 
 def global_sequence_of(track: Entity) -> int | None:

@@ -1,14 +1,17 @@
 """Bounds that are missing or cannot be right."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
+from mdl_ls.edits.extents import compute_extents
 from mdl_ls.model import Entity, Model, fact
-from mdl_ls.model.extents import EXTENT_KINDS, lacks_extent, stored_extent
-from mdl_ls.rules.base import Related, Report, Rule, checks_blocks, checks_model
+from mdl_ls.model.extents import EXTENT_KINDS, has_box, lacks_extent, stored_extent
+from mdl_ls.rules import given
+from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL, SEQUENCES
 from mdl_ls.severity import Severity
-from mdl_ls.wording import listed, plural
+from mdl_ls.wording import and_more, listed, plural
 
 MISSING_EXTENTS = Rule(
     "missing-extents",
@@ -29,8 +32,27 @@ INCOMPLETE_EXTENTS = Rule(
     turns the box inside out; otherwise it is information.
     """,
 )
+INVERTED_EXTENT = Rule(
+    "inverted-extent",
+    Severity.WARNING,
+    """A `MinimumExtent` is above its `MaximumExtent` on some axis.
+
+    The box is inside out and holds nothing. Modders list this among the things that corrupt a model, though a few stock
+    models have it. The box around nothing that Blizzard's tools write, from `3.40282e+038` to its negative, is not
+    reported. The boxes of one geoset share a finding, and so do those of the sequences.
+    """,
+)
 
 _MOST_RELATED = 20
+
+COMPUTE_ALL = Fix("Compute all extents", compute_extents, exclusive=True)
+_COMPUTE_MISSING = Fix("Compute the missing extents", partial(compute_extents, only=lacks_extent), exclusive=True)
+
+
+def computing(entities: list[Entity]) -> Fix:
+    title = "Compute this extent" if len(entities) == 1 else f"Compute these {len(entities):,} extents"
+    return Fix(title, partial(compute_extents, only=set(entities).__contains__))
+
 
 _model_lacks = fact(MODEL)(lacks_extent)
 _geosets_lack = fact(GEOSET)(lacks_extent)
@@ -54,7 +76,9 @@ def _for_all(
         Related("nor has this one", lambda model, index=index: others(model)[index].name_span())  # type: ignore[misc]
         for index in range(1, min(len(lacking), _MOST_RELATED))
     ]
-    return MISSING_EXTENTS.at(lacking[0].name_span(), message, *related, severity=severity)
+    return MISSING_EXTENTS.at(
+        lacking[0].name_span(), message, *related, _COMPUTE_MISSING, COMPUTE_ALL, severity=severity
+    )
 
 
 def _bare_sequences(model: Model) -> list[Entity]:
@@ -74,7 +98,9 @@ def missing_extents(
     severity = Severity.WARNING if unbounded else Severity.INFO
     if any(on_model[:1]):
         message = "the model has no `MinimumExtent`, `MaximumExtent` or `BoundsRadius`"
-        yield MISSING_EXTENTS.at(model.blocks(MODEL)[0].name_span(), message, severity=severity)
+        yield MISSING_EXTENTS.at(
+            model.blocks(MODEL)[0].name_span(), message, _COMPUTE_MISSING, COMPUTE_ALL, severity=severity
+        )
     if any(on_sequences):
         yield _for_all(_bare_sequences(model), len(on_sequences), "sequence", severity, _bare_sequences)
     if any(on_geosets):
@@ -92,5 +118,27 @@ def incomplete_extents(entities: list[Entity]) -> Iterator[Report]:
         if axes := stored_extent(entity).inverted_axes:
             message += f", which turns the box inside out on {listed(list(axes))}"
         yield INCOMPLETE_EXTENTS.at(
-            entity.name_span(entity.items[present]), message, severity=Severity.WARNING if axes else Severity.INFO
+            entity.name_span(entity.items[present]),
+            message,
+            computing([entity]),
+            COMPUTE_ALL,
+            severity=Severity.WARNING if axes else Severity.INFO,
+        )
+
+
+@checks_blocks(*EXTENT_KINDS, needs=[given.HIVE])
+def inverted_extents(entities: list[Entity], hive: bool) -> Iterator[Report]:
+    faults: dict[Entity, list[Entity]] = {}
+    for entity in entities:
+        if (hive or has_box(entity)) and not entity.damaged:
+            extent = stored_extent(entity)
+            if extent.inverted_axes and (hive or not extent.is_empty_marker):
+                faults.setdefault(entity if hive else entity.top, []).append(entity)
+    for found in faults.values():
+        first, axes = found[0], list(stored_extent(found[0]).inverted_axes)
+        yield INVERTED_EXTENT.at(
+            first.name_span(first.items.get("MinimumExtent")),
+            f"the minimum is above the maximum on {listed(axes)}{and_more(len(found) - 1, 'extent')}",
+            computing(found),
+            COMPUTE_ALL,
         )

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
 from mdl_ls.model import Entity, Note, Oddity, tables
 from mdl_ls.model.indices import first_fraction
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_notes, replacing
@@ -20,9 +18,9 @@ from mdl_ls.wording import and_more, counted, short, vector
 MISSING_VALUE = Rule(
     "missing-value",
     Severity.ERROR,
-    """A field has nothing before its comma, or a block has no name.
+    """A field has nothing before its comma, a block has no name, or a sequence has no `Interval`.
 
-    Readers take the next word as the value, and lose their place.
+    Readers take the next word as the value, and lose their place. Blizzard's reader requires the interval.
     """,
 )
 VALUE_SHAPE = Rule(
@@ -154,17 +152,6 @@ def fractions_for_indices(entities: list[Entity]) -> Iterator[Report]:
                 message = f"`{entity.field.name}` takes whole numbers, not `{excerpt(token.text)}`"
                 yield VALUE_SHAPE.at(entity.segment.span(rows, token), message)
                 break
-
-
-@checks_blocks(TRACK)
-def fractions_for_times(tracks: list[Entity]) -> Iterator[Report]:
-    tracks = [track for track in tracks if track.rows and not track.field.type.integer]
-    tables.decode_together([rows for track in tracks for rows in track.rows])
-    times = np.concatenate([tables.times(track) for track in tracks] or [np.empty(0)])
-    for track in tracks if (times != times.round()).any() else ():
-        if len(wrong := np.flatnonzero(tables.times(track) != tables.times(track).round())):
-            message = f"a key's time is a whole number of milliseconds, not {short(tables.times(track)[wrong[0]])}"
-            yield VALUE_SHAPE.at(tables.row_span(track, int(wrong[0])), message + and_more(len(wrong) - 1, "key"))
 
 
 @checks_blocks(SKIN_WEIGHTS, SEGMENT_COLOR)

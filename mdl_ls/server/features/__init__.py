@@ -6,6 +6,7 @@ from mdl_ls.server.features import (  # noqa: F401
     code_actions,
     colours,
     completion,
+    compute_extents,
     deleting,
     folding,
     formatting,

@@ -1,0 +1,81 @@
+"""Writes the extents that playing the model gives."""
+
+import math
+from collections.abc import Callable, Iterator
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+
+import numpy as np
+
+from mdl_ls.edits import layout
+from mdl_ls.edits.text import Edit
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Entity, Model
+from mdl_ls.model.bounds import boxes_of
+from mdl_ls.model.extents import EXTENT_FIELDS, Extent, stored_extent
+from mdl_ls.model.soundness import require_sound
+from mdl_ls.model.spaces import format_version
+from mdl_ls.model.tables import Floats
+from mdl_ls.schema.geometry import GEOSET
+from mdl_ls.schema.header import MODEL, SEQUENCES
+from mdl_ls.wording import short, vector
+
+_DOWN, _UP = Context(6, ROUND_FLOOR), Context(6, ROUND_CEILING)
+_LARGEST = 1e37
+
+
+def _rounded(number: float, way: Context) -> float:
+    # The first rounding keeps 20.000000001 from becoming 20.0001.
+    return float(way.create_decimal(repr(round(number, 7))))
+
+
+def _around(lows: Floats, highs: Floats) -> Extent:
+    """The extent that holds some boxes, to six digits. Its sphere passes through its corners."""
+    low, high = lows.reshape(-1, 3).min(axis=0, initial=np.inf), highs.reshape(-1, 3).max(axis=0, initial=-np.inf)
+    if (low > high).all():
+        low = high = np.zeros(3)
+    if not (np.abs([low, high]) < _LARGEST).all():
+        raise MdlError("some vertex moves too far for an extent to hold; look for a huge key, pivot or vertex")
+    minimum = tuple([_rounded(number, _DOWN) for number in low.tolist()])
+    maximum = tuple([_rounded(number, _UP) for number in high.tolist()])
+    return Extent(minimum, maximum, _rounded(math.dist(minimum, maximum) / 2, _UP))
+
+
+def _texts(extent: Extent) -> list[bytes]:
+    return [text.encode() for text in (vector(extent.minimum), vector(extent.maximum), short(extent.radius))]
+
+
+def _write(model: Model, entity: Entity, extent: Extent) -> Iterator[Edit]:
+    for name, old, new, text in zip(EXTENT_FIELDS, stored_extent(entity), extent, _texts(extent), strict=True):
+        if name not in entity.items or old != new:
+            yield layout.set_field(model, entity, name, text)
+
+
+def _add_anims(model: Model, geoset: Entity, extents: list[Extent]) -> Edit:
+    anim = b"Anim { MinimumExtent %b, MaximumExtent %b, BoundsRadius %b, }\n"
+    earlier = GEOSET.members[: GEOSET.members.index(GEOSET.fields["Anim"]) + 1]
+    before = geoset.all("Anim") or [item for field, item in geoset.members() if field in earlier]
+    text = b"".join([anim % tuple(_texts(extent)) for extent in extents])
+    return layout.add(model, geoset, text.rstrip(), before[-1] if before else None)
+
+
+def compute_extents(model: Model, only: Callable[[Entity], bool] | None = None) -> list[Edit]:
+    """Rewrites the extents of the blocks that `only` picks.
+
+    Without it, rewrites all, and gives each geoset of a classic model the `Anim` blocks that it lacks.
+    """
+    require_sound(model)
+    low, high = boxes_of(model)
+    sequences = [sequence for block in model.blocks(SEQUENCES) for sequence in block.children]
+    geosets, every = model.blocks(GEOSET), slice(None)
+    places: dict[Entity, tuple[int | slice, int | slice]] = dict.fromkeys(model.blocks(MODEL), (every, every))
+    places |= {sequence: (every, index) for index, sequence in enumerate(sequences)}
+    additions = []
+    for part, geoset in enumerate(geosets):
+        anims = [anim for anim in geoset.all("Anim") if isinstance(anim, Entity)]
+        places[geoset] = part, every
+        places |= {anim: (part, index if index < len(sequences) else every) for index, anim in enumerate(anims)}
+        if only is None and model[format_version] == 800 and (lacking := range(len(anims), len(sequences))):
+            additions.append(_add_anims(model, geoset, [_around(low[part, n], high[part, n]) for n in lacking]))
+    chosen = [(entity, place) for entity, place in places.items() if only is None or only(entity)]
+    edits = [edit for entity, place in chosen for edit in _write(model, entity, _around(low[place], high[place]))]
+    return edits + additions

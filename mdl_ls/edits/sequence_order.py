@@ -1,0 +1,24 @@
+"""Lists the sequences in order of time."""
+
+from mdl_ls.edits import layout
+from mdl_ls.edits.text import Edit
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Model, spaces, timeline
+from mdl_ls.model.soundness import require_sound
+from mdl_ls.schema import Space
+from mdl_ls.schema.geometry import GEOSET
+
+
+def sort_sequences(model: Model) -> list[Edit]:
+    """Each geoset's `Anim` blocks go by position, so they move too."""
+    require_sound(model)
+    intervals = model[timeline.intervals]
+    order = sorted(range(len(intervals)), key=lambda index: intervals[index] or timeline.NO_INTERVAL)
+    slots = [layout.whole_span(target.owner, target.item) for target in spaces.members(model, Space.SEQUENCE)]
+    edits = layout.reorder(model, slots, order)
+    for geoset in model.blocks(GEOSET):
+        slots = [layout.whole_span(geoset, anim) for anim in geoset.all("Anim")]
+        if any(index >= len(slots) for index in order[: len(slots)]):
+            raise MdlError("a geoset has `Anim` blocks for only some sequences; compute the extents first")
+        edits += layout.reorder(model, slots, order[: len(slots)])
+    return edits

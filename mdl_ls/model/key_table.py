@@ -1,0 +1,152 @@
+"""The keys of many tracks as one set of arrays, so that a thousand short tracks cost no more than one long one."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mdl_ls.model import tables
+from mdl_ls.model.entities import Entity
+from mdl_ls.model.tables import Floats, Marks, Positions
+from mdl_ls.model.timeline import NO_INTERVAL, Interval
+from mdl_ls.syntax import Span
+
+_PARTS = np.arange(4)[:, None]
+_TIME_RANGE = 2.0**33
+
+
+class Found(NamedTuple):
+    """Some keys of one track."""
+
+    track: Entity
+    keys: Positions
+    """Counted within the track."""
+    first: int
+    """The first of them, counted within the table."""
+
+    def span(self) -> Span:
+        return tables.row_span(self.track, int(self.keys[0]))
+
+    def marks(self) -> Marks:
+        marks = np.zeros(self.track.row_count, np.bool_)
+        marks[self.keys] = True
+        return marks
+
+
+class KeyTable:
+    """Every array has one item for each key. An event's times count as keys whose value is their time."""
+
+    def __init__(self, tracks: list[Entity]) -> None:
+        """Each track must have a key."""
+        self.tracks = tracks
+        runs = [rows for track in tracks for rows in track.rows]
+        tables.decode_together(runs)
+        numbers = np.concatenate([tables.numbers(rows) for rows in runs])
+        self._singles = numbers.astype(np.float32)
+        counts = [rows.count for rows in runs]
+        sizes = np.array([rows.shape.numbers for rows in runs]).repeat(counts)
+        self._at = sizes.cumsum() - sizes
+        self._widths = np.array([rows.shape.width or rows.shape.keyed for rows in runs], np.intp).repeat(counts)
+        self.has_tangents: Marks = sizes > self._widths + 1
+        self.lengths = np.array([track.row_count for track in tracks])
+        self.starts: Positions = self.lengths.cumsum() - self.lengths
+        self.track: Positions = np.arange(len(tracks)).repeat(self.lengths)
+        self.times: Floats = numbers[self._at]
+        self.values = self.parts(slice(None))
+        self.gaps: Floats = np.empty(len(self.times))
+        """The time since the key before; infinite for a track's first."""
+        self.gaps[1:] = self.times[1:] - self.times[:-1]
+        self.gaps[self.starts] = np.inf
+
+    def parts(self, keys: Positions | slice, which: int = 0) -> NDArray[np.float32]:
+        """The values, or with 1 and 2 the tangents, as the game holds them.
+
+        There is a column for each key, filled up to four numbers by repeating its last.
+        """
+        at, widths = self._at[keys], self._widths[keys]
+        if which:
+            at = at + which * widths * self.has_tangents[keys]
+        parts: NDArray[np.float32] = self._singles.take(at + np.minimum(_PARTS + 1, widths))
+        return parts
+
+    @cached_property
+    def steps(self) -> NDArray[np.float32]:
+        """How much the value differs from that of the key before, at most, in any part."""
+        steps = np.zeros(len(self.times), np.float32)
+        steps[1:] = np.abs(self.values[:, 1:] - self.values[:, :-1]).max(axis=0)
+        return steps
+
+    def span(self, key: int) -> Span:
+        owner = self.track[key]
+        return tables.row_span(self.tracks[owner], key - int(self.starts[owner]))
+
+    def of_tracks(self, flags: Sequence[bool] | Marks) -> Marks:
+        """Marks all keys of the flagged tracks."""
+        return np.asarray(flags, np.bool_).repeat(self.lengths)
+
+    def any_in_track(self, marks: Marks) -> Marks:
+        return np.logical_or.reduceat(marks, self.starts)
+
+    def by_track(self, marks: Marks) -> Iterator[Found]:
+        keys = marks.nonzero()[0]
+        if not len(keys):
+            return
+        owners = self.track[keys]
+        cuts, local = run_starts(owners), keys - self.starts[owners]
+        ends = [*cuts[1:].tolist(), len(keys)]
+        for owner, first, start, end in zip(
+            owners[cuts].tolist(), keys[cuts].tolist(), cuts.tolist(), ends, strict=True
+        ):
+            yield Found(self.tracks[owner], local[start:end], first)
+
+    def between(self, tracks: Positions, starts: Floats, ends: Floats) -> tuple[Positions, Positions]:
+        """The first and last key of each of these tracks within a span of time, if the track is in order."""
+        order = _sortable(self.track, self.times)
+        return order.searchsorted(_sortable(tracks, starts)), order.searchsorted(_sortable(tracks, ends), "right") - 1
+
+
+def _sortable(tracks: Positions, times: Floats) -> Floats:
+    places: Floats = tracks * (4 * _TIME_RANGE) + np.fmin(np.fmax(times, -_TIME_RANGE), _TIME_RANGE)
+    return places
+
+
+def run_starts(numbers: Positions) -> Positions:
+    """Where each run of equal numbers begins."""
+    changes = np.ones(len(numbers), np.bool_)
+    changes[1:] = numbers[1:] != numbers[:-1]
+    return changes.nonzero()[0]
+
+
+class Schedule(NamedTuple):
+    """The sequences, ready for looking up many times at once."""
+
+    starts: Floats
+    ends: Floats
+    """Each has a last item that stands for no sequence."""
+    edges: Floats
+    """Each time at which a sequence begins, or has just ended."""
+    owners: Positions
+
+    def sequence_at(self, times: Floats) -> Positions:
+        """The first sequence that holds each time, or -1."""
+        return self.owners[self.edges.searchsorted(times, "right")]
+
+
+@lru_cache(8)
+def schedule_of(intervals: tuple[Interval | None, ...]) -> Schedule:
+    spans = [interval or NO_INTERVAL for interval in (*intervals, None)]
+    waiting = sorted([(start, index) for index, (start, end) in enumerate(spans) if start <= end], reverse=True)
+    edges = sorted({edge for start, index in waiting for edge in (start, spans[index][1] + 1)})
+    playing: list[int] = []
+    owners = [-1]
+    for edge in edges:
+        while waiting and waiting[-1][0] <= edge:
+            heappush(playing, waiting.pop()[1])
+        while playing and spans[playing[0]][1] < edge:
+            heappop(playing)
+        owners.append(playing[0] if playing else -1)
+    starts, ends = np.array(spans, np.float64).T
+    return Schedule(starts, ends, np.array(edges, np.float64), np.array(owners))
