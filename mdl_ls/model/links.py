@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.model import lookup, row_text, spaces, summaries, tables, timeline
+from mdl_ls.model import lookup, row_text, spaces, summaries, timeline
 from mdl_ls.model.entities import Entity, integer_of
 from mdl_ls.model.model import Model
 from mdl_ls.model.places import Place
@@ -77,14 +77,14 @@ def _in_rows(model: Model, table: Entity, rows: Rows, in_leaf: int, in_table: in
     if table.kind in TIMED:
         column = in_leaf % rows.shape.numbers
         if field.ref and column == 1:
-            return _member(field.ref, tables.numbers(rows)[in_leaf], table)
-        return _at_time(model, table, float(tables.numbers(rows)[in_leaf - column]))
+            return _member(field.ref, row_text.value(rows, in_leaf), table)
+        return _at_time(model, table, row_text.value(rows, in_leaf - column))
     row, column = divmod(in_table, field.type.width or 1)
     if field.type is SKIN:
-        skin = tables.row(table, row)
+        skin = row_text.row_values(table, row)
         return _member(Space.NODE, skin[column % 4], table) if len(skin) == 8 and skin[4 + column % 4] else []
     if field.ref:
-        return _member(field.ref, tables.numbers(rows)[in_leaf], table)
+        return _member(field.ref, row_text.value(rows, in_leaf), table)
     if table.kind in PER_NODE:
         return [Member(Space.NODE, row)]
     return [Member(Space.VERTEX, row, table.top)] if table.kind in PER_VERTEX else []

@@ -7,7 +7,7 @@ import numpy as np
 
 from mdl_ls.model import tables
 from mdl_ls.model.entities import Entity
-from mdl_ls.syntax import Rows, Span
+from mdl_ls.syntax import Rows, Span, to_float
 from mdl_ls.syntax.tokens import FINITE, LINE_COMMENT
 
 _NUMBER = re.compile(FINITE)
@@ -113,3 +113,23 @@ def find_row(table: Entity, row: int) -> Span | None:
             return row_span(table, rows, row)
         row -= rows.count
     return None
+
+
+def value(rows: Rows, index: int) -> float:
+    """As `tables.numbers(rows)[index]`, without decoding the others."""
+    start, end = bounds(rows, index)
+    return to_float(rows.text[start:end])
+
+
+def row_values(table: Entity, row: int) -> tuple[float, ...]:
+    """As `tables.row`, without decoding the rest of its chunk."""
+    width = table.field.type.width or 1
+    start, found = row * width, list[float]()
+    for rows in table.rows:
+        size = rows.count * rows.shape.numbers
+        found += (
+            [value(rows, index) for index in range(max(start, 0), min(start + width, size))] if start < size else []
+        )
+        if (start := start - size) + width <= 0:
+            break
+    return tuple(found)

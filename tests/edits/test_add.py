@@ -47,7 +47,7 @@ def assert_only_added(old, new):
 def test_every_addition_leaves_the_model_valid(field, text):
     model = Model.of(text.encode())
     if field.since > model[spaces.format_version] or (field.name, text) == ("GeosetAnim", BARE):
-        return
+        pytest.skip("this model cannot have one")
     if field.name == "EventObject" and text == BARE:  # An event needs a sequence to fire in.
         text = edited(text, lambda model: add.add(model, SEQUENCE))
     new = edited(text, lambda model: add.add(model, field)).encode()

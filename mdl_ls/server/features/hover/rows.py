@@ -2,7 +2,7 @@
 
 import math
 
-from mdl_ls.model import Entity, Model, spaces, tables, timeline
+from mdl_ls.model import Entity, Model, row_text, spaces, tables, timeline
 from mdl_ls.model.places import Place
 from mdl_ls.schema import TRACK, Space, geometry, nodes
 from mdl_ls.server.features.hover.values import node_name, of_numbers, reference
@@ -38,7 +38,7 @@ def _key(model: Model, track: Entity, rows: Rows, index: int) -> list[str]:
 
 
 def _skin(model: Model, table: Entity, vertex: int) -> list[str]:
-    row = tables.row(table, vertex) if vertex < tables.length(table) else ()
+    row = row_text.row_values(table, vertex) if vertex < tables.length(table) else ()
     bound = [
         f"{weight / 255:.0%} {node_name(model, bone)} (node {short(bone)})"
         for bone, weight in zip(row[:4], row[4:], strict=True)
@@ -63,7 +63,7 @@ def explain(model: Model, place: Place) -> list[str]:
         return []
     if table.kind is TRACK:
         return _key(model, table, rows, found[0])
-    number, row = float(tables.numbers(rows)[found[0]]), found[1] // (table.field.type.width or 1)
+    number, row = row_text.value(rows, found[0]), found[1] // (table.field.type.width or 1)
     if table.kind is nodes.EVENT_TRACK:
         return [f"**Time {row}** of {table.row_count:,}, counting from 0", _when(model, table, number)]
     if table.kind is geometry.SKIN_WEIGHTS:

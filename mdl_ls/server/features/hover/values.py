@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from mdl_ls.model import Entity, Model, lookup, spaces, tables
+from mdl_ls.model import Entity, Model, lookup, row_text, spaces
 from mdl_ls.model.entities import integer_of
 from mdl_ls.model.extents import EXTENT_KINDS, stored_extent
 from mdl_ls.model.references import is_unset
@@ -23,7 +23,7 @@ def reference(model: Model, source: Entity, space: Space, index: int) -> str:
     if space is Space.VERTEX:
         vertices = source.top.child("Vertices")
         if vertices and not vertices.damaged and 0 <= index < vertices.row_count:
-            return f"**{title}**: `{vector(tables.row(vertices, index))}`"
+            return f"**{title}**: `{vector(row_text.row_values(vertices, index))}`"
     elif space is Space.UV_SET:
         return f"**{title}**: that `TVertices` list of each geoset with this material, counting from 0."
     elif target := lookup.find(model, space, index, source):
@@ -121,7 +121,7 @@ def _whole_number(model: Model, entity: Entity, field: Field, statement: Stateme
     if field.name == "ShaderTypeId" and number in materials.SHADERS:
         return f"`{materials.SHADERS[number]}`"
     if field.name == "ObjectId" and (pivots := model.first(geometry.PIVOT_POINTS)) and 0 <= number < pivots.row_count:
-        return f"Its pivot is row {number} of `PivotPoints`: `{vector(tables.row(pivots, number))}`."
+        return f"Its pivot is row {number} of `PivotPoints`: `{vector(row_text.row_values(pivots, number))}`."
     text = of_numbers(model, entity, field, [number])
     if statement.shape == "i<=i" and 0 <= (slot := int(statement.args[1])) < len(materials.TEXTURE_SLOTS):
         text += f"\n\nIn slot {slot}: {materials.TEXTURE_SLOTS[slot]}."
