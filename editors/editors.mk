@@ -1,1 +1,52 @@
-# Packages and end-to-end tests for the editors.
+# Packages and end-to-end tests for the editors. They need Linux, micromamba and binutils; the rest goes in build/tools.
+TOOLS := build/tools
+EDITOR_TOOLS := .venv/.editor-tools-installed
+NODE_MODULES := editors/vscode/node_modules/.package-lock.json
+WITH_NODE := PATH="$(CURDIR)/$(TOOLS)/node/bin:$$PATH"
+
+.PHONY: editor-files extension vsix test-editors test-wine screenshots
+
+conda-node := nodejs=22
+conda-code-server := code-server=4.114
+conda-nvim := nvim=0.12
+conda-nvim-oldest := nvim=0.11
+
+$(TOOLS)/%/.installed:
+	rm -rf $(@D)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(@D)" --channel conda-forge $(conda-$*)
+	touch $@
+
+# $(call debian,PROGRAM,PACKAGES) installs the packages unless the program is there.
+apt = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300
+debian = command -v $(1) >/dev/null || { $(apt) update && $(apt) install --yes --no-install-recommends $(2) >/dev/null; }
+
+$(EDITOR_TOOLS): editors/requirements.txt $(DEV_INSTALLED)
+	$(BIN)/python -m pip install --quiet --requirement $<
+	touch $@
+
+$(NODE_MODULES): editors/vscode/package-lock.json $(TOOLS)/node/.installed
+	cd editors/vscode && $(WITH_NODE) npm ci --silent --ignore-scripts
+
+editor-files: $(INSTALLED)
+	$(BIN)/python -m editors.generate
+
+extension: $(NODE_MODULES) $(EDITOR_TOOLS)
+	cd editors/vscode && $(WITH_NODE) npm run --silent build
+
+vsix: extension
+	$(WITH_NODE) $(BIN)/python -m editors.packaging win32-x64 linux-x64 universal
+
+test-editors: extension $(foreach tool,code-server nvim nvim-oldest,$(TOOLS)/$(tool)/.installed)
+	$(call debian,chromium,chromium fonts-dejavu-core)
+	cd editors/vscode && $(WITH_NODE) npm run --silent check
+	$(BIN)/mypy --explicit-package-bases editors/generate editors/packaging
+	$(WITH_NODE) $(BIN)/python -m editors.packaging linux-x64 universal
+	$(BIN)/pytest -q tests/editors/test_nvim.py tests/editors/test_vscode*.py
+
+screenshots: test-editors
+	cp build/screenshots/vscode-light.png build/screenshots/vscode-dark.png docs/images/
+
+test-wine: extension
+	$(call debian,wine,wine wine64)
+	$(WITH_NODE) $(BIN)/python -m editors.packaging win32-x64
+	$(BIN)/pytest -q tests/editors/test_wine.py

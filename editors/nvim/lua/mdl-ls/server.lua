@@ -1,0 +1,62 @@
+-- Runs the server's commands, for any buffer and not only those that it is attached to.
+local M = {}
+
+local TIMEOUT_MS = 5 * 60 * 1000
+
+---The program that the configuration names, unless it starts the server by a function.
+function M.program()
+  local cmd = vim.lsp.config.mdl_ls.cmd
+  return type(cmd) == "table" and cmd[1] or nil
+end
+
+function M.is_installed()
+  return not M.program() or vim.fn.executable(M.program()) == 1
+end
+
+function M.not_installed()
+  return ("cannot find the program `%s`. See :help mdl-ls-install"):format(M.program())
+end
+
+local function running_client()
+  if not M.is_installed() then
+    error(M.not_installed(), 0)
+  end
+  local id = vim.lsp.start(vim.lsp.config.mdl_ls, { attach = false })
+  local client = id and vim.lsp.get_client_by_id(id)
+  vim.wait(TIMEOUT_MS, function()
+    return not client or client.initialized or client:is_stopped()
+  end, 10)
+  if not client or not client.initialized then
+    error("the server could not start. See :checkhealth mdl-ls", 0)
+  end
+  return client
+end
+
+---Waits for the command's result. A refusal is raised with the server's message.
+function M.execute(command, argument)
+  local client, reply = running_client(), nil
+  client:request("workspace/executeCommand", { command = command, arguments = { argument } }, function(err, result)
+    reply = { err = err, result = result }
+  end)
+  vim.wait(TIMEOUT_MS, function()
+    return reply ~= nil or client:is_stopped()
+  end, 10)
+  if not reply or reply.err then
+    error(reply and reply.err.message or "the server did not answer", 0)
+  end
+  return reply.result
+end
+
+---Runs a job, and shows why it failed without a stack trace. Gives whether it was done.
+function M.reporting(job, ...)
+  local is_done, reason = pcall(job, ...)
+  if not is_done then
+    -- Later, since an error message within an autocommand is itself raised as an error.
+    vim.schedule(function()
+      vim.notify("mdl-ls: " .. tostring(reason), vim.log.levels.ERROR)
+    end)
+  end
+  return is_done
+end
+
+return M

@@ -1,0 +1,1 @@
+"""Builds the VS Code packages, on Linux. `make vsix` runs it."""

@@ -1,0 +1,80 @@
+// Connects VS Code's events and commands to the parts of the extension.
+import * as vscode from "vscode";
+
+import { EncodingGuard } from "./encoding";
+import { exportAsMdl, exportAsMdx } from "./exporting";
+import { reporting } from "./messages";
+import { BinaryTabs, viewAsText } from "./opening";
+import { offerInTerminals } from "./program";
+import { promptRetime, type Sequence } from "./retiming";
+import { MODELS, PROMPT_RETIME, Server } from "./server";
+import { DOO, MDX, VIEW_SCHEME } from "./uris";
+import { ViewFileSystem } from "./viewFileSystem";
+
+let activeServer: Server | undefined;
+
+function commands(server: Server): vscode.Disposable[] {
+  const handlers: Record<string, (argument: never) => Promise<void>> = {
+    "mdl.viewAsJson": (file?: vscode.Uri) => viewAsText(server, DOO, file),
+    "mdl.viewAsMdl": (file?: vscode.Uri) => viewAsText(server, MDX, file),
+    "mdl.exportAsMdx": (file?: vscode.Uri) => exportAsMdx(server, file),
+    "mdl.exportAsMdl": (file?: vscode.Uri) => exportAsMdl(server, file),
+    "mdl.restartServer": () => server.restart(),
+    [PROMPT_RETIME]: (sequence: Sequence) => promptRetime(server, sequence),
+  };
+  return [
+    ...Object.entries(handlers).map(([name, handler]) =>
+      vscode.commands.registerCommand(name, (argument: never) => reporting(() => handler(argument))),
+    ),
+    vscode.commands.registerCommand("mdl.showOutput", () => {
+      server.output.show();
+    }),
+  ];
+}
+
+export function activate(context: vscode.ExtensionContext): void {
+  const server = (activeServer = new Server(context));
+  const views = new ViewFileSystem(server, context.workspaceState);
+  const binaryTabs = new BinaryTabs(server);
+  const encodingGuard = new EncodingGuard();
+
+  const opened = (document: vscode.TextDocument) => {
+    if (vscode.languages.match(MODELS, document)) {
+      server.start();
+      void encodingGuard.examine(document);
+    }
+  };
+  context.subscriptions.push(
+    ...commands(server),
+    encodingGuard,
+    vscode.workspace.registerFileSystemProvider(VIEW_SCHEME, views, { isCaseSensitive: process.platform === "linux" }),
+    vscode.workspace.onDidOpenTextDocument(opened),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      views.documentChanged(document);
+      void encodingGuard.examine(document);
+    }),
+    vscode.workspace.onDidCloseTextDocument((document) => {
+      if (document.uri.scheme === VIEW_SCHEME) {
+        views.documentClosed(document);
+      }
+      encodingGuard.forget(document);
+    }),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("mdl-ls.serverPath")) {
+        offerInTerminals(context);
+      }
+      await server.settingsChanged(change);
+    }),
+    vscode.window.onDidChangeActiveTextEditor(() => encodingGuard.lockActiveEditor()),
+    vscode.window.tabGroups.onDidChangeTabs(() => {
+      binaryTabs.replaceVisible();
+    }),
+  );
+  offerInTerminals(context);
+  vscode.workspace.textDocuments.forEach(opened);
+  binaryTabs.replaceVisible();
+}
+
+export async function deactivate(): Promise<void> {
+  await activeServer?.stop();
+}

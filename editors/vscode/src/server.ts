@@ -1,0 +1,152 @@
+// Starts the server when it is first needed, and keeps it running.
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+
+import { plain, reasonOf, Reported } from "./messages";
+import { findProgram } from "./program";
+import { uriConverters, VIEW_SCHEME } from "./uris";
+
+export const PROMPT_RETIME = "mdl.promptRetimeSequence";
+
+// wc3-model is the name that the Wurst extension gives to `.mdl`.
+export const MODELS = ["wc3mdl", "wc3-model"].flatMap((language) =>
+  ["file", "untitled", VIEW_SCHEME].map((scheme) => ({ language, scheme })),
+);
+
+const MOST_CRASHES = 3;
+const CRASHES_COUNT_FOR_MS = 3 * 60_000;
+
+class Client extends lsp.LanguageClient {
+  /** The library's own pop-ups name protocol methods and say nothing of what to do. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+
+  override handleFailedRequest<T>(
+    type: lsp.MessageSignature,
+    token: vscode.CancellationToken | undefined,
+    error: unknown,
+    defaultValue: T,
+    showNotification?: boolean,
+    throwOnCancel?: boolean,
+  ): T {
+    // VS Code shows why a rename or a command was refused, but drops the reason for a code action.
+    if (type.method === lsp.CodeActionResolveRequest.method && isRefusal(error)) {
+      void vscode.window.showWarningMessage(reasonOf(error));
+    }
+    return super.handleFailedRequest(type, token, error, defaultValue, showNotification, throwOnCancel);
+  }
+}
+
+export function isRefusal(error: unknown): error is Error {
+  return error instanceof lsp.ResponseError && error.code === lsp.LSPErrorCodes.RequestFailed;
+}
+
+function options(): { checkOn: string } {
+  return { checkOn: vscode.workspace.getConfiguration("mdl-ls").get("checkOn", "type") };
+}
+
+export class Server {
+  readonly output = vscode.window.createOutputChannel("mdl-ls", { log: true });
+  /** Stays rejected after a failure, so that the user is told once, and not for each model opened. */
+  private client: Promise<Client> | undefined;
+  private crashes: number[] = [];
+
+  constructor(private readonly context: vscode.ExtensionContext) {}
+
+  start(): void {
+    this.running().catch(() => undefined);
+  }
+
+  async restart(): Promise<void> {
+    const stopped = this.stop();
+    this.client = stopped.then(() => this.launch());
+    await this.client.catch(() => undefined);
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    await client?.then((running) => running.dispose()).catch(() => undefined);
+  }
+
+  async execute<Result>(command: string, argument: object): Promise<Result> {
+    // This was asked for, so it is worth another try, and the message again.
+    const client = await this.running().catch(async () => {
+      await this.restart();
+      return this.running();
+    });
+    return (await client.sendRequest(lsp.ExecuteCommandRequest.type, { command, arguments: [argument] })) as Result;
+  }
+
+  async settingsChanged(change: vscode.ConfigurationChangeEvent): Promise<void> {
+    if (this.client && change.affectsConfiguration("mdl-ls.serverPath")) {
+      await this.restart();
+    } else if (change.affectsConfiguration("mdl-ls.checkOn")) {
+      const client = await this.client?.catch(() => undefined);
+      await client?.sendNotification(lsp.DidChangeConfigurationNotification.type, {
+        settings: { "mdl-ls": options() },
+      });
+    }
+  }
+
+  private running(): Promise<Client> {
+    return (this.client ??= this.launch());
+  }
+
+  private async launch(): Promise<Client> {
+    const { command, args, advice } = findProgram(this.context);
+    this.output.info(`Starting ${command}`);
+    // Windows looks for a program in the current folder first, so that must not be the workspace.
+    const executable = { command, args: [...args, "serve"], options: { cwd: this.context.extensionPath } };
+    let hasStarted = false;
+    const client = new Client("mdl-ls", "mdl-ls", executable, {
+      documentSelector: MODELS,
+      outputChannel: this.output,
+      revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
+      uriConverters,
+      initializationOptions: { ...options(), clientCommands: [PROMPT_RETIME] },
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
+        closed: () => {
+          if (hasStarted) {
+            setImmediate(() => {
+              this.crashed();
+            });
+          }
+          return { action: lsp.CloseAction.DoNotRestart, handled: true };
+        },
+      },
+    });
+    try {
+      await client.start();
+    } catch {
+      throw this.failure(`mdl-ls could not start. ${advice}`);
+    }
+    hasStarted = true;
+    return client;
+  }
+
+  private crashed(): void {
+    this.crashes = [...this.crashes.filter((time) => Date.now() - time < CRASHES_COUNT_FOR_MS), Date.now()];
+    if (this.crashes.length < MOST_CRASHES) {
+      void this.restart();
+    } else {
+      this.client = Promise.reject(this.failure("mdl-ls keeps stopping, so models are no longer checked."));
+      this.start();
+    }
+  }
+
+  private failure(message: string): Reported {
+    const choices = {
+      "Try Again": () => this.restart(),
+      "Open Settings": () => vscode.commands.executeCommand("workbench.action.openSettings", "mdl-ls.serverPath"),
+      "Show Output": () => vscode.commands.executeCommand("mdl.showOutput"),
+    };
+    void vscode.window
+      .showErrorMessage(plain(message), ...(Object.keys(choices) as (keyof typeof choices)[]))
+      .then((choice) => choice && void choices[choice]());
+    return new Reported(message);
+  }
+}
