@@ -8,6 +8,7 @@ from mdl_ls.edits.renumber import renumber
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, node_order
+from mdl_ls.model.bindings import bindings
 from mdl_ls.model.node_order import Nodes
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.schema import NODE_KINDS, Space
@@ -42,6 +43,10 @@ def _renumbered(model: Model, order: Sequence[int], meant: Sequence[int], rows: 
     for new, position in enumerate(order):
         new_ids[position] = new
     mapping = {old: new for old, new in zip(meant, new_ids, strict=True) if old != new}
+    # What names no node must go on doing so, instead of silently naming the node that takes its number.
+    named = set(model[node_order.parents]).union(*[geoset.listed for geoset in model[bindings] if geoset])
+    missing = [id_ for id_ in sorted(set(range(len(order))).difference(meant)) if id_ in named]
+    mapping |= {id_: len(order) + rank for rank, id_ in enumerate(missing)}
     return renumber(model, Space.NODE, mapping, own_ids=new_ids, rows=[rows[position] for position in order])
 
 
@@ -50,7 +55,11 @@ def close_gaps(model: Model, pivots_by_id: bool) -> list[Edit]:
     ids = _nodes(model).ids
     order = sorted(range(len(ids)), key=ids.__getitem__)
     rank = {position: rank for rank, position in enumerate(order)}
-    return _renumbered(model, order, ids, ids if pivots_by_id else [rank[position] for position in range(len(ids))])
+    if not pivots_by_id:
+        return _renumbered(model, order, ids, [rank[position] for position in range(len(ids))])
+    tables = model[node_order.node_rows]
+    count = (tables and (tables.pivots or tables.poses)) or 0
+    return _renumbered(model, order, ids, [id_ if 0 <= id_ < count else None for id_ in ids])
 
 
 def intruders(nodes: Nodes) -> dict[int, int]:

@@ -24,6 +24,7 @@ class Nodes(NamedTuple):
     shared: frozenset[int]
     """The ids that several nodes have."""
     has_gap: bool
+    highest: int
 
     @property
     def is_regular(self) -> bool:
@@ -36,7 +37,7 @@ class Nodes(NamedTuple):
 
     def may_be_lost(self, id_: int) -> bool:
         """Whether an id that no node has may be the right one for a node that shares another's."""
-        return bool(self.shared) and 0 <= id_ < len(self.ids)
+        return bool(self.shared) and 0 <= id_ < min(len(self.ids), self.highest)
 
 
 @fact(*NODE_KINDS)
@@ -50,7 +51,8 @@ def nodes(ids: tuple[int, ...], ranks: tuple[int, ...], size: int | None) -> Nod
     if size is None or None in ranks:
         return None
     shared = [id_ for id_, count in Counter(ids).items() if count > 1] if len(set(ids)) < size else []
-    return Nodes(ids, ranks, frozenset(shared), bool(ids) and (min(ids) < 0 or max(ids) >= size))
+    highest = max(ids, default=-1)
+    return Nodes(ids, ranks, frozenset(shared), min(ids, default=0) < 0 or highest >= size, highest)
 
 
 @fact(*NODE_KINDS)

@@ -93,3 +93,8 @@ def _in_rows(table: Entity) -> Iterator[References]:
 def is_unset(index: int) -> bool:
     """Whether an index is -1, in its signed or its unsigned spelling."""
     return index in (-1, 2**32 - 1)
+
+
+def slot_of(item: Statement | Entity | Rows) -> int:
+    """The number after `<=`, or 0 if there is none."""
+    return int(item.args[1]) if isinstance(item, Statement) and item.shape == "i<=i" else 0

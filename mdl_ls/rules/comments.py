@@ -71,12 +71,18 @@ def _moved_out(table: Entity, comments: list[Leaf], model: Model) -> list[Edit]:
     return [Edit(start._replace(end=start.start), text), *_without(table, comments, model)]
 
 
+def _is_above_a_setting(track: Entity, comment: Leaf) -> bool:
+    """Whether the interpolation or `GlobalSeqId` is still to come, so that the keys have not begun."""
+    offset = track.segment.offset_of(comment)
+    return any(track.span(item).start > offset for item in track.items.values())
+
+
 @checks_notes(Oddity.COMMENT)
 def comments_in_data(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     found: dict[Entity, list[Leaf]] = {}
     for entity, (_, leaf, _) in notes:
         is_line = entity.field.form is not Form.BLOCK and leaf.starts_line and leaf.text.lstrip().startswith(b"//")
-        if is_line and not _FOR_TOOLS.match(leaf.text):
+        if is_line and not _FOR_TOOLS.match(leaf.text) and not _is_above_a_setting(entity, leaf):
             found.setdefault(entity, []).append(leaf)
     for table, comments in found.items():
         what = "comment" + "s" * (len(comments) > 1)

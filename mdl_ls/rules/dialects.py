@@ -72,7 +72,7 @@ def _skin_rows(table: Entity, braced: bool) -> list[Edit]:
         if rows.shape.width and not braced:
             text = _BRACE.sub(lambda match: match[1] or b"", text)
         elif braced and not rows.shape.width:
-            parts, end = [], 0
+            parts, end = list[bytes](), 0
             for index, token in enumerate(tables.number_tokens(rows), start=before):
                 if index % 8 in (0, 7):
                     parts += (text[end : token.start], (b"%b }" if index % 8 else b"{ %b") % token.text)

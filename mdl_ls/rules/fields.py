@@ -6,6 +6,7 @@ from functools import partial
 
 from mdl_ls.edits import Edit, layout
 from mdl_ls.model import Entity, Model, Note, Oddity, fact, spaces, timeline
+from mdl_ls.model.references import slot_of
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model, checks_notes, replacing
 from mdl_ls.rules.placing import pointing_at, removing
 from mdl_ls.rules.versions import needed_version
@@ -30,7 +31,8 @@ DUPLICATE_PROPERTY = Rule(
     Severity.WARNING,
     """A field is given twice in one block, or is both fixed and animated.
 
-    Converters keep one of them and drop the other, and Blizzard's reader refuses most such repeats.
+    Converters keep one of them and drop the other, and Blizzard's reader refuses most such repeats. `TextureID` may be
+    given once for each slot.
     """,
 )
 MISSING_BLOCK = Rule(
@@ -86,29 +88,29 @@ def statics(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
             yield STATIC_MISUSE.at(name, f"a fixed `{field.name}` needs `static` before it", fix)
 
 
+def _repeated(entity: Entity, name: str, items: list[Statement | Entity]) -> Report:
+    first, second, *rest = items
+    if type(first) is type(second):
+        fault, choices = "is given twice", {"Remove this one": second, "Remove the earlier one": first}
+    else:
+        fixed, track = (first, second) if isinstance(second, Entity) else (second, first)
+        fault, choices = "is both fixed and animated", {"Remove the fixed value": fixed, "Remove the track": track}
+    return DUPLICATE_PROPERTY.at(
+        entity.name_span(second),
+        f"`{name}` {fault}{and_more(len(rest), 'time')}",
+        Related("the earlier one", entity.name_span(first)),
+        *(removing(title, entity, item, *rest) for title, item in choices.items()),
+    )
+
+
 @checks_blocks(*(kind for kind in KINDS if kind is not FILE))
 def repeated_fields(entities: list[Entity]) -> Iterator[Report]:
     for entity in [entity for entity in entities if entity.repeats]:
         for name in entity.repeats:
-            if entity.kind.fields[name].repeats:
-                continue
-            # A slot that `<=` binds twice has a rule of its own.
-            items = [item for item in entity.all(name) if isinstance(item, Entity) or item.shape != "i<=i"]
-            if len(items) < 2:
-                continue
-            first, second, *rest = items
-            if type(first) is type(second):
-                fault, titles = "is given twice", ("Remove this one", "Remove the earlier one")
-            else:
-                fault, titles = "is both fixed and animated", ("Remove the track", "Remove the fixed value")
-                titles = titles if isinstance(second, Entity) else titles[::-1]
-            fixes = [removing(titles[0], entity, second, *rest), removing(titles[1], entity, first, *rest)]
-            yield DUPLICATE_PROPERTY.at(
-                entity.name_span(second),
-                f"`{name}` {fault}{and_more(len(rest), 'time')}",
-                Related("the earlier one", entity.name_span(first)),
-                *(fixes[::-1] if titles[0] == "Remove the track" else fixes),
-            )
+            by_slot: dict[int, list[Statement | Entity]] = {}
+            for item in () if entity.kind.fields[name].repeats else entity.all(name):
+                by_slot.setdefault(slot_of(item), []).append(item)
+            yield from (_repeated(entity, name, items) for items in by_slot.values() if len(items) > 1)
 
 
 @checks_blocks(VERSION)

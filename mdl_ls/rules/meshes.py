@@ -103,9 +103,11 @@ def _lacks(geoset: Entity) -> str | None:
     return "vertices" if _vertex_count(geoset) == 0 else None
 
 
-@checks_model(_lacks, is_sound)
-def empty_geosets(model: Model, lacking: tuple[str | None, ...], sound: bool) -> Iterator[Report]:
+@checks_model(_lacks, is_sound, given.HIVE)
+def empty_geosets(model: Model, lacking: tuple[str | None, ...], sound: bool, hive: bool) -> Iterator[Report]:
     for position, geoset, what in flagged(model, _lacks, lacking):
+        if hive and what != "faces":
+            continue
         fix = deleting("Delete this geoset", Space.GEOSET, position) if sound else None
         yield EMPTY_GEOSET.at(geoset.name_span(), f"this geoset has no {what}", fix)
 
@@ -247,7 +249,9 @@ def _resized_extents(positions: list[int], wanted: int, model: Model) -> Iterato
             body = b"".join([(b"%b { %b }," if b"," in value else b"%b %b,") % (name, value) for name, value in texts])
             earlier = GEOSET.members[: GEOSET.members.index(GEOSET.fields["Anim"]) + 1]
             after = blocks or [item for field, item in geoset.members() if field in earlier]
-            yield layout.add(model, geoset, b"Anim { %b }" % body * (wanted - len(blocks)), (after or [None])[-1])
+            yield layout.add(
+                model, geoset, b"Anim { %b }" % body * (wanted - len(blocks)), after[-1] if after else None
+            )
 
 
 @checks_model(_extent_counts, _wanted_extents, given.HIVE)

@@ -11,6 +11,7 @@ from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.placing import field_span, pointing_at
 from mdl_ls.schema import NODE_KINDS
+from mdl_ls.schema.nodes import ATTACHMENT
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Comment, Span, excerpt
 from mdl_ls.wording import and_more, counted
@@ -88,6 +89,9 @@ def hierarchy(
 ) -> Iterator[Report]:
     if nodes is None:
         return
+    if hive:  # That checker never looks at the parent of an attachment.
+        kinds = [NODE_KINDS[rank] for rank in nodes.ranks]
+        parents = tuple([None if kind is ATTACHMENT else parent for kind, parent in zip(kinds, parents, strict=True)])
     orphans: dict[int, list[int]] = {}
     for position, parent in enumerate(parents):
         if parent is not None and parent not in positions and (hive or not nodes.may_be_lost(parent)):
@@ -102,10 +106,10 @@ def hierarchy(
     # Which node a shared id means is not known, so no loop follows from it.
     above = [None if parent is None or parent in nodes.shared else positions.get(parent) for parent in parents]
     for position, (id_, parent) in enumerate(zip(written, parents, strict=True)) if hive else ():
-        if id_ is None and parent is None:
+        if id_ is None and parent is None and kinds[position] is not ATTACHMENT:
             message = "this node has neither `ObjectId` nor `Parent`, which the Hive checker reads as the same node"
             yield SELF_PARENT.at(_parent_span(model, position), message)
-        elif id_ == parent:
+        elif id_ is not None and id_ == parent:
             above[position] = position
     for loop in _loops(above):
         # Parents mostly come before their children, so the link to blame is that of the first node.

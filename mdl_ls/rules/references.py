@@ -6,7 +6,7 @@ from functools import partial
 from mdl_ls.edits import Edit, layout
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.indices import is_whole
-from mdl_ls.model.references import References, is_unset, references_in, referring_fields, referring_kinds
+from mdl_ls.model.references import References, is_unset, references_in, referring_fields, referring_kinds, slot_of
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.rules.placing import deleting, field_span, pointing_at
@@ -140,7 +140,7 @@ def _dangling(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) 
         is_keyed = isinstance(found.leaf, Rows)
         if is_keyed and not is_whole(found.entity):
             continue
-        if not is_keyed and _slot_of(found) and is_unset(found.indices[0]):
+        if not is_keyed and slot_of(found.leaf) and is_unset(found.indices[0]):
             continue
         if any(_is_wrong(int(index), found.field, size) for index in set(found.indices)):
             faults.setdefault(found.entity if is_keyed else found.leaf, []).append(found)
@@ -164,16 +164,12 @@ def _dangling(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) 
         )
 
 
-def _slot_of(found: References) -> int:
-    return int(found.leaf.args[1]) if isinstance(found.leaf, Statement) and found.leaf.shape == "i<=i" else 0
-
-
 def _absent(entity: Entity, field: Field, space: Space, size: int, *more_fixes: Fix | None) -> Iterator[Report]:
     if entity.damaged or (size and not field.required):
         return
     fix = Fix(f"Add `{field.name} 0`", lambda model: [layout.set_field(model, entity, field.name, b"0")])
     message = f"`{entity.field.name}` has no `{field.name}`"
-    yield (RIBBON_WITHOUT_MATERIAL if entity.kind is RIBBON_EMITTER else _RULES[space]).at(
+    yield (RIBBON_WITHOUT_MATERIAL if entity.kind is RIBBON_EMITTER and size else _RULES[space]).at(
         entity.name_span(),
         message if size else f"{message}, and the model has {numbered(0, space.value)}",
         fix if size else None,

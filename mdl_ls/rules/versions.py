@@ -156,7 +156,7 @@ def newer_fields(
     (position, (name, since, has_data)), *others = first.values()
     message = f"`{name}` needs version {since}, but `FormatVersion` is {version}"
     if others:
-        message += f"; nor does that have {listed([f'`{use[0]}`' for _, use in others], 'or')}"
+        message += f", which also lacks {listed([f'`{use[0]}`' for _, use in others])}"
     fixes = [Fix(f"Change the version to {needed}", partial(_raised, needed))]
     if not has_data:
         fixes.insert(0, Fix("Remove the fields that this version lacks", partial(_stripped, version)))
