@@ -112,7 +112,7 @@ def _blocks_of(model: Model, reports: list[Report]) -> list[str | None]:
         if block and not block.field.repeats:
             inner = places.enclosing(places.innermost(block, report.span.start))
             block = next((entity for entity in inner if entity.field.defines), block)
-        titles.append(block and title(block))
+        titles.append(title(block) if block else None)
     return titles
 
 

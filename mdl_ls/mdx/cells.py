@@ -62,7 +62,7 @@ class Cell(Part):
 
 @lru_cache(maxsize=4096)
 def _spelled(stored: bytes, code: str) -> tuple[bytes, ...]:
-    return tuple(floats.as_json(np.frombuffer(stored, "<" + code))[1:-1].split(b","))
+    return tuple(floats.spelled(np.frombuffer(stored, "<" + code)))
 
 
 class Number(Cell):
@@ -104,6 +104,14 @@ class Number(Cell):
             raise OverflowError
         return self._struct.pack(*[whole & most for whole in wholes])
 
+    def _usual(self, texts: list[bytes]) -> bytes | None:
+        """As `packed`, and quicker, for nearly all numbers."""
+        try:
+            numbers = list(map(float if self._code == "f" else int, texts[:: self._step]))
+            return self._struct.pack(*numbers) if math.isfinite(sum(numbers)) else None
+        except (struct.error, OverflowError):
+            return None
+
     def _nan_items(self, stored: bytes) -> list[bytes]:
         return floats.nan_items(np.frombuffer(stored, "<f4")[:: self._step])
 
@@ -137,6 +145,8 @@ class Number(Cell):
     def pack(self, statement: Statement, entity: Entity, writer: Writer) -> bytes:
         if statement.shape == "w":
             return word(integer_of(statement, self.field))
+        if statement.plain and (stored := self._usual(statement.args)):
+            return stored
         try:
             stored = self.packed(statement.args[: self._count])
         except OverflowError:

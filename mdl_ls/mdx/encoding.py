@@ -6,13 +6,14 @@ from urllib.parse import unquote_to_bytes
 
 from mdl_ls.mdx import comments
 from mdl_ls.mdx.framing import KNOWN, MAGIC
+from mdl_ls.mdx.layers import FRESNEL, EarlyFresnel
 from mdl_ls.mdx.layouts import CHUNKS, Chunk
 from mdl_ls.mdx.parts import Each
 from mdl_ls.mdx.special import Durations
 from mdl_ls.mdx.writer import Remark, Unstorable, Writer, word
 from mdl_ls.model import Entity, Model, Oddity
 from mdl_ls.model.spaces import format_version, node_ids
-from mdl_ls.schema import NODE_KINDS, Field, Form, Kind
+from mdl_ls.schema import NODE_KINDS, TRACK, Field, Form, Kind
 from mdl_ls.schema.geometry import BIND_POSE
 from mdl_ls.schema.materials import MATERIAL
 from mdl_ls.schema.nodes import ATTACHMENT, CAMERA
@@ -40,19 +41,36 @@ def _doubtful_fields(kind: Kind, version: int) -> dict[str, Field]:
     }
 
 
+def _has_room(field: Field, item: Statement | Entity, writer: Writer) -> bool:
+    """Blocks and tracks say what they are, so they fit in any version. Of fixed values, only the rim light does."""
+    if isinstance(item, Entity):
+        return "early" in writer.items(item.head) and field.slot is None
+    return "early" in writer.items(item) and field in FRESNEL and writer.version >= EarlyFresnel.since
+
+
+def _is_default(statement: Statement, field: Field) -> bool:
+    if statement.shape in ("", "s"):
+        return statement.args == [b'""']
+    return tuple(map(to_float, statement.args)) in (field.default, (field.default,))
+
+
+def _drop_newer(field: Field, item: Statement | Entity, span: Span, writer: Writer) -> None:
+    if isinstance(item, Statement) and _is_default(item, field):
+        message = f"version {writer.version} does not store `{field.name}`, which only repeats the default here"
+        writer.notices.append(Remark(span, message))
+    else:
+        writer.refuse(span, f"`{field.name}` needs version {field.since}; version {writer.version} cannot store it")
+
+
 def _refuse_what_has_no_place(entity: Entity, writer: Writer) -> None:
     doubtful = _doubtful_fields(entity.kind, writer.version)
-    for name in [name for name in entity.items if name in doubtful] if doubtful else ():
+    for name in doubtful.keys() & entity.items if doubtful else ():
         field = doubtful[name]
         for item in entity.all(name):
-            span, head = entity.name_span(item), item.head if isinstance(item, Entity) else item
+            span = entity.name_span(item)
             if field.since > writer.version:
-                # A fixed value has no bytes of its own in an older record, the rim light of version 900 aside.
-                has_room = isinstance(item, Entity) or (name.startswith("Fresnel") and writer.version >= 900)
-                if not (has_room and "early" in writer.items(head) and field.slot is None):
-                    writer.refuse(
-                        span, f"`{name}` needs version {field.since}; version {writer.version} cannot store it"
-                    )
+                if not _has_room(field, item, writer):
+                    _drop_newer(field, item, span, writer)
             elif entity.kind is MATERIAL:
                 writer.notices.append(Remark(span, f"`{name}` has no effect on a material, and MDX does not store it"))
             elif isinstance(item, Entity) or field.form is not Form.TRACK:
@@ -68,7 +86,7 @@ def _refuse_what_has_no_place(entity: Entity, writer: Writer) -> None:
 
 def _drop_fixed_value(entity: Entity, statement: Statement, field: Field, writer: Writer) -> None:
     span = entity.name_span(statement)
-    if tuple(map(to_float, statement.args)) not in (field.default, (field.default,)):
+    if not _is_default(statement, field):
         writer.refuse(span, f"MDX stores `{field.name}` only as a track; give it keys, or delete the line")
     else:
         writer.notices.append(Remark(span, f"this `{field.name}` only repeats the default, and MDX does not store it"))
@@ -124,7 +142,8 @@ def encode(model: Model) -> Encoded:
     for name, kinds in (("ObjectId", NODE_KINDS), ("AttachmentID", (ATTACHMENT,))):
         writer.positions[name] = {block: position for position, block in enumerate(model.blocks(*kinds))}
     for entity in entities:
-        _refuse_what_has_no_place(entity, writer)
+        if entity.notes or entity.kind is not TRACK:
+            _refuse_what_has_no_place(entity, writer)
     blocks: dict[Field, list[Entity]] = {}
     for root in model.roots:
         for block in root.children:

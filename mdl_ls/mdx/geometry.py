@@ -6,41 +6,22 @@ from itertools import accumulate, groupby, pairwise
 import numpy as np
 
 from mdl_ls.errors import MdlError
-from mdl_ls.formatter.rows import lay_out_list, lay_out_rows
 from mdl_ls.mdx import comments, floats
 from mdl_ls.mdx.cells import Number
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Group, Part, blocks_of
 from mdl_ls.mdx.reader import Reader
+from mdl_ls.mdx.rows import show_rows
 from mdl_ls.mdx.writer import Writer, limits, out_of_range, word
 from mdl_ls.model import Entity
 from mdl_ls.model.counts import matrix_lines
-from mdl_ls.schema import Field, Heading, Kind
+from mdl_ls.schema import Field, Kind
 from mdl_ls.schema.geometry import BIND_POSE, FACES, GEOSET, MATRICES
-from mdl_ls.syntax import Block, Rows, RowShape, Statement, tokenize
+from mdl_ls.syntax import Block, Rows, Statement, tokenize
 from mdl_ls.syntax.limits import MAX_STATEMENT_TOKENS
 from mdl_ls.syntax.tokens import NUMBERS
 
-_BRACES = bytes.maketrans(b"[]", b"{}")
 _TRIANGLES = 4
-_BLOCK_BYTES = 3 << 14
-"""Rows are spelled this much at a time, which keeps the passes over them in the processor's cache."""
-
-
-def show_rows(stored: bytes, dtype: str, width: int, reader: Reader, table: Draft) -> None:
-    """One row on each line. A width of 0 gives bare numbers."""
-    numbers = np.frombuffer(stored, dtype)
-    rows = numbers.reshape(-1, width) if width else numbers
-    if table.field.kind and table.field.kind.heading is Heading.COUNT:
-        table.args = b" %d" % len(rows)
-    step, odd = _BLOCK_BYTES // (numbers.itemsize * (width or 1)) + 1, 0
-    for start in range(0, len(rows), step):
-        text = floats.as_json(rows[start : start + step])[1:-1].translate(_BRACES) + b","
-        odd += b"n" in text and text.count(b"n")
-        table.rows(table.inner + lay_out_rows(text, RowShape(False, width, False), table.inner))
-    if odd:
-        table.items += floats.nan_items(numbers)
-        reader.spend(2 * min(odd, len(rows)))
 
 
 def only_block(entity: Entity, field: Field, writer: Writer) -> Entity | None:
@@ -111,7 +92,7 @@ class VertexGroup(Table):
         super().__init__(GEOSET.fields["VertexGroup"], b"GNDX")
 
     def decode_rows(self, reader: Reader, table: Draft) -> None:
-        show_rows(reader.array(self._tag, 1), "u1", 0, reader, table)
+        show_rows(reader.array(self._tag, 1), "u1", 1, reader, table, braced=False)
 
     def encode_rows(self, table: Entity, writer: Writer) -> bytes:
         # Retera Model Studio spells the 255 of an unbound vertex as -1.
@@ -151,12 +132,7 @@ class SkinWeights(Table):
         stored = reader.array(self._tag, width)
         if count % 8:
             raise reader.damage(f"{count:,} skin numbers are not 8 for each vertex", back=len(stored) + 4)
-        table.args = b" %d" % (count // 8)
-        if reader.fan_dialect:
-            show_rows(stored, f"<u{width}", 8, reader, table)
-        elif stored:
-            text = floats.as_json(np.frombuffer(stored, f"<u{width}").reshape(-1, 8))
-            table.rows(table.inner + lay_out_list(text[2:-2] + b",").replace(b"], [", b"," + table.inner))
+        show_rows(stored, f"<u{width}", 8, reader, table, braced=reader.fan_dialect)
 
     def encode_rows(self, table: Entity, writer: Writer) -> bytes:
         noted = writer.noted(table.head, "width", lambda text: [b"1", b"2"].index(text) + 1)
@@ -238,7 +214,7 @@ class Groups(Part):
 
     def decode(self, reader: Reader, draft: Draft) -> None:
         stored_sizes, groups = _read_words(reader, b"MTGC"), draft.block(self._FIELD)
-        ids = floats.as_json(np.frombuffer(stored := reader.array(b"MATS", 4), "<i4"))[1:-1].split(b",")
+        ids = floats.spelled(np.frombuffer(stored := reader.array(b"MATS", 4), "<i4"))
         sizes = _shown_sizes(stored_sizes, len(stored) // 4)
         if max(sizes, default=0) > self._MOST_IDS:
             raise MdlError(f"a matrix group has {max(sizes):,} bones, which is past the limit of {self._MOST_IDS:,}")

@@ -15,6 +15,7 @@ from mdl_ls.syntax import Statement, excerpt
 from mdl_ls.wording import listed
 
 SLOTS_SINCE = 1100
+FRESNEL = [member for member in LAYER.members if member.name.startswith("Fresnel")]
 _SLOTS = {member.slot: member for member in LAYER.members if member.slot is not None}
 _SHADER_IDS = {name.lower().encode(): id_ for id_, name in SHADERS.items()} | {b"": 0}
 
@@ -167,6 +168,6 @@ class EarlyFresnel(Part):
                 cell.show(stored, draft, [b"early"])
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
-        if any(entity.statement(cell.name) for cell in self._cells):
+        if any((line := entity.statement(cell.name)) and "early" in writer.items(line) for cell in self._cells):
             return b"".join([cell.encode(entity, writer) for cell in self._cells])
         return b""

@@ -57,7 +57,7 @@ def _sized_node(kind: Kind, *parts: Part, within: Field | None = None) -> Part:
 
 def _layer() -> Part:
     # No source settles the order of these colours in text. mdx-m3-viewer and HiveWE keep that of the file.
-    fresnel = [Number(LAYER.fields[name], quiet=True, reverse=False) for name in _FRESNEL]
+    fresnel = [Number(field, quiet=True, reverse=False) for field in layers.FRESNEL]
     statics = (*_cells(LAYER, "Alpha? EmissiveGain?"), *fresnel)
     with_texture = Tracks(LAYER.members, (layers.TEXTURE, *statics))
     without_texture = Tracks([member for member in LAYER.members if member.slot is None], statics)
@@ -76,8 +76,6 @@ def _layer() -> Part:
         without_texture,
     )
 
-
-_FRESNEL = ("FresnelColor", "FresnelOpacity", "FresnelTeamColor")
 
 _SEQUENCE = Group(
     Name(),

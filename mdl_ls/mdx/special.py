@@ -4,9 +4,10 @@ from mdl_ls.mdx import comments
 from mdl_ls.mdx.cells import Choice, Number
 from mdl_ls.mdx.draft import LAST, Draft
 from mdl_ls.mdx.flags import Flags
-from mdl_ls.mdx.geometry import only_block, show_rows
+from mdl_ls.mdx.geometry import only_block
 from mdl_ls.mdx.parts import Part, Sized
 from mdl_ls.mdx.reader import Reader
+from mdl_ls.mdx.rows import show_rows
 from mdl_ls.mdx.tracks import GLOBAL_SEQUENCE
 from mdl_ls.mdx.writer import Writer, word
 from mdl_ls.model import Entity
@@ -118,7 +119,7 @@ class EventTrack(Part):
         reader.expect(self._TAG)
         count, track = reader.word("the count of times"), draft.block(self._FIELD)
         GLOBAL_SEQUENCE.decode(reader, track)
-        show_rows(reader.take(4 * count, "the times of an event"), "<i4", 0, reader, track)
+        show_rows(reader.take(4 * count, "the times of an event"), "<i4", 1, reader, track, braced=False)
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         if track := only_block(entity, self._FIELD, writer):

@@ -1,5 +1,6 @@
 """The numbers of all tables and tracks of a text, decoded together: a NumPy call for each would cost more than they."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,22 +9,33 @@ from numpy.typing import NDArray
 from mdl_ls.model import Entity, tables
 from mdl_ls.schema import TRACK
 from mdl_ls.syntax import Rows
-from mdl_ls.syntax.leaves import BARE
 from mdl_ls.syntax.rows import CHUNK_BYTES
+
+_PLAIN_LAST = re.compile(rb"[ \t\r\n]*+(?:0|[1-9]\d*+)")
 
 
 def _decoded(leaves: list[Rows]) -> Iterator[tables.Floats]:
     batch: list[bytes] = []
     size = 0
     for rows in leaves:
-        if rows.plain:
-            batch.append(rows.text)
+        # The last number of a long list has no comma, and nothing else is odd about it.
+        is_plain = rows.plain or _PLAIN_LAST.fullmatch(rows.text)
+        if is_plain:
+            batch.append(rows.text if rows.plain else rows.text + b",")
             size += len(rows.text)
-        if batch and (not rows.plain or size >= CHUNK_BYTES or rows is leaves[-1]):
-            yield tables.exact_numbers(Rows(b"".join(batch), BARE, 0))
+        if batch and (not is_plain or size >= CHUNK_BYTES or rows is leaves[-1]):
+            yield _with_signed_zeros(b"".join(batch))
             batch, size = [], 0
-        if not rows.plain:
+        if not is_plain:
             yield tables.exact_numbers(rows)
+
+
+def _with_signed_zeros(text: bytes) -> tables.Floats:
+    """`exact_numbers` stops at every negative fraction to look for `-0`, which most runs do not have."""
+    characters = np.frombuffer(text, np.uint8)
+    after_minus_zero = characters[2:][(characters[:-2] == ord("-")) & (characters[1:-1] == ord("0"))]
+    is_exact = ((after_minus_zero >= ord(".")) & (after_minus_zero <= ord("9"))).all()
+    return (tables.numbers if is_exact else tables.exact_numbers)(Rows(text))
 
 
 def misfits(numbers: tables.Floats, least: int, most: int) -> NDArray[np.intp]:
@@ -53,7 +65,10 @@ class TableNumbers:
             if end > start:
                 leaves += entity.rows
                 self._ranges[entity] = slice(start, end)
-        self._exact = np.concatenate([np.empty(0), *_decoded(leaves)])
+        self._exact, end = np.empty(end), 0
+        for numbers in _decoded(leaves):
+            self._exact[end : end + len(numbers)] = numbers
+            end += len(numbers)
         with np.errstate(over="ignore"):
             self._stored = self._exact.astype("<f4")
         self.all_finite = bool(np.isfinite(self._stored).all())

@@ -2,17 +2,13 @@
 
 import struct
 from collections.abc import Iterable
-from functools import cache
-from itertools import chain, groupby
+from itertools import groupby
 
-import numpy as np
-
-from mdl_ls.formatter.rows import lay_out_rows
-from mdl_ls.mdx import floats
 from mdl_ls.mdx.cells import Choice, Number
 from mdl_ls.mdx.draft import LAST, Draft
 from mdl_ls.mdx.parts import Part
 from mdl_ls.mdx.reader import Reader
+from mdl_ls.mdx.rows import show_keys
 from mdl_ls.mdx.table_numbers import misfits
 from mdl_ls.mdx.writer import Writer, limits, out_of_range, word
 from mdl_ls.model import Entity, tables
@@ -26,26 +22,6 @@ _FIRST_WITH_TANGENTS = 2
 _HEADER = struct.Struct("<4sII")
 
 
-@cache
-def _key_template(shape: RowShape, line_start: bytes) -> bytes:
-    value = b"{%b}," if shape.width else b"%b,"
-    return line_start + lay_out_rows(
-        b"%d:" + value + (b"InTan%bOutTan%b" % (value, value)) * shape.tangents, shape, line_start
-    )
-
-
-def _show_keys(stored: bytes, shape: RowShape, reader: Reader, track: Draft) -> None:
-    words = np.frombuffer(stored, "<i4").reshape(-1, shape.numbers)
-    values = np.ascontiguousarray(words[:, 1:]).reshape(-1, shape.width or 1)
-    text = floats.as_json(values if track.field.type.integer else values.view("<f4"))
-    if b"n" in text:
-        track.items += floats.nan_items(values.view("<f4"))
-        reader.spend(2 * min(text.count(b"n"), len(words)))
-    texts = iter(text[2:-2].replace(b",", b", ").split(b"], ["))
-    columns = zip(words[:, 0].tolist(), *[texts] * (3 if shape.tangents else 1), strict=True)
-    track.rows(_key_template(shape, track.inner) * len(words) % tuple(chain.from_iterable(columns)))
-
-
 def decode_track(reader: Reader, track: Draft) -> None:
     tag, count, interpolation = _HEADER.unpack(reader.take(_HEADER.size, "a track"))
     if interpolation >= len(_INTERPOLATION.names):
@@ -55,7 +31,7 @@ def decode_track(reader: Reader, track: Draft) -> None:
     GLOBAL_SEQUENCE.decode(reader, track)
     shape = RowShape(True, track.field.type.width or 0, interpolation >= _FIRST_WITH_TANGENTS)
     if stored := reader.take(count * shape.numbers * 4, f"the keys of `{tag.decode()}`"):
-        _show_keys(stored, shape, reader, track)
+        show_keys(stored, shape, reader, track)
 
 
 def encode_track(track: Entity, writer: Writer) -> bytes:

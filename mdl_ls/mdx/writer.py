@@ -95,10 +95,10 @@ class Writer:
 
     def integers(self, table: Entity, size: int, least: int | None = None) -> NDArray[np.unsignedinteger]:
         numbers = self.numbers.exact(table)
-        usual_least, most = limits(size)
-        if len(wrong := misfits(numbers, least or usual_least, most)):
+        stored, (usual_least, most) = wrapped(numbers, f"<u{size}"), limits(size)
+        if (stored != numbers).any() and len(wrong := misfits(numbers, least or usual_least, most)):
             self.refuse(tables.number_span(table, int(wrong[0])), out_of_range(table.field.name, size))
-        return wrapped(numbers, f"<u{size}")
+        return stored
 
     def floats(self, table: Entity, stride: int = 0) -> bytes:
         """A table or, with the `stride` of its keys, a track."""
