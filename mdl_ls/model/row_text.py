@@ -127,9 +127,8 @@ def row_values(table: Entity, row: int) -> tuple[float, ...]:
     start, found = row * width, list[float]()
     for rows in table.rows:
         size = rows.count * rows.shape.numbers
-        found += (
-            [value(rows, index) for index in range(max(start, 0), min(start + width, size))] if start < size else []
-        )
+        if start < size:
+            found += [value(rows, index) for index in range(max(start, 0), min(start + width, size))]
         if (start := start - size) + width <= 0:
             break
     return tuple(found)
