@@ -1,5 +1,6 @@
 """The keys and event times of the shared timeline, and how tracks are written."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -12,6 +13,9 @@ from mdl_ls.model.timeline import Interval, global_sequence_of
 from mdl_ls.schema import TRACK, Field, Form
 from mdl_ls.schema.nodes import EVENT_TRACK
 from mdl_ls.syntax import Rows, Statement
+from mdl_ls.syntax.tokens import FINITE
+
+_STORED_STATIC = re.compile(rb"//[ \t]*+mdx:.*?\bstatic=(%b(?:,%b)*+)(?!\S)" % (FINITE, FINITE))
 
 
 class Timeline:
@@ -43,6 +47,19 @@ def default_text(field: Field) -> bytes:
     numbers = field.default if isinstance(field.default, tuple) else (field.default or 0,) * (field.type.width or 1)
     text = ", ".join(np.format_float_positional(float(number), trim="-") for number in numbers).encode()
     return b"{ %b }" % text if field.type.width else text
+
+
+def heading_text(track: Entity) -> bytes:
+    """With its comment, in which a model that came from MDX keeps what MDL cannot say."""
+    return layout.text_of(layout.whole_span(track, track.head))
+
+
+def stored_static(track: Entity) -> bytes | None:
+    """The value in a sequence without keys, where `// mdx: static=` gives one in place of the default."""
+    match = _STORED_STATIC.search(heading_text(track))
+    if match is None or match[1].count(b",") + 1 != (track.field.type.width or 1):
+        return None
+    return b"{%b}" % match[1] if track.field.type.width else match[1]
 
 
 def value_text(rows: Rows, key: int) -> bytes:
@@ -77,5 +94,5 @@ def delete_keys(model: Model, track: Entity, gone: Marks) -> list[Edit]:
     owner, field = track.parent, track.field
     if field.form is not Form.ANIMATED or has_fixed_twin(track):
         return [layout.delete(model, owner, track)]
-    value = value_text(track.rows[0], 0) if field.default is None else default_text(field)
+    value = stored_static(track) or (value_text(track.rows[0], 0) if field.default is None else default_text(field))
     return [layout.replace(model, owner, track, b"static %b %b," % (track.head.name.encode(), value))]

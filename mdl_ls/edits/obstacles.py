@@ -5,14 +5,14 @@ from collections import Counter
 import numpy as np
 
 from mdl_ls.model import Entity, Model, spaces, summaries, tables
+from mdl_ls.model.bindings import skin_table
 from mdl_ls.model.model import Fact, derived, fact
 from mdl_ls.model.references import as_indices, references_under, referring_kinds
 from mdl_ls.model.soundness import UNSOUND, is_sound
+from mdl_ls.model.usage import RESOURCES
 from mdl_ls.schema import FILE, NODE_KINDS, Space, geometry, nodes
 from mdl_ls.syntax import Statement
 from mdl_ls.wording import counted, numbered, printable
-
-RESOURCES = (Space.TEXTURE, Space.MATERIAL, Space.TEXTURE_ANIM, Space.GLOBAL_SEQUENCE)
 
 
 def described(model: Model, entity: Entity) -> str:
@@ -76,8 +76,8 @@ def _tally(numbers: tables.Floats) -> dict[int, int]:
 
 
 def skin_of(geoset: Entity) -> tables.Floats | None:
-    skin = geoset.child("SkinWeights")
-    return tables.values(skin) if skin and skin.rows else None
+    skin = skin_table(geoset)
+    return tables.values(skin) if skin else None
 
 
 @fact(geometry.GEOSET)

@@ -1,5 +1,6 @@
 """Turns a fixed value into a track and back, and changes how a track runs between its keys."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,6 +18,9 @@ from mdl_ls.syntax import Rows, Span, Statement
 from mdl_ls.wording import short
 
 NO_SEQUENCES = "a track only plays in a sequence, and the model has none"
+
+_STORAGE_NOTE = re.compile(rb"//[ \t]*+mdx:")
+_SWITCHED_OFF = re.compile(rb"mdx:.*\bunused\b")
 
 
 def _only_steps(field: Field) -> bool:
@@ -39,7 +43,9 @@ def animate(model: Model, owner: Entity, field: Field, line: Statement) -> list[
 
 
 def _replaced(model: Model, owner: Entity, item: layout.Item, text: bytes) -> Edit:
-    return layout.replace(model, owner, item, b"\n".join([*layout.comments_in(owner.span(item)), text]))
+    """Comments from within go above it, except those that only describe how the old form is stored."""
+    comments = [comment for comment in layout.comments_in(owner.span(item)) if not _STORAGE_NOTE.match(comment)]
+    return layout.replace(model, owner, item, b"\n".join([*comments, text]))
 
 
 def is_readable(track: Entity) -> bool:
@@ -48,7 +54,11 @@ def is_readable(track: Entity) -> bool:
 
 def fixed_value(track: Entity) -> bytes | None:
     """What `make_static` would write: the first key's value. None where the field cannot be given a static form."""
-    if track.field.form is not Form.ANIMATED or keys.has_fixed_twin(track):
+    if (
+        track.field.form is not Form.ANIMATED
+        or keys.has_fixed_twin(track)
+        or _SWITCHED_OFF.search(keys.heading_text(track))
+    ):
         return None
     return keys.value_text(track.rows[0], 0) if track.rows else keys.default_text(track.field)
 

@@ -53,7 +53,8 @@ class Visibility:
         if track := owner.child(self.name):
             times, values = tables.keys(track)[:2]
             keyed, shown = self._counts(times), self._counts(times[values[:, 0] > 0])
-            return {index for index in self.intervals if keyed[index] and not shown[index]}
+            unkeyed = to_float(keys.stored_static(track) or b"1")
+            return {index for index in self.intervals if not (shown[index] if keyed[index] else unkeyed > 0)}
         return set(self.intervals) if owner.number(self.name) == 0 else set()
 
     def hidden(self) -> set[int]:
@@ -113,14 +114,14 @@ class Visibility:
         times, interpolation = tables.times(track), track.choice("interpolation")
         keyed, hidden = self._counts(times), self._hidden_by(owner)
         changed = {index: show for index, show in wanted.items() if show == (index in hidden)}
-        # A sequence without keys shows it. That is written out, unless the key would also fall in another sequence.
+        # What a sequence without keys shows is written out, unless the key would also fall in another sequence.
         keyless = [index for index in self.intervals if not keyed[index] and not self._sharing[index]]
         if not all(changed.values()):  # Hiding one of two that share time takes keys from the other.
             changed |= {index: False for index, show in wanted.items() if not show and self._sharing[index]}
-        new: dict[int, bytes] = {}
-        for index, show in (dict.fromkeys(keyless, True) | changed).items():
-            ends = self.intervals[index][: 1 if interpolation == "DontInterp" else 2]
-            new |= dict.fromkeys(ends, b"1" if show else b"0")
+        values = dict.fromkeys(keyless, keys.stored_static(track) or b"1")
+        values |= {index: b"1" if show else b"0" for index, show in changed.items()}
+        count = 1 if interpolation == "DontInterp" else 2
+        new = {time: value for index, value in values.items() for time in self.intervals[index][:count]}
         gone = keys.within(times, [self.intervals[index] for index in changed])
         yield from _with_keys(self.model, track, gone, new)
 

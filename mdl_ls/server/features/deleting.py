@@ -6,12 +6,12 @@ from functools import partial
 from mdl_ls.edits.body_parts import delete_geometry
 from mdl_ls.edits.delete import delete
 from mdl_ls.edits.obstacles import bound_vertices, children_of, descendants, described, fault_in, obstacle
-from mdl_ls.model import spaces
+from mdl_ls.model import spaces, summaries
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import Space, header
 from mdl_ls.server.actions import Action, editing, provides, statement_at
 from mdl_ls.server.snapshot import Snapshot
-from mdl_ls.wording import counted
+from mdl_ls.wording import counted, printable
 
 KIND = "refactor.delete"
 
@@ -30,6 +30,8 @@ def deletions(snapshot: Snapshot, start: int, _end: int) -> Iterator[Action]:
     elif line is entity.head and entity.field.defines and entity.field.defines in spaces.HOMES:
         space = entity.field.defines
         index, what = spaces.index_of(model, space, Target(entity)), described(model, entity)
+        if entity.name is None and (summary := summaries.name(model, Target(entity))):
+            what += f" ({printable(summary[-80:])})"
     else:
         return
     changes = editing(snapshot, partial(delete, model, space, {index}))

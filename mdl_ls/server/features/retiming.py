@@ -51,12 +51,13 @@ async def _retime(server: Server, snapshot: Snapshot, request: _Request) -> None
         server.tell(f"Moved {listed(moved)} to make room.")
 
 
-def _obstacle(model: Model, index: int, start: int, end: int) -> str | None:
+def _foreseen(model: Model, index: int, start: int, end: int) -> tuple[int, str | None]:
+    """How many other sequences would move, and what stands in the way."""
     try:
-        plan(model, index, start, end)
+        _, stretches = plan(model, index, start, end)
     except MdlError as error:
-        return str(error)
-    return None
+        return 0, str(error)
+    return sum(len(stretch.indices) for stretch in stretches if stretch.shift), None
 
 
 def _edits(model: Model, index: int, start: int, end: int) -> list[edits.Edit]:
@@ -76,9 +77,10 @@ def retimings(snapshot: Snapshot, offset: int, _end: int) -> Iterator[Action]:
     start, end = interval
     argument = {"uri": snapshot.uri, "index": index, "name": sequence.label, "start": start, "end": end}
     prompt = types.Command("Retime sequence", PROMPT, arguments=[argument])
-    yield Action(f"Retime {what}...", KIND, list, _obstacle(model, index, max(start, 0), max(end, 1)), command=prompt)
+    yield Action(f"Retime {what}...", KIND, list, _foreseen(model, index, start, end)[1], command=prompt)
     for how, length in (("twice", (end - start) * 2), ("half", (end - start + 1) // 2)):
         if length != end - start:
             changes = editing(snapshot, partial(_edits, model, index, start, start + length))
-            title = f"Make {what} {how} as long ({length:,} ms)"
-            yield Action(title, KIND, changes, _obstacle(model, index, start, start + length))
+            pushed, disabled = _foreseen(model, index, start, start + length)
+            moving = f", moving {counted(pushed, 'later sequence')}" if pushed else ""
+            yield Action(f"Make {what} {how} as long ({length:,} ms){moving}", KIND, changes, disabled)

@@ -1,0 +1,38 @@
+"""On a damaged model an action is refused with a message, or makes nothing worse."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from mdl_ls import MdlError, edits
+from mdl_ls.server.features import deleting, hiding, retiming, rewriting
+from mdl_ls.syntax import Statement
+from tests.edits.tangled import tangled
+from tests.edits.test_restructuring_properties import THOROUGH
+from tests.markup import TORCH, reports_of
+from tests.mutations import mutated
+from tests.snapshots import document_of
+
+PROVIDERS = (deleting.deletions, hiding.hiding, retiming.retimings, rewriting.track_rewrites, rewriting.face_rewrites)
+
+
+def unreadable(reports):
+    return Counter(report.rule.code for report in reports if report.rule.code in ("syntax-error", "unknown-keyword"))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(600 if THOROUGH else 12))
+def test_every_action(seed):
+    random = Random(seed)
+    text = mutated(random, tangled(seed // 2) if seed % 2 else TORCH.encode(), 2).decode(errors="replace")
+    snapshot = document_of(text).snapshot()
+    tree = snapshot.model.tree
+    offsets = [tree.range(s.span(leaf))[0] for s in tree.segments for leaf in s.leaves if isinstance(leaf, Statement)]
+    offered = [action for offset in offsets for provide in PROVIDERS for action in provide(snapshot, offset, offset)]
+    enabled = [action for action in offered if not action.disabled]
+    for action in random.sample(enabled, min(len(enabled), 25)):
+        with suppress(MdlError):
+            new = edits.apply(tree.to_bytes(), action.changes())
+            assert not unreadable(reports_of(new)[1]) - unreadable(snapshot.reports), action.title
