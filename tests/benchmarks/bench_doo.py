@@ -25,12 +25,12 @@ def save(text):
     return doo_support.dumps(doo_support.from_json(text))
 
 
-def best_seconds(work, argument, rounds=ROUNDS):
+def best_seconds(work, argument, rounds=ROUNDS, clock=time.perf_counter):
     times = []
     for _ in range(rounds):
-        start = time.perf_counter()
+        start = clock()
         work(argument)
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
@@ -75,7 +75,8 @@ def growth(path):
         (".doo to JSON", view, (small, large)),
         ("JSON to .doo", save, (view(small), view(large))),
     ]:
-        seconds = [best_seconds(work, argument, rounds=3) for argument in inputs]
+        # CPU time: on a busy machine a long run is interrupted more often than the best of several short ones.
+        seconds = [best_seconds(work, argument, rounds=3, clock=time.process_time) for argument in inputs]
         peaks = [peak_bytes(work, argument) / 1e6 for argument in inputs]
         grown = f"linear: time x{seconds[1] / seconds[0]:.1f}, memory x{peaks[1] / peaks[0]:.1f}"
         rows += [
