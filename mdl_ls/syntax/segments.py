@@ -96,6 +96,8 @@ class Segment:
             # A fault inside a line, such as an open string, is the likely cause of the imbalance.
             found += (self._placed(leaf, leaf.problem) for leaf in self.stray if leaf.problem and not found)
             return [(found or [self._brace_problem(*self._recovery.faults[0])])[0]._replace(unclosed=True)]
+        if self.broken:
+            return [found[0]._replace(unclosed=True)]
         if stray:
             first = self.stray[0]
             if first.problem and first.problem.unclosed:
