@@ -138,7 +138,7 @@ class _Annotator:
         if table.kind is geometry.VERTICES:
             return f"#{row}"
         if table.kind is geometry.VERTEX_GROUP:
-            return self._name(Space.MATRIX_GROUP, float(tables.numbers(rows)[in_leaf]), table)
+            return self._name(Space.MATRIX_GROUP, row_text.value(rows, in_leaf), table)
         if table.field.type is SKIN:
             end = (in_leaf + 1) * rows.shape.numbers
             skin = tables.numbers(rows)[end - 8 : end].tolist() if end >= 8 else tables.row(table, row)
