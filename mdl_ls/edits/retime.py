@@ -150,20 +150,27 @@ def _set_aside(times: Floats, taken: list[Interval], used: set[float]) -> Floats
 
 
 def _scaled(model: Model, track: Entity, times: Floats, old: Interval, new: Interval) -> Floats:
-    """To the nearest millisecond; keys that would meet are spread over the next free ones."""
+    """To the nearest millisecond. Keys that would meet are spread over the next free ones.
+
+    Only a key that was on an end is put on one, since a neighbouring sequence may share it.
+    """
     length, new_length = old[1] - old[0], new[1] - new[0]
-    scaled: Floats = np.floor((times - old[0]) * new_length / max(length, 1) + 0.5) + new[0]
-    if new_length >= length or not len(times):
+
+    def nearest(times: Floats) -> Floats:
+        scaled: Floats = np.floor((times - old[0]) * new_length / max(length, 1) + 0.5) + new[0]
         return scaled
-    distinct, firsts, places = np.unique(times, return_index=True, return_inverse=True)
+
+    if new_length >= length or not len(times):
+        return nearest(times)
+    distinct, places = np.unique(np.concatenate([times, old]), return_inverse=True)
     if len(distinct) > new_length + 1:
         raise MdlError(
-            f"`{track.field.name}` of {described(model, track.top)} has {counted(len(distinct), 'key')} in this "
+            f"`{track.field.name}` of {described(model, track.top)} has {counted(len(times), 'key')} in this "
             f"sequence, which need at least {len(distinct) - 1:,} ms to stay apart"
         )
     steps = np.arange(len(distinct))
-    spread: Floats = np.minimum(np.maximum.accumulate(scaled[firsts] - steps), new[1] - steps[-1]) + steps
-    return spread[places]
+    spread: Floats = np.minimum(np.maximum.accumulate(nearest(distinct) - steps), new[1] - steps[-1]) + steps
+    return spread[places[: len(times)]]
 
 
 def _with_times(

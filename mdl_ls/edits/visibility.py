@@ -9,6 +9,7 @@ import numpy as np
 from mdl_ls.edits import keys, layout, rows
 from mdl_ls.edits.obstacles import bound_in, described
 from mdl_ls.edits.text import Edit
+from mdl_ls.edits.tracks import CURVED
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces, tables, timeline
 from mdl_ls.model.soundness import UNSOUND, is_sound
@@ -116,8 +117,9 @@ class Visibility:
         changed = {index: show for index, show in wanted.items() if show == (index in hidden)}
         # What a sequence without keys shows is written out, unless the key would also fall in another sequence.
         keyless = [index for index in self.intervals if not keyed[index] and not self._sharing[index]]
-        if not all(changed.values()):  # Hiding one of two that share time takes keys from the other.
-            changed |= {index: False for index, show in wanted.items() if not show and self._sharing[index]}
+        # A curve can rise between two zeros, and hiding one of two sequences that share time takes the other's keys.
+        is_curved = interpolation in CURVED
+        changed |= {index: False for index, show in wanted.items() if not show and (is_curved or self._sharing[index])}
         values = dict.fromkeys(keyless, keys.stored_static(track) or b"1")
         values |= {index: b"1" if show else b"0" for index, show in changed.items()}
         count = 1 if interpolation == "DontInterp" else 2

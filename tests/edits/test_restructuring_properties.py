@@ -23,6 +23,8 @@ from tests.edits.meaning import Version
 from tests.edits.tangled import tangled
 
 THOROUGH = bool(os.environ.get("MDL_THOROUGH"))
+_SAMPLES = 401
+"""More than a generated sequence has milliseconds."""
 _REAL = corpus_files("mdl")
 _SOURCES = [
     *range(200 if THOROUGH else 8),
@@ -63,7 +65,8 @@ def assert_close(first, second):
 @pytest.mark.parametrize("space", [space for space in spaces.HOMES if space is not Space.SEQUENCE], ids=str)
 def test_deleting_leaves_every_other_reference_and_pose(old, space):
     free = [n for n in range(len(spaces.members(old.model, space))) if not obstacle(old.model, space, {n})]
-    for index in some(free):
+    parents = set(old.links("Parent")) if space is Space.NODE else set()
+    for index in {*some(free), *some(parents.intersection(free), 3)}:
         new = old.after(delete(old.model, space, {index}))
         gone = {other: set() for other in spaces.HOMES} | {space: {index}}
         if space is Space.GEOSET:
@@ -140,7 +143,7 @@ def test_a_retimed_sequence_has_the_same_keys_and_the_others_play_as_before(old,
         length, latest = last - first, max(end for _, end in old.intervals)
         start = {"later": last + 7, "last": latest + 1}.get(how, first)
         most_keys = max([len(times) for _, _, times, _ in old.played(index)], default=0)
-        new_length = {"double": length * 2, "shrink": min(max(length // 7, most_keys, 1), length)}.get(how, length)
+        new_length = {"double": length * 2, "shrink": min(max(length // 7, most_keys + 1), length)}.get(how, length)
         new = old.after(retime(old.model, index, start, start + new_length).edits)
         assert new.intervals[index] == (start, start + new_length)
         assert unplayed(new) == unplayed(old)
@@ -161,7 +164,7 @@ def test_a_retimed_sequence_has_the_same_keys_and_the_others_play_as_before(old,
 
 def values_in(version, track, sequence):
     start, end = version.intervals[sequence]
-    return sample(track, Moments.within(start, end, np.linspace(start, end, 9)))
+    return sample(track, Moments.within(start, end, np.linspace(start, end, _SAMPLES)))
 
 
 def opacity(version, position, sequence):
@@ -170,8 +173,8 @@ def opacity(version, position, sequence):
         if track := owner.child(visibility.name):
             return values_in(version, track, sequence)[:, 0]
         if (fixed := owner.number(visibility.name)) is not None:
-            return np.full(9, fixed)
-    return np.ones(9)
+            return np.full(_SAMPLES, fixed)
+    return np.ones(_SAMPLES)
 
 
 def hideable(version):

@@ -40,6 +40,9 @@ def retimed(text, *arguments):
         pytest.param(
             [(0, 10), (20, 30)], "0: 1, 20: 2,", (0, 50, 60), [(50, 60), (20, 30)], "20: 2, 50: 1,", id="past another"
         ),
+        pytest.param(
+            [(0, 10), (10, 110)], "11: 1,", (1, 10, 20), [(0, 10), (10, 20)], "11: 1,", id="not into a neighbour"
+        ),
         pytest.param([(5, 5)], "5: 1,", (0, 5, 50), [(5, 50)], "5: 1,", id="no length"),
         pytest.param([(0, 10)], "GlobalSeqId 0, 5: 1,", (0, 0, 20), [(0, 20)], "GlobalSeqId 0, 5: 1,", id="global"),
     ],

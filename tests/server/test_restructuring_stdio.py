@@ -122,3 +122,9 @@ async def test_renaming(client):
         await client.text_document_rename_async(types.RenameParams(document.id, document.at, '"'))
     nowhere = types.PrepareRenameParams(document.id, types.Position(2, 3))
     assert await client.text_document_prepare_rename_async(nowhere) is None
+
+
+async def test_a_disabled_source_action_is_listed_only_on_request(client):
+    document = await opened(client, TORCH)
+    assert any(action.disabled for action in await document.actions("source"))
+    assert not any(action.disabled for action in await document.actions())

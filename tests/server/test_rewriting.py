@@ -103,3 +103,8 @@ def test_a_value_stored_under_a_track_is_what_a_sequence_without_keys_shows():
     assert "0: 0,\n\t\t20: 0.25," in after(text % ("$0", ""), 'Hide in "a"')
     assert after(text % ("", "$0"), "static Alpha") == "GeosetAnim {\n\tstatic Alpha 1,\n}"
     assert "static Alpha 0.25," in after_action(changed(SEQUENCES, "Anim", "$0Anim") + text % ("", ""), "Delete")
+
+
+def test_hiding_levels_a_curve_between_zeros():
+    text = "$0GeosetAnim { Alpha 2 { Hermite, 0: 0, InTan 0, OutTan 3, 10: 0, InTan 0, OutTan 0, } }"
+    assert "OutTan 3" not in after(text, 'Show only in "b"')

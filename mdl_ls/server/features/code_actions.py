@@ -79,6 +79,8 @@ async def _listed(server: Server, snapshot: Snapshot, params: types.CodeActionPa
         seen[action.kind] += 1
         if action.command and action.command.command not in client_commands.get(server, ()):
             continue
+        if action.disabled and action.kind.startswith("source") and not params.context.only:
+            continue  # They have nothing to do with the cursor, and Neovim would list them in every menu.
         if action.report:
             code, range_ = action.report.rule.code, snapshot.range(action.report.span)
             result.diagnostics = [
