@@ -1,5 +1,6 @@
 """The bounds that a block stores."""
 
+import math
 from array import array
 from collections.abc import Iterable
 from itertools import compress
@@ -11,7 +12,7 @@ import numpy as np
 from mdl_ls.model import tables
 from mdl_ls.model.entities import Entity
 from mdl_ls.schema import KINDS
-from mdl_ls.syntax import Rows
+from mdl_ls.syntax import Rows, Statement, to_float
 
 EXTENT_KINDS = tuple(kind for kind in KINDS if "MinimumExtent" in kind.fields)
 EXTENT_FIELDS = ("MinimumExtent", "MaximumExtent", "BoundsRadius")
@@ -32,17 +33,27 @@ class Extent(NamedTuple):
 
     @property
     def inverted_axes(self) -> str:
-        """As the game sees them, in single precision."""
-        if not any(map(gt, self.minimum, self.maximum)):
-            return ""
         return "".join(compress("XYZ", map(gt, array("f", self.minimum), array("f", self.maximum))))
+
+
+def _corner(line: Statement | Entity | None) -> Vector:
+    if not isinstance(line, Statement):
+        return (0.0, 0.0, 0.0)
+    return tuple(map(float if line.plain else to_float, line.args))
+
+
+def stored_box(entity: Entity) -> Box:
+    return _corner(entity.items.get("MinimumExtent")), _corner(entity.items.get("MaximumExtent"))
+
+
+def is_inside_out(box: Box) -> bool:
+    """As the game sees it, in single precision."""
+    return any(map(gt, *box)) and any(map(gt, array("f", box[0]), array("f", box[1])))
 
 
 def stored_extent(entity: Entity) -> Extent:
     """What is left out reads as zero."""
-    zero = (0.0, 0.0, 0.0)
-    minimum, maximum = entity.vector("MinimumExtent") or zero, entity.vector("MaximumExtent") or zero
-    return Extent(minimum, maximum, entity.number("BoundsRadius") or 0.0)
+    return Extent(*stored_box(entity), entity.number("BoundsRadius") or 0.0)
 
 
 def has_box(entity: Entity) -> bool:
@@ -65,8 +76,10 @@ def union(boxes: Iterable[Box | None]) -> Box | None:
 
 def _box_of(rows: Rows) -> Box | None:
     axes = tables.numbers(rows).reshape(-1, 3).T.copy()
-    if not np.isfinite(axes).all():
-        axes = axes[:, np.isfinite(axes).all(axis=0)]
+    low, high = axes.min(axis=1).tolist(), axes.max(axis=1).tolist()
+    if math.isfinite(sum(low) + sum(high)):
+        return tuple(low), tuple(high)
+    axes = axes[:, np.isfinite(axes).all(axis=0)]
     return (tuple(axes.min(axis=1).tolist()), tuple(axes.max(axis=1).tolist())) if axes.size else None
 
 

@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 _FLATTEN = bytes.maketrans(b":{}InTaOut", b",         ")
 _NUMBER = re.compile(FINITE)
-_NEGATIVE_ZERO = re.compile(rb"-0(?![.\deE])")
+_NEGATIVE_ZERO = re.compile(rb"-0(?<![eE]-0)(?![.\deE])")
 
 
 def _decode_tokens(text: bytes) -> Floats:
@@ -181,12 +181,21 @@ def number_span(table: Entity, index: int) -> Span:
     raise IndexError(index)
 
 
+def _time_token(rows: Rows, key: int) -> Token:
+    if not rows.plain:
+        return number_token(rows, key * rows.shape.numbers)
+    colon = len(rows.text) - len(rows.text.split(b":", key + 1)[-1]) - 1
+    match = _NUMBER.search(rows.text, rows.text.rfind(b",", 0, colon) + 1)
+    assert match, "every key has a time"
+    return Token("float", *match.span(), match[0])
+
+
 def row_span(table: Entity, row: int) -> Span:
     """From the first number of a row to its last; for a key, only its time. Index lists count a number as a row."""
     if table.kind is TRACK:
         for rows in table.rows:
             if row < rows.count:
-                return table.segment.span(rows, number_token(rows, row * rows.shape.numbers))
+                return table.segment.span(rows, _time_token(rows, row))
             row -= rows.count
         raise IndexError(row)
     width = table.field.type.width or 1

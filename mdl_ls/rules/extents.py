@@ -5,7 +5,7 @@ from functools import partial
 
 from mdl_ls.edits.extents import compute_extents
 from mdl_ls.model import Entity, Model, fact
-from mdl_ls.model.extents import EXTENT_KINDS, has_box, lacks_extent, stored_extent
+from mdl_ls.model.extents import EXTENT_KINDS, has_box, is_inside_out, lacks_extent, stored_box, stored_extent
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.schema.geometry import GEOSET
@@ -130,10 +130,10 @@ def incomplete_extents(entities: list[Entity]) -> Iterator[Report]:
 def inverted_extents(entities: list[Entity], hive: bool) -> Iterator[Report]:
     faults: dict[Entity, list[Entity]] = {}
     for entity in entities:
-        if (hive or has_box(entity)) and not entity.damaged:
-            extent = stored_extent(entity)
-            if extent.inverted_axes and (hive or not extent.is_empty_marker):
-                faults.setdefault(entity if hive else entity.top, []).append(entity)
+        if not is_inside_out(stored_box(entity)) or entity.damaged:
+            continue
+        if hive or (has_box(entity) and not stored_extent(entity).is_empty_marker):
+            faults.setdefault(entity if hive else entity.top, []).append(entity)
     for found in faults.values():
         first, axes = found[0], list(stored_extent(found[0]).inverted_axes)
         yield INVERTED_EXTENT.at(

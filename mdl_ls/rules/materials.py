@@ -32,7 +32,7 @@ UNKNOWN_SHADER = Rule(
 HD_SLOT = Rule(
     "hd-slot",
     Severity.WARNING,
-    f"""A layer puts a texture in a slot outside 0 to 5, or fills one slot twice.
+    f"""A layer puts a texture in a slot outside 0 to 5, or fills one slot under both of its names.
 
     The texture is probably ignored, or used as the wrong map. The slots are, from 0: {"; ".join(TEXTURE_SLOTS)}.
     """,
@@ -50,6 +50,7 @@ TEAM_COLOR_COVERED = Rule(
 _TEAM_COLOR = 1
 _KNOWN_SHADERS = frozenset(["", *(name.lower() for name in SHADERS.values())])
 _HIVE_SHADERS = ("", SHADERS[1], SHADERS[2])
+_SLOT_NAMES = {field.slot: field.name for field in LAYER.members if field.slot}
 
 
 @fact(TEXTURES)
@@ -128,17 +129,10 @@ def shaders(entities: list[Entity], version: int | None, hive: bool) -> Iterator
 def slots(layers: list[Entity]) -> Iterator[Report]:
     for layer in layers:
         lines = [line for line in layer.all("TextureID") if isinstance(line, Statement) and "<=" in line.shape]
-        if not lines:
-            continue
-        filled = {
-            field.slot: item
-            for field, item in layer.members()
-            if field.slot is not None and isinstance(item, Statement) and "<=" not in item.shape
-        }
         for line in lines:
             slot = int(line.args[1])
             if not 0 <= slot < len(TEXTURE_SLOTS):
                 yield HD_SLOT.at(layer.arg_span(line, 1), f"there is no slot {slot}; they run from 0 to 5")
-            elif (other := filled.setdefault(slot, line)) is not line:
-                message = f"this layer has another texture in slot {slot}"
+            elif other := layer.items.get(_SLOT_NAMES.get(slot, "")):
+                message = f"slot {slot} is also filled by `{_SLOT_NAMES[slot]}`"
                 yield HD_SLOT.at(layer.arg_span(line, 1), message, Related("the other one", layer.name_span(other)))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from mdl_ls.edits import Edit
@@ -12,11 +13,14 @@ from mdl_ls.model.timeline import Interval, SequenceInfo
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.rules.key_timing import sequence_span
-from mdl_ls.rules.placing import field_span
+from mdl_ls.rules.placing import field_span, flagged
 from mdl_ls.rules.sequence_names import adding_sequence
-from mdl_ls.schema import FILE, TRACK, Space
+from mdl_ls.rules.tracks import as_hive_sees
+from mdl_ls.schema import NODE_KINDS, TRACK, Space
+from mdl_ls.schema.geometry import GEOSET_ANIM
 from mdl_ls.schema.header import MODEL, SEQUENCES
-from mdl_ls.schema.nodes import EVENT_TRACK
+from mdl_ls.schema.materials import MATERIALS, TEXTURE_ANIMS
+from mdl_ls.schema.nodes import CAMERA, EVENT_TRACK
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import excerpt
 from mdl_ls.wording import and_more
@@ -160,21 +164,27 @@ class _Clocks(NamedTuple):
     """The global sequences that have a track of several keys."""
 
 
-def _tracks_in(root: Entity) -> list[Entity]:
-    found = [entity for entity in root.walk() if entity.rows and entity.kind in (TRACK, EVENT_TRACK)]
-    return [] if root.broken else [track for track in found if not track.damaged]
+_ANIMATED = (*NODE_KINDS, GEOSET_ANIM, MATERIALS, TEXTURE_ANIMS, CAMERA)
+_STILL = _Clocks(0, frozenset())
 
 
-@fact(FILE)
-def _clocks(root: Entity) -> _Clocks:
-    tracks = _tracks_in(root)
+def _tracks_in(block: Entity) -> list[Entity]:
+    found = [entity for entity in block.walk() if entity.kind is TRACK or entity.kind is EVENT_TRACK]
+    return [] if block.broken else [track for track in found if track.rows and not track.damaged]
+
+
+@fact(*_ANIMATED)
+def _clocks(block: Entity) -> _Clocks:
+    if not block.children:
+        return _STILL
+    tracks = _tracks_in(block)
     looping = {t: n for t in tracks if "GlobalSeqId" in t.items and (n := timeline.global_sequence_of(t)) is not None}
     return _Clocks(len(tracks) - len(looping), frozenset([n for track, n in looping.items() if track.row_count > 1]))
 
 
 @derived(_clocks, spaces.SIZES[Space.SEQUENCE], spaces.block_counts)
 def _unplayed(clocks: tuple[_Clocks, ...], size: int | None, counts: Counter[str]) -> tuple[int, ...] | None:
-    """How many tracks of each segment wait for a sequence. None if there may be one, or this is no whole model."""
+    """How many tracks of each block wait for a sequence. None if there may be one, or this is no whole model."""
     return tuple([found.shared for found in clocks]) if size == 0 and counts["Model"] else None
 
 
@@ -182,11 +192,13 @@ def _unplayed(clocks: tuple[_Clocks, ...], size: int | None, counts: Counter[str
 def absent_sequences(model: Model, unplayed: tuple[int, ...] | None, hive: bool) -> Iterator[Report]:
     if unplayed is None:
         return
-    if any(unplayed):
-        root = next(root for root, count in zip(model.roots, unplayed, strict=True) if count)
-        track = next(track for track in _tracks_in(root) if timeline.global_sequence_of(track) is None)
-        message = f"the model has no sequences, so this track never plays{and_more(sum(unplayed) - 1, 'track')}"
-        yield TRACK_WITHOUT_SEQUENCES.at(track.name_span(), message)
+    for _, block, _ in islice(flagged(model, _clocks, unplayed), None if hive else 1):
+        tracks = [track for track in _tracks_in(block) if timeline.global_sequence_of(track) is None]
+        more = and_more(0 if hive else sum(unplayed) - 1, "track")
+        for track in as_hive_sees(tracks) if hive else tracks[:1]:
+            yield TRACK_WITHOUT_SEQUENCES.at(
+                track.name_span(), f"the model has no sequences, so this never plays{more}"
+            )
     if hive or not any(unplayed):
         yield NO_SEQUENCES.at(
             model.blocks(MODEL)[0].name_span(), "the model has no sequences", adding_sequence("Stand")

@@ -11,7 +11,7 @@ from mdl_ls.edits import Edit
 from mdl_ls.edits.extents import compute_extents
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.counts import matrix_lines
-from mdl_ls.model.extents import Box, Extent, has_box, rest_box, stored_extent, union
+from mdl_ls.model.extents import Box, has_box, is_inside_out, rest_box, stored_box, union
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.extents import COMPUTE_ALL, computing
@@ -44,16 +44,16 @@ class _Motion(IntEnum):
 
 
 class _Mesh(NamedTuple):
-    stored: Extent | None
+    stored: Box | None
     box: Box | None
     bones: frozenset[bytes] | None
     """None where they are not listed."""
 
 
-def _judged_extent(entity: Entity) -> Extent | None:
+def _judged_extent(entity: Entity) -> Box | None:
     """None where another rule has something to say first."""
-    extent = stored_extent(entity) if has_box(entity) else None
-    return None if extent is None or extent.inverted_axes else extent
+    extent = stored_box(entity) if has_box(entity) else None
+    return None if extent is None or is_inside_out(extent) else extent
 
 
 _model_extents = fact(MODEL)(_judged_extent)
@@ -69,7 +69,9 @@ def _meshes(geoset: Entity) -> _Mesh:
 @fact(*NODE_KINDS)
 def _own_motions(node: Entity) -> tuple[int | None, _Motion]:
     moves = "Translation" in node.items or "Rotation" in node.items
-    return node.integer("Parent"), _Motion.SCALED if "Scaling" in node.items else _Motion(moves)
+    return node.integer(
+        "Parent"
+    ), _Motion.SCALED if "Scaling" in node.items else _Motion.MOVED if moves else _Motion.NONE
 
 
 @derived(spaces.node_ids, _own_motions)
@@ -92,16 +94,16 @@ def _longest_side(box: Box | None) -> float:
     return max(map(sub, box[1], box[0])) if box else 0
 
 
-def _overhang(extent: Extent | None, mesh: _Mesh, size: float, motions: dict[int, _Motion]) -> float:
+def _overhang(extent: Box | None, mesh: _Mesh, size: float, motions: dict[int, _Motion]) -> float:
     """How far the mesh reaches out of the extent, if that is far for a thing of this size."""
     if extent is None or mesh.box is None:
         return 0
-    distance: float = max(*map(sub, extent.minimum, mesh.box[0]), *map(sub, mesh.box[1], extent.maximum))
+    distance: float = max(*map(sub, extent[0], mesh.box[0]), *map(sub, mesh.box[1], extent[1]))
     if not _WELL_OUTSIDE * size < distance < math.inf or not size:
         return 0
     own = motions.values() if mesh.bones is None else [motions.get(int(bone), _Motion.NONE) for bone in mesh.bones]
     motion = max(own, default=_Motion.NONE)
-    could_fit = _longest_side(mesh.box) * (1 - _WELL_OUTSIDE) <= math.dist(extent.minimum, extent.maximum)
+    could_fit = _longest_side(mesh.box) * (1 - _WELL_OUTSIDE) <= math.dist(*extent)
     return 0 if motion is _Motion.SCALED or (motion is _Motion.MOVED and could_fit) else distance
 
 
@@ -112,7 +114,7 @@ class _Overhangs(NamedTuple):
 
 @derived(_model_extents, _meshes, _motions, is_sound)
 def _overhangs(
-    extents: tuple[Extent | None, ...], meshes: tuple[_Mesh, ...], motions: dict[int, _Motion], sound: bool
+    extents: tuple[Box | None, ...], meshes: tuple[_Mesh, ...], motions: dict[int, _Motion], sound: bool
 ) -> _Overhangs:
     if not sound:
         return _Overhangs(0, {})

@@ -84,6 +84,7 @@ PATH_AND_REPLACEABLE_ID = Rule(
 
 _SHOWS = ("Light", "ParticleEmitter", "ParticleEmitterPopcorn", "Materials", "ParticleEmitter2")
 """The last two need a texture, which `bad-texture-id` says."""
+_USUAL = re.compile(rb"\w(?:[^:\\]++\\)*+[^:\\]*\.(?i:blp|tga|dds|tif)")
 _DRIVE = re.compile(rb"[A-Za-z]:[\\/]")
 _DOUBLED = re.compile(rb"\\{2,}")
 _EXTENSION = re.compile(rb"(\.[A-Za-z0-9]{0,5})?\Z")
@@ -119,6 +120,8 @@ def paths(bitmaps: list[Entity], folders: tuple[Path, ...], hive: bool) -> Itera
         if not image or not path:
             if not replaceable and not bitmap.damaged:
                 yield TEXTURE_EMPTY.at(bitmap.name_span(), "this texture has no path and no `ReplaceableId`")
+            continue
+        if not replaceable and not folders and _USUAL.fullmatch(path):
             continue
         span = bitmap.value_span(image)
         if replaceable and (line := bitmap.statement("ReplaceableId")):

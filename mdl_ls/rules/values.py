@@ -68,6 +68,8 @@ def _changing(title: str, found: Found, change: Callable[[list[float]], list[flo
 
 def _out_of_range(entity: Entity, line: Statement, top: int) -> Report | None:
     numbers = list(map(to_float, line.args))
+    if min(numbers) >= 0 and max(numbers) <= top:
+        return None
     wrong = [index for index, number in enumerate(numbers) if abs(_clamped(number, top) - number) > _SLACK]
     if not wrong:
         return None

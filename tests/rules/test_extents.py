@@ -1,4 +1,4 @@
-from tests.markup import check
+from tests.markup import CLEAN, changed, check
 
 BOX = "MinimumExtent { 0, 0, 0 }, MaximumExtent { 1, 1, 1 },"
 
@@ -33,3 +33,42 @@ def test_half_a_box():
     ]
     text = f"Geoset {{ {BOX} Anim {{ «MinimumExtent» {{ 1, -1, 1 }}, }} }}"
     assert severities(text, "incomplete-extents: inside out on X and Z") == ["warning"]
+
+
+def test_a_box_that_is_inside_out():
+    inverted = "MinimumExtent { 0, 2, 0 }, MaximumExtent { 1, 1, 1 },"
+    text = f"Geoset {{ {BOX} Anim {{ «{inverted.replace(' ', '» ', 1)} }} Anim {{ {inverted} }} }}"
+    check(text, "inverted-extent: on Y (and 1 more extent)", among=["inverted-extent"])
+
+
+def test_boxes_that_only_look_inside_out():
+    marker = "MinimumExtent { 3.40282e+038, 3.4e38, 1e39 }, MaximumExtent { -3.40282e+038, -3.4e38, -1e39 },"
+    check(f'Model "a" {{ {marker} }}', among=["inverted-extent"])
+    check(
+        f'Model "a" {{ «{marker.replace(" ", "» ", 1)} }}', "inverted-extent", among=["inverted-extent"], preset="hive"
+    )
+    check('Model "a" { MinimumExtent { 1.00000001, 0, 0 }, MaximumExtent { 1, 0, 0 }, }', among=["inverted-extent"])
+
+
+def test_vertices_far_outside_their_boxes():
+    marked = CLEAN.replace("\n\tMinimumExtent", "\n\t«MinimumExtent»")
+    expected = ("extent-too-small: 140 units outside the model's box", "extent-too-small: this geoset's box")
+    check(changed(marked, "\t\t{ 20, 0, 60 }", "\t\t{ 20, 0, 200 }"), *expected)
+    check(changed(CLEAN, "\t\t{ 20, 0, 60 }", "\t\t{ 20, 0, 70 }"), among=["extent-too-small"])
+
+
+def test_a_mesh_that_its_bones_may_bring_inside():
+    def with_track(base, track, height):
+        text = changed(base, "GeosetAnimId None,", f"GeosetAnimId None, {track} {{ Linear, 100: {{ 1, 1, 1 }}, }}")
+        return changed(text, "\t\t{ 20, 0, 60 }", f"\t\t{{ 20, 0, {height} }}")
+
+    check(with_track(CLEAN, "Translation", 100), among=["extent-too-small"])
+    check(with_track(CLEAN, "Scaling", 900), among=["extent-too-small"])
+    marked = CLEAN.replace("\n\tMinimumExtent", "\n\t«MinimumExtent»")
+    check(with_track(marked, "Translation", 900), *["extent-too-small"] * 2)
+
+
+def test_computing_missing_extents_leaves_the_others():
+    old = "\tMinimumExtent { -20, -20, 0 },\n\tMaximumExtent { 20, 20, 60 },\n\tBoundsRadius 42,\n"
+    new = "\tMinimumExtent { -20, 0, 0 },\n\tMaximumExtent { 20, 0, 60 },\n\tBoundsRadius 36.0556,\n"
+    check(changed(CLEAN, "Model", "«Model»", old, ""), "missing-extents", fixed=changed(CLEAN, old, new))
