@@ -51,10 +51,11 @@ def _renumbered(model: Model, order: Sequence[int], meant: Sequence[int], rows: 
 
 
 def close_gaps(model: Model, pivots_by_id: bool) -> list[Edit]:
-    """Keeps the order of the ids. The pivots either have a row for each id, missing ones too, or for each node."""
-    ids = _nodes(model).ids
-    order = sorted(range(len(ids)), key=ids.__getitem__)
-    rank = {position: rank for rank, position in enumerate(order)}
+    """Bones first, then by id. The pivots either have a row for each id, missing ones too, or for each node."""
+    ids, kinds = _nodes(model)[:2]
+    by_id = sorted(range(len(ids)), key=ids.__getitem__)
+    rank = {position: rank for rank, position in enumerate(by_id)}
+    order = sorted(by_id, key=lambda position: kinds[position] != node_order.BONE_RANK)
     if not pivots_by_id:
         return _renumbered(model, order, ids, [rank[position] for position in range(len(ids))])
     tables = model[node_order.node_rows]

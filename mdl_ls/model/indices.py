@@ -1,5 +1,7 @@
 """What the whole numbers in a geoset's tables come to. Each answer is kept with its chunk."""
 
+import re
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +12,22 @@ from mdl_ls.model import tables
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.references import Indices, as_indices
 from mdl_ls.syntax import Rows
+from mdl_ls.syntax.tokens import BLOCK_COMMENT, LINE_COMMENT
 
+_COMMENT = re.compile(LINE_COMMENT + b"|" + BLOCK_COMMENT)
+_ONLY_NUMBERS = bytes.maketrans(b"{},", b"   ")
 _WORTH_SCANNING = 2000
 """Bytes. Below this, NumPy's cost for each call outweighs decoding."""
 
 
+def _bare_text(rows: Rows) -> bytes:
+    return rows.text if rows.plain or b"/" not in rows.text else _COMMENT.sub(b" ", rows.text)
+
+
 def first_fraction(rows: Rows) -> int | None:
     """Which number is the first not to be spelled as a whole one."""
-    if rows.plain and b"." not in rows.text and b"e" not in rows.text and b"E" not in rows.text:
-        return None
-    if rows.text.strip().isdigit():
+    text = _bare_text(rows)
+    if b"." not in text and b"e" not in text and b"E" not in text and (rows.plain or b"n" not in text.lower()):
         return None
     tokens = tables.number_tokens(rows)
     return next((index for index, token in enumerate(tokens) if not token.text.lstrip(b"+-").isdigit()), None)
@@ -30,13 +38,22 @@ def is_whole(table: Entity) -> bool:
     return not table.damaged and all(tables.remembered(rows, first_fraction) is None for rows in table.rows)
 
 
+def _numbers(rows: Rows) -> tables.Floats:
+    """As `tables.numbers`, for whole numbers. Typing `07` must not cost a token for each number of its chunk."""
+    if rows.plain:
+        return tables.numbers(rows)
+    return np.array(list(map(float, _bare_text(rows).translate(_ONLY_NUMBERS).split())))
+
+
 def _distinct(rows: Rows) -> frozenset[int]:
     if rows.plain:
-        try:
-            return frozenset(map(int, set(orjson.loads(b"[%b]" % rows.text.translate(None, b"{}").rstrip(b",")))))
-        except orjson.JSONDecodeError:  # Too large for a float.
-            pass
-    return frozenset(as_indices(tables.numbers(rows)).tolist())
+        text = rows.text.translate(None, b"{}") if rows.shape.width else rows.text
+        first = text[: text.find(b",") + 1]
+        if len(first) * rows.count == len(text) and first * rows.count == text:  # All are the same.
+            text = first
+        with suppress(orjson.JSONDecodeError):  # A number may be too large for a float.
+            return frozenset(map(int, set(orjson.loads(b"[%b]" % text.rstrip(b",")))))
+    return frozenset(as_indices(np.unique(_numbers(rows))).tolist())
 
 
 def distinct(table: Entity) -> frozenset[int]:
@@ -62,11 +79,16 @@ def _largest_in(text: bytes) -> int | None:
 
 
 def _reach(rows: Rows) -> float:
-    text = rows.text
-    if text.strip().isdigit() and len(text) < 100:
+    """The largest number, or infinity if one is negative."""
+    text = _bare_text(rows)
+    if len(text) < 20 and text.strip().isdigit():
         return int(text)
-    if rows.plain and len(text) > _WORTH_SCANNING and b"-" not in text and (largest := _largest_in(text)) is not None:
-        return largest
+    if rows.plain and b"-" not in text:
+        if len(text) < _WORTH_SCANNING:
+            with suppress(orjson.JSONDecodeError):
+                return float(max(orjson.loads(b"[%b]" % text.translate(None, b"{}").rstrip(b","))))
+        elif (largest := _largest_in(text)) is not None:
+            return largest
     found = _distinct(rows)
     return max(found) if min(found) >= 0 else np.inf
 
@@ -76,7 +98,7 @@ def outside(table: Entity, size: int) -> tuple[int, int, int] | None:
     first, count, before = None, 0, 0
     for rows in table.rows:
         if tables.remembered(rows, _reach) >= size:
-            numbers = tables.numbers(rows)
+            numbers = _numbers(rows)
             wrong = np.flatnonzero((numbers < 0) | (numbers >= size))
             first = first or (before + int(wrong[0]), int(as_indices(numbers[wrong[:1]])[0]))
             count += len(wrong)
@@ -122,7 +144,7 @@ def _summary(rows: Indices, vertices: Indices) -> Skin:
 def _chunk_skin(rows: Rows, skip: int) -> tuple[Skin, list[int], list[int]]:
     """The whole vertices in a chunk, and the numbers before and after them."""
     if (Skin, skip) not in rows.memo:
-        numbers = tables.numbers(rows).clip(-(2.0**62), 2.0**62).astype(np.int64)
+        numbers = _numbers(rows).clip(-(2.0**62), 2.0**62).astype(np.int64)
         count = max(len(numbers) - skip, 0) // 8
         end = skip + count * 8
         summary = _summary(numbers[skip:end].reshape(-1, 8), np.arange(count))
@@ -174,7 +196,7 @@ def first_weighted(table: Entity, bones: set[int]) -> tuple[int, int]:
     for rows in table.rows:
         skip, size = -before % 8, rows.count * rows.shape.numbers
         cut = [before // 8] if skip else []
-        whole = () if bones.isdisjoint(_chunk_skin(rows, skip)[0].bones) else tables.numbers(rows)[skip:]
+        whole = () if bones.isdisjoint(_chunk_skin(rows, skip)[0].bones) else _numbers(rows)[skip:]
         parts = [(vertex * 8, np.array(tables.row(table, vertex))) for vertex in cut]
         for start, numbers in [*parts, (before + skip, np.asarray(whole))]:
             values = as_indices(numbers[: len(numbers) // 8 * 8]).reshape(-1, 8)

@@ -15,6 +15,8 @@ from mdl_ls.syntax import Rows, Span, Statement, Token
 
 Indices = NDArray[np.int64]
 
+UNSET = frozenset({-1, 2**32 - 1})
+
 
 class References(NamedTuple):
     """The references in one leaf, all into `field.ref`."""
@@ -92,7 +94,7 @@ def _in_rows(table: Entity) -> Iterator[References]:
 
 def is_unset(index: int) -> bool:
     """Whether an index is -1, in its signed or its unsigned spelling."""
-    return index in (-1, 2**32 - 1)
+    return index in UNSET
 
 
 def slot_of(item: Statement | Entity | Rows) -> int:

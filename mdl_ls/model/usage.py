@@ -10,6 +10,7 @@ from mdl_ls.model.references import is_unset, references_in
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.schema import FILE, KINDS, Kind, Space
 from mdl_ls.schema.materials import MATERIALS, TEXTURE_ANIMS
+from mdl_ls.syntax import Statement
 
 RESOURCES = (Space.MATERIAL, Space.TEXTURE_ANIM, Space.TEXTURE, Space.GLOBAL_SEQUENCE)
 """Each can use only those after it."""
@@ -18,26 +19,27 @@ Use = tuple[Space, int]
 Uses = frozenset[Use]
 
 
-def _references(kind: Kind) -> dict[str, Space]:
-    return {field.name: field.ref for field in kind.members if field.ref and field.ref in RESOURCES}
+def _references(kind: Kind) -> list[tuple[str, Space]]:
+    return [(field.name, field.ref) for field in kind.members if field.ref and field.ref in RESOURCES]
 
 
 _REFERENCES = {kind: _references(kind) for kind in KINDS}
 # Writers leave out a line whose value is 0, so what lacks one of these may mean the first member.
-_IMPLIED = {kind: [name for name in ("MaterialID", "TextureID") if name in kind.fields] for kind in KINDS}
+_IMPLIED = ("MaterialID", "TextureID")
 
 
 def _uses(block: Entity) -> Uses:
     found: list[Use] = []
     for entity in block.walk():
-        if fields := _REFERENCES[entity.kind]:
-            if not entity.items.keys().isdisjoint(fields):
-                for space in {space for name, space in fields.items() if name in entity.items}:
-                    for references in references_in(entity, space):
-                        found += [(space, int(index)) for index in set(references.indices)]
-            for name in _IMPLIED[entity.kind]:
-                if name not in entity.items:
-                    found.append((fields[name], 0))
+        for name, space in _REFERENCES[entity.kind]:
+            item = entity.items.get(name)
+            if item is None:
+                if name in _IMPLIED:
+                    found.append((space, 0))
+            elif type(item) is Statement and name not in entity.repeats:
+                found.append((space, int(item.args[0])))
+            else:
+                found += [(space, int(index)) for refs in references_in(entity, space) for index in set(refs.indices)]
     return frozenset(found)
 
 

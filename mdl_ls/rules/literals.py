@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit
+from mdl_ls.mdx.strings import stored_size
 from mdl_ls.model import Entity, Model, Note, Oddity, tables
 from mdl_ls.model.indices import is_whole, outside_int32
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_notes
@@ -130,8 +131,8 @@ _STRINGS = {kind: _string_fields(kind) for kind in KINDS if kind.heading is Head
 
 def _string_faults(entity: Entity, statement: Statement, limit: int) -> Iterator[Report]:
     text = statement.args[0][1:-1]
-    if len(text) > limit:
-        message = f"this {'name' if limit == NAME_BYTES else 'text'} has {len(text):,} bytes; MDX has room for {limit}"
+    if (size := stored_size(entity.segment, statement)) > limit:
+        message = f"this {'name' if limit == NAME_BYTES else 'text'} has {size:,} bytes; MDX has room for {limit}"
         yield STRING_TOO_LONG.at(entity.arg_span(statement), message)
     if not text.isascii():
         yield STRING_NOT_PORTABLE.at(entity.arg_span(statement), "this text holds characters outside ASCII")

@@ -5,6 +5,7 @@ from functools import partial
 
 from mdl_ls.edits import Edit, layout
 from mdl_ls.model import Entity, Model, derived, fact, spaces
+from mdl_ls.model.entities import integer_of
 from mdl_ls.model.indices import is_whole
 from mdl_ls.model.references import References, is_unset, references_in, referring_fields, referring_kinds, slot_of
 from mdl_ls.model.soundness import is_sound
@@ -188,14 +189,15 @@ def _faults(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) ->
 
 def _check_references(space: Space, kind: Kind) -> None:
     fields = referring_fields(kind, space)
-    name, is_optional = fields[0].name, fields[0].optional_ref
+    name, is_optional, others = fields[0].name, fields[0].optional_ref, {field.name for field in fields[1:]}
 
     def references(entities: list[Entity], size: int | None) -> Iterator[Report]:
         if size is None:
             return
         for entity in entities:
             item = entity.items.get(name)
-            if len(fields) == 1 and name not in entity.repeats:  # Spares thousands of tracks and bones a closer look.
+            # Spares thousands of tracks, bones and layers a closer look.
+            if name not in entity.repeats and (not others or others.isdisjoint(entity.items)):
                 if item is None and is_optional:
                     continue
                 if type(item) is Statement and (0 <= int(item.args[0]) < size if item.shape == "i" else is_optional):
@@ -216,7 +218,8 @@ def animated_geosets(animation: Entity) -> tuple[int, ...] | None:
     """The `GeosetId` of each, of which there should be one. None where it cannot be read."""
     if animation.broken or (animation.damaged and "GeosetId" not in animation.items):
         return None
-    return tuple([int(found.indices[0]) for found in references_in(animation, Space.GEOSET)])
+    lines = [line for line in animation.all("GeosetId") if isinstance(line, Statement)]
+    return tuple([integer_of(line, GEOSET_ANIM.fields["GeosetId"]) for line in lines])
 
 
 @checks_model(animated_geosets, spaces.SIZES[Space.GEOSET], is_sound)

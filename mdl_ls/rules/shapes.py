@@ -10,6 +10,7 @@ from mdl_ls.schema import FIELDS, TRACK, Field, Form, Heading
 from mdl_ls.schema.common import IN_TAN, OUT_TAN
 from mdl_ls.schema.emitters import SEGMENT_COLOR
 from mdl_ls.schema.geometry import SKIN_WEIGHTS
+from mdl_ls.schema.header import SEQUENCE
 from mdl_ls.schema.types import INTS, NOTHING, SKIN, STRING
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Header, Leaf, Rows, Span, Statement, excerpt
@@ -152,6 +153,13 @@ def fractions_for_indices(entities: list[Entity]) -> Iterator[Report]:
                 message = f"`{entity.field.name}` takes whole numbers, not `{excerpt(token.text)}`"
                 yield VALUE_SHAPE.at(entity.segment.span(rows, token), message)
                 break
+
+
+@checks_blocks(SEQUENCE)
+def missing_intervals(sequences: list[Entity]) -> Iterator[Report]:
+    for sequence in sequences:
+        if "Interval" not in sequence.items and not sequence.damaged:
+            yield MISSING_VALUE.at(sequence.name_span(), "this sequence has no `Interval`")
 
 
 @checks_blocks(SKIN_WEIGHTS, SEGMENT_COLOR)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from mdl_ls.edits.renumber import renumber
 from mdl_ls.model import Entity, Model, derived, fact, indices, spaces, tables
 from mdl_ls.model.bindings import matrix_groups, skin_table
 from mdl_ls.model.counts import matrix_lines
-from mdl_ls.model.references import as_indices, is_unset
+from mdl_ls.model.references import UNSET, as_indices
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_model
@@ -99,8 +100,8 @@ def vertex_groups(geosets: list[Entity], has_bones: bool, hive: bool) -> Iterato
             continue
         if groups is None or geoset.damaged or (hive and not has_bones):
             continue
-        empty = [index for index, group in enumerate(groups) if not group or is_unset(group[0])]
-        if block and empty:
+        if block and not (all(groups) and UNSET.isdisjoint(chain.from_iterable(groups))):
+            empty = [index for index, group in enumerate(groups) if not group or not UNSET.isdisjoint(group)]
             message = f"this matrix group names no bone{and_more(len(empty) - 1, 'group')}"
             yield EMPTY_MATRIX_GROUP.at(block.name_span(matrix_lines(block)[empty[0]]), message)
         if not groups and not hive:

@@ -9,6 +9,8 @@ from mdl_ls.rules.base import Fix, replacing
 from mdl_ls.syntax import Block, Closer, Comment, Header, Node, Problem, Rows, Segment, Span, Statement
 from mdl_ls.syntax.tokens import NUMBERS
 
+_LONGEST_LINE = 4096
+_BEFORE_VALUE = re.compile(rb"[ \t]*+(?:(?:static[ \t]++)?+[A-Za-z_]\w*+[ \t]++|[-+]?+\d++:[ \t]*+)?+")
 _AFTER_STRING = re.compile(rb"[ \t]*+[,{]?+[ \t]*+$")
 
 
@@ -57,6 +59,14 @@ def _commenting_out(segment: Segment) -> Fix:
     return Fix("Make it a comment", edits)
 
 
+def _value_start(segment: Segment, offset: int) -> int | None:
+    """Where the value begins on the line that leads up to an offset: after any keyword or time."""
+    before = layout.text_of(Span(segment, max(offset - _LONGEST_LINE, 0), offset))
+    start = max(before.rfind(b"\n"), before.rfind(b"\r")) + 1
+    match = _BEFORE_VALUE.match(before, start) if start or offset <= _LONGEST_LINE else None
+    return offset - len(before) + match.end() if match else None
+
+
 def repair(segment: Segment, problem: Problem) -> Fix | None:
     span, message = Span(segment, problem.start, problem.end), problem.message
     leaf = segment.leaf_at(problem.start)
@@ -66,12 +76,22 @@ def repair(segment: Segment, problem: Problem) -> Fix | None:
     if message.startswith("this string has no closing"):
         text = layout.text_of(span)
         tail = _AFTER_STRING.search(text, max(len(text) - 64, 1))
+        value = _value_start(segment, problem.start)
+        if tail and tail.start() == 1 and value is not None and value < problem.start:
+            return _inserting('Add the opening `"`', segment, value, b'"')
         return _inserting('Add the closing `"`', segment, problem.start + (tail.start() if tail else 0), b'"')
     if message.startswith("this comment has no closing"):
         return _inserting("End the comment on this line", segment, problem.end, b" */")
     if message.startswith("a comma is missing before"):
         before = leaf.text[: problem.start - start].rstrip()
         return _inserting("Add the comma", segment, start + len(before), b",")
+    if message.startswith("a number is missing after this comma"):
+        if leaf.starts_line and leaf.text[problem.end - start :].lstrip(b" \t")[:1] in b"\r\n":
+            return _inserting("Add the closing `}`", segment, problem.start, b" }")
+        return replacing("Delete the comma", span, b"")
+    if message.startswith("these numbers have no opening"):
+        value = _value_start(segment, problem.start)
+        return None if value is None else _inserting("Add the opening `{`", segment, value, b"{ ")
     if message.startswith("this `{` has no closing") and isinstance(leaf, Statement):
         numbers = [token for token in leaf.tokens() if token.kind in NUMBERS and start + token.start > problem.start]
         on_line = [token for token in numbers if b"\n" not in leaf.text[problem.start - start : token.start]]

@@ -4,6 +4,7 @@ import random
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import groupby
 
 import pytest
 
@@ -33,7 +34,9 @@ def meaning(data):
     pivots = dict(enumerate(map(repr, tables.values(table).tolist()))) if table else {}
 
     def indices(block):
-        return [list(map(int, found.indices)) for space in POSITIONAL for found in references_under(block, space)]
+        """A key that only repeats its neighbours may go."""
+        named = [(s.value, int(n)) for s in POSITIONAL for found in references_under(block, s) for n in found.indices]
+        return [reference for reference, _ in groupby(named)]
 
     def vertices(geoset):
         if skin := geoset.child("SkinWeights"):
@@ -45,8 +48,9 @@ def meaning(data):
     return {
         "nodes": sorted(repr((node.name, names.get(node.integer("Parent")), indices(node))) for node in nodes),
         "pivots": {repr((node.name, pivots[id_])) for node, id_ in zip(nodes, ids, strict=True) if id_ in pivots},
+        "rows": len(pivots),
         "vertices": [vertices(geoset) for geoset in model.blocks(geometry.GEOSET)],
-        "others": [[index for found in indices(block) for index in found] for block in others],
+        "others": [indices(block) for block in others],
         "sizes": [model[spaces.SIZES[space]] for space in spaces.HOMES],
         "comments": Counter(token.text.strip() for token in tokenize(data) if token.text.startswith(b"//")),
     }
@@ -58,7 +62,8 @@ def fixed_soundly(data):
     if fixed != data and Model.of(data)[is_sound]:
         before, after = meaning(data), meaning(fixed)
         assert before.pop("pivots") <= after.pop("pivots")  # A node that had none may get a spare one.
-        assert before.pop("comments") <= after.pop("comments")
+        lost = before.pop("comments") - after.pop("comments")
+        assert lost.total() <= before.pop("rows") - after.pop("rows")  # A missing node's pivot takes its comment along.
         assert after == before
     return fixed
 

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from tests.markup import CASES, CLEAN, TORCH, changed, check
+from tests.markup import CASES, CLEAN, TORCH, changed, check, edited, reports_of
 
 HD = (CASES / "v1100-game-dialect.mdl").read_text()
 VERSION = CLEAN[: CLEAN.index("Model")]
@@ -34,7 +36,7 @@ def test_duplicate_properties():
     check(changed(TORCH, "\tRows 1,\n", "\tRows 1,\n\t«Rows» 2,\n"), "duplicate-property: twice", fixed=TORCH)
     text = changed(TORCH, "\tAlpha 3", "\tstatic Alpha 1,\n\t«Alpha» 3")
     check(text, "duplicate-property: both fixed and animated", fixed=TORCH)
-    check(changed(HD, "TextureID 3 <= 3", "«TextureID» 3 <= 2"), "duplicate-property")
+    check(changed(HD, "TextureID 3 <= 3", "TextureID 3 <= «2»"), "hd-slot")
     check(changed(TORCH, "ObjectId 1,", "ObjectId 1, DontInherit { Scaling }, DontInherit { Rotation },"))
 
 
@@ -134,6 +136,17 @@ def test_comments_in_data():
 def test_the_repair_of_a_syntax_error(old, new):
     pairs = [part for pair in zip(old.split("|"), new.split("|"), strict=True) for part in pair]
     assert not check(changed(TORCH, *pairs), "syntax-error", fixed=TORCH)[0].fixes[0].safe
+
+
+def test_the_repair_puts_back_any_deleted_brace_or_quote():
+    """But for the `}` of `SegmentColor`, which leaves a comma that looks like the fault."""
+    for match in re.finditer(r'[{}"]', TORCH):
+        line = TORCH[TORCH.rfind("\n", 0, match.start()) : match.end() + 1]
+        if "//" not in line and line != "\n\t},":
+            text = TORCH[: match.start()] + TORCH[match.end() :]
+            model, reports = reports_of(text.encode())
+            [report] = [report for report in reports if report.severity == "error"]
+            assert edited(text, report.fixes[0].edits, model).split() == TORCH.split()
 
 
 def test_notes_outside_any_block_become_comments():
