@@ -6,6 +6,7 @@ from functools import partial
 
 from mdl_ls.edits import Edit, layout
 from mdl_ls.model import Entity, Model, Note, Oddity, fact, spaces, timeline
+from mdl_ls.model.references import slot_of
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model, checks_notes, replacing
 from mdl_ls.rules.placing import pointing_at, removing
 from mdl_ls.rules.versions import needed_version
@@ -106,10 +107,10 @@ def _repeated(entity: Entity, name: str, items: list[Statement | Entity]) -> Rep
 def repeated_fields(entities: list[Entity]) -> Iterator[Report]:
     for entity in [entity for entity in entities if entity.repeats]:
         for name in entity.repeats:
-            if not entity.kind.fields[name].repeats:
-                # A slot that `<=` fills twice has a rule of its own.
-                items = [item for item in entity.all(name) if isinstance(item, Entity) or item.shape != "i<=i"]
-                yield from [_repeated(entity, name, items)] if len(items) > 1 else ()
+            by_slot: dict[int, list[Statement | Entity]] = {}
+            for item in () if entity.kind.fields[name].repeats else entity.all(name):
+                by_slot.setdefault(slot_of(item), []).append(item)
+            yield from (_repeated(entity, name, items) for items in by_slot.values() if len(items) > 1)
 
 
 @checks_blocks(VERSION)
