@@ -106,5 +106,5 @@ def test_a_value_stored_under_a_track_is_what_a_sequence_without_keys_shows():
 
 
 def test_hiding_levels_a_curve_between_zeros():
-    text = "$0GeosetAnim { Alpha 2 { Hermite, 0: 0, InTan 0, OutTan 3, 10: 0, InTan 0, OutTan 0, } }"
+    text = "$0GeosetAnim { Alpha { Hermite, 0: 0, InTan 0, OutTan 3, 9: 0, InTan 0, OutTan 0, 20: 0, } }"
     assert "OutTan 3" not in after(text, 'Show only in "b"')
