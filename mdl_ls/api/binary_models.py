@@ -55,6 +55,14 @@ def encode(text: bytes) -> tuple[bytes, str | None]:
     return binary, "\n".join(_with_lines(model, text, notices)) or None
 
 
+def is_tidied(old: bytes, new: bytes) -> bool:
+    """Whether `new` is only `old` after a round trip, so that there is no reason to replace the file."""
+    try:
+        return old == new or (mdx.chunk_sizes(old) == mdx.chunk_sizes(new) and encode(mdx.decode(old))[0] == new)
+    except MdlError:
+        return False
+
+
 def _why_unreadable(model: Model) -> list[mdx.Remark]:
     from mdl_ls.rules import Checker  # Only a refusal waits for the rules.
 

@@ -44,7 +44,8 @@ def convert(data: bytes, format_: Format, replaced: bytes | None = None, setting
     if format_ is Format.MDX:
         return Converted(mdx.decode(data, fan_dialect=settings.dialect == "fan"))
     if format_ is Format.MDL:
-        return Converted(*binary_models.encode(data))
+        binary, notice = binary_models.encode(data)
+        return Converted(replaced if replaced and binary_models.is_tidied(replaced, binary) else binary, notice)
     with _one_error_type():
         if format_ is Format.DOO:
             return Converted(doo_support.to_json(doo_support.loads(data)).encode())

@@ -5,11 +5,12 @@ how an older release tells it from prose, and refuses the text instead of losing
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.syntax import Comment, Leaf, Span, Tree, parse
+from mdl_ls.syntax import Comment, Leaf, Segment, Span, Tree, parse
 
 ITEMS = {
     "static": "The fixed value under this track. It shows in a sequence where the track has no keys.",
@@ -27,6 +28,7 @@ ITEMS = {
     "order": "The order in which this block's tracks are stored.",
     "kinds": "The stored kinds of the index lists. They hold until the lists change.",
     "sizes": "The stored lengths of these lists, which are 0 or do not add up. They hold until the lists change.",
+    "total": "How many numbers these lists held when their `sizes` were noted.",
     "width": "How many bytes each of these numbers takes, where that is not what the version implies.",
     "variant": "The camera's variant: the top byte of its size.",
     "extra": "Twelve bytes of unknown meaning that camera variants 1 and 2 have.",
@@ -73,14 +75,25 @@ class Item(NamedTuple):
 
 def all_items(tree: Tree) -> Iterator[Item]:
     for segment in tree.segments:
-        leaves = segment.leaves
-        for index in [index for index, leaf in enumerate(leaves) if type(leaf) is Comment and b"mdx:" in leaf.text]:
-            comment = leaves[index]
-            while index and type(leaves[index]) is Comment and not leaves[index].starts_line:
-                index -= 1
-            subject = None if type(leaves[index]) is Comment else leaves[index]
+        subject, last = None, -1
+        for index in [index for index, leaf in enumerate(segment.leaves) if type(leaf) is Comment]:
+            comment = segment.leaves[index]
+            if comment.starts_line:
+                subject = None
+            elif index != last + 1:
+                subject = segment.leaves[index - 1]
+            last = index
             for name, value in items_in(comment.text.lstrip()):
                 yield Item(name, value, segment.span(comment), subject)
+
+
+def item_names(segment: Segment, subject: Leaf) -> set[str]:
+    """The names of the items that trail one statement or heading."""
+    index, names = bisect_right(segment.offsets, segment.offset_of(subject)), set[str]()
+    while index < len(segment.leaves) and type(leaf := segment.leaves[index]) is Comment and not leaf.starts_line:
+        names.update(name for name, _ in items_in(leaf.text.lstrip()))
+        index += 1
+    return names
 
 
 def keeps_comments(before: bytes, after: bytes) -> bool:

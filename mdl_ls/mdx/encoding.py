@@ -130,9 +130,8 @@ def _unknown_chunk(value: bytes) -> bytes:
 def encode(model: Model) -> Encoded:
     """Raises `Unstorable`."""
     tree, entities = model.tree, [entity for root in model.roots for entity in root.walk()]
-    if tree.refusal or not tree.has_blocks or any(segment.problems for segment in tree.segments):
-        raise Unstorable
-    if any(entity.damaged for entity in entities):
+    is_broken = any(segment.problems for segment in tree.segments)
+    if tree.refusal or not tree.has_blocks or is_broken or any(entity.damaged for entity in entities):
         raise Unstorable
     version = model[format_version]
     if version is None:

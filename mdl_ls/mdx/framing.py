@@ -69,3 +69,8 @@ def frames(data: bytes) -> tuple[list[Frame], bytes]:
             raise Damage(f"at byte {at}, this file passes the limit of {MAX_CHUNKS:,} chunks", at)
         at = end
     return found, data[at:]
+
+
+def chunk_sizes(data: bytes) -> list[tuple[bytes, int]]:
+    """What a round trip leaves the same, and is quick to compare."""
+    return sorted([(tag, end - start) for tag, start, end in frames(data)[0] if end > start])

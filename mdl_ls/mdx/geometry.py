@@ -36,7 +36,7 @@ def _array(tag: bytes, stored: bytes, element_size: int) -> bytes:
 
 
 def _words(tag: bytes, numbers: list[int]) -> bytes:
-    return _array(tag, np.array(numbers, np.int64).astype("<u4").tobytes(), 4)
+    return _array(tag, b"".join(map(word, numbers)), 4)
 
 
 class Vectors(Part):
@@ -160,6 +160,15 @@ def _shown_lists(kinds: list[int], sizes: list[int], total: int) -> tuple[list[i
     return [kind for kind, size in zip(kinds, sizes, strict=False) if size], [size for size in sizes if size]
 
 
+def _size_items(sizes: list[int], total: int) -> list[bytes]:
+    return [comments.list_item("sizes", sizes), b"total=%d" % total]
+
+
+def _noted_sizes(block: Entity, total: int, writer: Writer) -> list[int] | None:
+    sizes = writer.noted(block.head, "sizes", comments.whole_numbers)
+    return sizes if writer.noted(block.head, "total", comments.whole_number) == total else None
+
+
 def _read_words(reader: Reader, tag: bytes) -> list[int]:
     numbers: list[int] = np.frombuffer(reader.array(tag, 4), "<u4").tolist()
     return numbers
@@ -182,7 +191,7 @@ class Faces(Part):
         kinds, sizes = _shown_lists(stored_kinds, stored_sizes, len(indices) // 2)
         faces.args = b" %d %d" % (len(sizes), len(indices) // 2)
         if (kinds, sizes) != (stored_kinds, stored_sizes):
-            faces.items += comments.list_item("kinds", stored_kinds), comments.list_item("sizes", stored_sizes)
+            faces.items += comments.list_item("kinds", stored_kinds), *_size_items(stored_sizes, sum(sizes))
         start, primitives = 0, None
         for (kind, size), lists in groupby(zip(kinds, sizes, strict=True)):
             if primitives is None or primitives.field.bit != kind:
@@ -201,7 +210,7 @@ class Faces(Part):
         for primitives in faces.children if faces else ():
             kinds += [primitives.field.bit or 0] * primitives.row_count
             sizes += _list_sizes(primitives)
-        if faces and (noted_sizes := writer.noted(faces.head, "sizes", comments.whole_numbers)) is not None:
+        if faces and (noted_sizes := _noted_sizes(faces, sum(sizes), writer)) is not None:
             noted_kinds = writer.noted(faces.head, "kinds", comments.whole_numbers) or []
             if _shown_lists(noted_kinds, noted_sizes, len(indices) // 2) == (kinds, sizes):
                 kinds, sizes = noted_kinds, noted_sizes
@@ -220,7 +229,7 @@ class Groups(Part):
             raise MdlError(f"a matrix group has {max(sizes):,} bones, which is past the limit of {self._MOST_IDS:,}")
         groups.args = b" %d %d" % (len(sizes), len(stored) // 4)
         if sizes != stored_sizes:
-            groups.items.append(comments.list_item("sizes", stored_sizes))
+            groups.items += _size_items(stored_sizes, len(ids))
         for start, end in pairwise(accumulate(sizes, initial=0)):
             groups.line(
                 MATRICES.name, b"Matrices { %b }," % b", ".join(ids[start:end]) if end > start else b"Matrices { },"
@@ -237,7 +246,7 @@ class Groups(Part):
         if ids and not least <= min(ids) <= max(ids) <= most:
             line = next(line for line in lines if not all(least <= int(id_) <= most for id_ in line.args))
             writer.refuse(entity.value_span(line), out_of_range(MATRICES.name, 4))
-        noted = writer.noted(groups.head, "sizes", comments.whole_numbers) if groups else None
+        noted = _noted_sizes(groups, len(ids), writer) if groups else None
         if noted is not None and _shown_sizes(noted, len(ids)) == sizes:
             sizes = noted
         return _words(b"MTGC", sizes) + _words(b"MATS", ids)

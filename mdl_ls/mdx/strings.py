@@ -4,6 +4,9 @@ import re
 from collections.abc import Container
 from urllib.parse import unquote_to_bytes
 
+from mdl_ls.mdx.comments import item_names
+from mdl_ls.syntax import Segment, Statement
+
 # Besides the quote: what editors drop, split lines on or offer to remove.
 _UNSAFE = '"\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff'
 _NEEDS_ESCAPES = re.compile(f"[{_UNSAFE}]")
@@ -38,3 +41,8 @@ def stored(text: bytes, items: Container[str]) -> bytes:
     if "crlf" in items:
         text = _LINE_BREAK.sub(b"\r\n", text)
     return unquote_to_bytes(text) if "escaped" in items else text
+
+
+def stored_size(segment: Segment, statement: Statement) -> int:
+    """How many bytes the string of a statement or heading takes in MDX."""
+    return len(stored(statement.args[0][1:-1], item_names(segment, statement)))

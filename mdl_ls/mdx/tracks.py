@@ -77,20 +77,19 @@ class Tracks(Part):
 
     def decode(self, reader: Reader, draft: Draft) -> None:
         found: list[Field] = []
+        inner = draft
         while field := self._fields.get(reader.peek()):
-            owner = draft
-            if self._within and field in self._inner:
-                owner = next((block for block in draft.blocks(LAST) if block.field is self._within), draft)
-                if owner is draft:
-                    owner = draft.only_block(self._within)
-                    draft.move_last(self._within.name)
+            if self._within and field in self._inner and inner is draft:
+                inner = draft.only_block(self._within)
+                draft.move_last(self._within.name)
+            owner = inner if field in self._inner else draft
             track = owner.block(field, LAST)
             if field in self._statics and (stored := owner.stored.pop(field.name, None)):
                 owner.withdraw(field.name)
                 track.items += self._statics[field].hide(b"static", stored)
             decode_track(reader, track)
             found.append(field)
-        if self._inner and sum(inner for inner, _ in groupby(field in self._inner for field in found)) > 1:
+        if self._inner and sum(is_inner for is_inner, _ in groupby(field in self._inner for field in found)) > 1:
             draft.items.append(b"order=" + b",".join([field.tag or b"" for field in found]))
 
     def _in_text(self, entity: Entity) -> list[Entity]:

@@ -46,7 +46,8 @@ def growth(path):
         seconds = [best_seconds(work, data, rounds=2) for data in inputs]
         peaks = [peak_bytes(work, data) / 1e6 for data in inputs]
         sizes = [len(data) / 1e6 for data in inputs]
-        grown = f"linear: size x{sizes[1] / sizes[0]:.1f}, time x{seconds[1] / seconds[0]:.1f}, memory x{peaks[1] / peaks[0]:.1f}"
+        size, time, memory = (f"x{large / small:.1f}" for small, large in (sizes, seconds, peaks))
+        grown = f"linear: size {size}, time {time}, memory {memory}"
         rows.append((f"{name}, {sizes[1]:.0f} MB (peak {peaks[1]:.0f} MB)", seconds[1], None, grown))
     return rows
 
