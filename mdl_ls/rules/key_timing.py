@@ -125,17 +125,19 @@ def late_openings(timing: Timing, keys: Positions, cuts: Positions) -> Iterator[
     faults: dict[int, list[int]] = {}
     for fault in ((change > (0 if timing.hive else _UNSEEN)) & (table.times[first] != starts)).nonzero()[0].tolist():
         faults.setdefault(int(owners[fault]), []).append(fault)
+    in_order = ~table.any_in_track(table.gaps < 0)
     for owner, own in faults.items():
         track, fault = table.tracks[owner], own[0]
         if track.choice("interpolation") in (None, "DontInterp"):
             continue
         noun, openings = "sequence" if shared[fault] else "global sequence", dict.fromkeys(map(int, starts[own]))
+        fix = Fix("Repeat the first key at the start", partial(tracks.insert_keys, track=track, values=openings))
         yield MISSING_OPENING_KEY.at(
             table.span(int(first[fault])),
             f"the {noun} starts at {starts[fault]:.0f}, but its first `{track.field.name}` key is at "
             f"{time_of(table, first[fault])}{and_more(len(own) - 1, noun)}",
             Related("the sequence", partial(sequence_span, index=int(sequence[fault]))) if shared[fault] else None,
-            Fix("Repeat the first key at the start", partial(tracks.insert_keys, track=track, values=openings)),
+            fix if in_order[owner] else None,
         )
 
 

@@ -31,7 +31,7 @@ VISIBILITY_GAP = Rule(
     in a newly added animation. Blizzard's models also leave out keys on purpose where a thing should show. So this is
     reported only if it is hidden in at least two sequences, in most of those that have keys, and in more than lack
     them. A gap in a `Decay` or `Portrait` sequence does not count, nor do those of a part that shows in an `Alternate`
-    form.
+    form or in every `Stand`.
     """,
 )
 NEVER_VISIBLE = Rule(
@@ -46,7 +46,6 @@ NEVER_VISIBLE = Rule(
 
 _SHOWN_ON_PURPOSE = ("decay", "portrait")
 _MOST_NAMED = 3
-_PAIRS_AT_ONCE = 2**16
 
 
 class _Showing(NamedTuple):
@@ -84,7 +83,8 @@ def _gap(track: Entity, showing: _Showing, sequences: tuple[SequenceInfo, ...]) 
         return None
     words = {index: words_of(sequences[index].name) for index in (~showing.keyed).nonzero()[0].tolist()}
     gaps = [index for index, found in words.items() if found.isdisjoint(_SHOWN_ON_PURPOSE)]
-    if not gaps or any("alternate" in found for found in words.values()):
+    stands = {index for index, (name, _) in enumerate(sequences) if "stand" in words_of(name)}
+    if not gaps or any("alternate" in found for found in words.values()) or (stands and stands <= words.keys()):
         return None
     names = [f'"{excerpt(sequences[index].name)}"' for index in gaps[:_MOST_NAMED]]
     names += [counted(len(gaps) - _MOST_NAMED, "other sequence")] * (len(gaps) > _MOST_NAMED)
@@ -112,14 +112,14 @@ def visibility(
 ) -> Iterator[Report]:
     parts = [part for entity in entities for part in (entity.children if entity.kind is MATERIAL else [entity])]
     switches = list(filter(None, map(_switch, parts))) if timeline.are_sound(intervals) else []
-    hidden_tracks, step = set[Entity](), _PAIRS_AT_ONCE // (len(sequences) + 1) + 1
-    for start in range(0, len(switches), step):
-        some = switches[start : start + step]
-        for track, showing in zip(some, _showings(some, schedule_of(intervals)), strict=True):
-            if showing and showing.hidden.all():
-                hidden_tracks.add(track)
-            elif showing and (report := _gap(track, showing, sequences)):
-                yield report
+    # Both faults need keys in most sequences. This also keeps tracks times sequences within the size of the file.
+    switches = [track for track in switches if track.row_count * 2 > len(sequences)]
+    showings, hidden_tracks = _showings(switches, schedule_of(intervals)) if switches else [], set[Entity]()
+    for track, showing in zip(switches, showings, strict=True):
+        if showing and showing.hidden.all():
+            hidden_tracks.add(track)
+        elif showing and (report := _gap(track, showing, sequences)):
+            yield report
     for entity in entities:
         faded = entity.children if entity.kind is MATERIAL else [entity] if entity.kind is GEOSET_ANIM else []
         if faded and not entity.damaged and all(_is_always_hidden(part, hidden_tracks) for part in faded):

@@ -220,6 +220,7 @@ def test_odd_numbers_break_no_check(odd, preset, caplog):
 
 def test_the_hive_checker_is_stricter_about_keys():
     light(track("«150»: 1,; 200: 1.005,"), "missing-opening-key", preset="hive")
+    assert not light(track("«150»: 1,; «120»: 2,"), "missing-opening-key", "key-order", preset="hive")[0].fixes
     light(track("100: 1,; 300: 1,", "Visibility", "«Linear»"), "interpolated-visibility", preset="hive")
     curved = "; ".join(f"{time}: 1,|InTan 0,|OutTan 9," for time in (100, "«150»", 200))
     light(track(curved, kind="Hermite"), "redundant-key", preset="hive")

@@ -34,6 +34,7 @@ def test_an_emitter_in_a_new_last_sequence():
         (["Stand", "Walk", "Attack", "Death", "Spell"], ["100: 0", "200: 0", "300: 1", "400: 1"]),
         (["Stand", "Walk", "Attack"], ["100: 0", "200: 0", "250: 1"]),
         (["Decay Flesh", "Decay Bone", "Stand", "Walk"], ["100: 0", "200: 0"]),
+        (["Birth", "Death", "Stand"], ["100: 0", "200: 0"]),
         (["Stand", "Walk", "Decay Bone"], ["100: 0", "200: 0"]),
         (["Stand", "Walk", "Stand Alternate"], ["100: 0", "200: 0"]),
     ],
