@@ -9,6 +9,7 @@ from mdl_ls.edits.node_rows import rearrange_node_rows
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces, tables
+from mdl_ls.model.bindings import skin_table
 from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.references import References, references_in, references_under
 from mdl_ls.model.soundness import require_sound
@@ -85,7 +86,7 @@ def lists_each_bone(geoset: Entity) -> bool:
 
     Tools disagree on whether a skin names a bone or a group. In such a geoset both are the same, and must stay so.
     """
-    groups = geoset.child("Groups") if geoset.child("SkinWeights") else None
+    groups = geoset.child("Groups") if skin_table(geoset) else None
     lines = matrix_lines(groups) if groups else []
     return bool(lines) and all(list(map(int, line.args)) == [index] for index, line in enumerate(lines))
 

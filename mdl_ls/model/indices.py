@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,11 @@ from numpy.typing import NDArray
 from mdl_ls.model import tables
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.references import Indices, as_indices
-from mdl_ls.syntax import Rows
+from mdl_ls.syntax import Rows, Span
 from mdl_ls.syntax.tokens import BLOCK_COMMENT, LINE_COMMENT
 
 _COMMENT = re.compile(LINE_COMMENT + b"|" + BLOCK_COMMENT)
+_WHOLE = re.compile(rb"[-+]?\d+")
 _ONLY_NUMBERS = bytes.maketrans(b"{},", b"   ")
 _WORTH_SCANNING = 2000
 """Bytes. Below this, NumPy's cost for each call outweighs decoding."""
@@ -104,6 +106,19 @@ def outside(table: Entity, size: int) -> tuple[int, int, int] | None:
             count += len(wrong)
         before += rows.count * rows.shape.numbers
     return (*first, count) if first else None
+
+
+def span_of(table: Entity, index: int) -> Span:
+    """As `tables.number_span`, for whole numbers, without making a token of each number before it."""
+    rest = index
+    for rows in table.rows:
+        if rest < (size := rows.count * rows.shape.numbers):
+            if rows.plain or b"/" in rows.text:
+                break
+            start, end = next(islice(_WHOLE.finditer(rows.text), rest, None)).span()
+            return Span(table.segment, table.segment.offset_of(rows) + start, table.segment.offset_of(rows) + end)
+        rest -= size
+    return tables.number_span(table, index)
 
 
 class Tally(NamedTuple):

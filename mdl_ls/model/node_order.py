@@ -45,10 +45,10 @@ def _ranks(node: Entity) -> int | None:
     return None if node.damaged and "ObjectId" not in node.items else _RANKS[node.kind]
 
 
-@derived(spaces.node_ids, _ranks, spaces.SIZES[Space.NODE])
-def nodes(ids: tuple[int, ...], ranks: tuple[int, ...], size: int | None) -> Nodes | None:
-    """None while a fault in the text makes the ids uncertain."""
-    if size is None or None in ranks:
+@derived(spaces.node_ids, _ranks, spaces.SIZES[Space.NODE], spaces.block_counts)
+def nodes(ids: tuple[int, ...], ranks: tuple[int, ...], size: int | None, counts: Counter[str]) -> Nodes | None:
+    """None while a fault in the text makes the ids uncertain, or a block that is never read may have one."""
+    if size is None or None in ranks or counts["SoundEmitter"]:
         return None
     shared = [id_ for id_, count in Counter(ids).items() if count > 1] if len(set(ids)) < size else []
     highest = max(ids, default=-1)

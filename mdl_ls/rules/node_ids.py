@@ -113,7 +113,7 @@ def _duplicates(model: Model, nodes: Nodes, sound: bool) -> Iterator[Report]:
     found = list(intruders(nodes).items())
     title = "Give this node its own id and pivot" if len(found) == 1 else "Give every node its own id and pivot"
     for number, (position, keeper) in enumerate(found[:_MOST_DUPLICATES], start=1):
-        message = f"id {nodes.ids[position]} is taken by a `{NODE_KINDS[nodes.ranks[keeper]].name}`"
+        message = f"id {nodes.ids[position]} is taken by another node (`{NODE_KINDS[nodes.ranks[keeper]].name}`)"
         yield DUPLICATE_OBJECT_ID.at(
             _id_span(model, position),
             message + and_more((len(found) - number) * (number == _MOST_DUPLICATES), "duplicate"),
@@ -152,7 +152,7 @@ def _out_of_order(model: Model, nodes: Nodes, fix: Fix | None) -> Iterator[Repor
                 message = (
                     f"id {nodes.ids[second]} comes after id {nodes.ids[first]} in the text"
                     if order is in_text
-                    else f"this `{kind}` has a lower id than a `{other}`, whose kind comes first"
+                    else f"this `{kind}` has a lower id than some `{other}`, whose kind comes first"
                 )
                 related = pointing_at("the higher id", NODE_KINDS, [first], "ObjectId")
                 yield OBJECT_ID_ORDER.at(_id_span(model, second), message, *related, fix)

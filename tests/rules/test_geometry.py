@@ -28,6 +28,8 @@ MARKED = ("Geoset {", "«Geoset» {")
         (CLEAN, (UVS, "", *MARKED), "uv-set-count: no `TVertices`"),
         (CLEAN, (UVS, UVS * 16 + UVS.replace("TVertices", "«TVertices»")), "uv-set-count: 17 UV sets"),
         (CLEAN, ("0, 2, 3 }", "0, «4», 9 }"), "face-index: vertex 4 but the geoset has 4 vertices (0 to 3) (and 1"),
+        (CLEAN, ("0, 2, 3 }", "+0, «07», 3 }"), "face-index: vertex 7"),
+        (CLEAN, ("0, 2, 3 },", "0, «7», 3 }, // 9.5, 12"), "face-index: vertex 7"),
         (CLEAN, ("0, 2, 3 }", "0, «-1», 3 }"), "face-index"),
         (CLEAN, ("1 6", "1 5", "{ 0, 1, 2, 0, 2, 3 }", "«{» 0, 1, 2, 0, 2 }"), "face-count: 5 indices"),
         (CLEAN, ("1 6", "1 26", "{ 0, 1, 2, 0,", "«{» " + "1, " * 24), "face-count: 26 indices"),

@@ -81,6 +81,18 @@ def test_a_node_without_an_id_takes_its_position():
     check(changed(TORCH, "\tObjectId 0,\n", "", "\tObjectId 2,\n", ""), among=["object-id-gap", "object-id-order"])
 
 
+def test_nothing_follows_from_ids_while_a_block_of_unknown_syntax_may_have_one():
+    text = skeleton(bone("a", 0), bone("s", 1, kind="SoundEmitter"), helper("h", 2), pivots=[5, 6, 7])
+    check(text, among=["object-id-gap", "pivot-count"])
+
+
+def test_an_empty_skin_does_not_change_how_groups_are_renumbered():
+    geoset = "Geoset { SkinWeights 0 { } VertexGroup { 1, } Groups { Matrices { %d }, Matrices { %d }, } }"
+    text = skeleton(helper("h", 0), bone("b", "«1»"), pivots=[5, 6], more=geoset % (0, 1))
+    fixed = skeleton(bone("b", 0), helper("h", 1), pivots=[6, 5], more=geoset % (1, 0))
+    check(text, "bone-id-after-other-node", among=[], fixed=fixed)
+
+
 def test_a_bone_after_another_node():
     geoset = "Geoset { VertexGroup { 0, } Groups { Matrices { %d }, } }"
     text = skeleton(helper("h", 0), bone("b", "«1»", " Parent 0,"), pivots=[5, 6], more=geoset % 1)
@@ -111,7 +123,7 @@ def test_a_moved_comment_does_not_swallow_the_next_block():
 def test_kinds_out_of_order_and_attachments_keep_their_own_numbers():
     text = skeleton(bone("Head Ref", "«0»", kind="Attachment"), helper("h", 1), pivots=[5, 6])
     fixed = skeleton(helper("h", 0), bone("Head Ref", 1, kind="Attachment"), pivots=[6, 5])
-    check(text, "object-id-order: lower id than a `Helper`", among=[], fixed=fixed)
+    check(text, "object-id-order: lower id than some `Helper`", among=[], fixed=fixed)
     fixed = after_action('$0Attachment "b" { ObjectId 1, }\nAttachment "a" { ObjectId 0, }', "Sort the nodes and")
     assert " ".join(fixed.split()).startswith('Attachment "a" { ObjectId 0, AttachmentID 1, }')
 
@@ -174,7 +186,7 @@ def test_a_bone_without_vertices_can_become_a_helper_and_back():
     text = after_action(idle.replace('Bone "Post"', '$0Bone "Post"'), "`Helper`")
     assert 'Helper "Post" {\n\tObjectId 1,\n\tRotation' in text and "NumBones 1" in text
     assert mdl_ls.check(text.encode()) == []
-    check(changed(text, "Matrices { 0 }", "Matrices { «1» }"), "bound-to-non-bone: a `Helper`")
+    check(changed(text, "Matrices { 0 }", "Matrices { «1» }"), "bound-to-non-bone: `Helper` 1")
     check(bone("a", 0), among=["bone-without-vertices"])
 
 
