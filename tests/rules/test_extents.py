@@ -8,17 +8,20 @@ def severities(text, *expected):
 
 
 def test_a_model_with_geosets_and_no_bounds_anywhere():
-    text = '«Model» "a" { BoundsRadius 0, } Sequences { «Anim» "a" { } Anim "b" { } } «Geoset» { }'
+    anims = '«Anim» "a" { Interval { 0, 1 }, } Anim "b" { Interval { 2, 3 }, }'
+    text = f'«Model» "a" {{ BoundsRadius 0, }} Sequences {{ {anims} }} «Geoset» {{ }}'
     expected = ("the model has no", "all 2 sequences have no extents", "this geoset has no extents")
     assert severities(text, *(f"missing-extents: {words}" for words in expected)) == ["warning", "warning", "info"]
 
 
 def test_bounds_on_the_model_or_on_every_sequence_are_enough_for_the_game():
     assert severities(
-        f'Model "a" {{ {BOX} }} Sequences {{ «Anim» "a" {{ }} }} Geoset {{ {BOX} }}', "missing-extents"
+        f'Model "a" {{ {BOX} }} Sequences {{ «Anim» "a" {{ Interval {{ 0, 1 }}, }} }} Geoset {{ {BOX} }}',
+        "missing-extents",
     ) == ["info"]
     assert severities(
-        f'«Model» "a" {{ }} Sequences {{ Anim "a" {{ {BOX} }} }} Geoset {{ {BOX} }}', "missing-extents"
+        f'«Model» "a" {{ }} Sequences {{ Anim "a" {{ Interval {{ 0, 1 }}, {BOX} }} }} Geoset {{ {BOX} }}',
+        "missing-extents",
     ) == ["info"]
     assert severities('«Model» "a" { }', "missing-extents") == ["info"]
 

@@ -91,9 +91,10 @@ def test_an_event_keeps_its_last_time():
     assert not is_safe(check(text, "duplicate-key", among=TIMES))
 
 
-@pytest.mark.parametrize("interval", ["Interval { 400, 300 },", ""])
-def test_keys_are_not_blamed_for_a_faulty_sequence(interval):
-    light(track("310: 1,; 400: 2,"), sequences=SEQUENCES.replace("Interval { 300, 400 },", interval))
+def test_keys_are_not_blamed_for_a_faulty_sequence():
+    keys = track("310: 1,; 400: 2,")
+    light(keys, sequences=SEQUENCES.replace("300, 400", "400, 300"))
+    light(keys, "missing-value", sequences=SEQUENCES.replace('Anim "Walk" { Interval { 300, 400 },', '«Anim» "Walk" {'))
 
 
 def test_a_late_first_key():

@@ -1,5 +1,8 @@
 import pytest
 
+from mdl_ls.api.analysis import Analysis
+from mdl_ls.api.settings import Settings
+from mdl_ls.syntax import parse
 from tests.markup import CLEAN, changed, check
 
 TEXTURES = [
@@ -56,6 +59,15 @@ def test_textures_are_looked_for_under_the_roots(tmp_path):
     for path in (r"my art\other.blp", "skin.dds", r"..\outside.blp", r"My Art\Skin.DDS\a.blp"):
         check(bitmap(f'Image «"{path}"»,'), "texture-not-found", among=TEXTURES, texture_roots=roots)
         check(bitmap(f'Image "{path}",'), among=TEXTURES)
+
+
+def test_a_texture_beside_the_model_counts_under_any_folder_name(tmp_path):
+    analysis = Analysis(
+        Settings(texture_roots=(str(tmp_path / "root"),), select=("texture-not-found",)), tmp_path / "a.mdl"
+    )
+    assert len(analysis.check(parse(bitmap(r'Image "war3mapImported\Skin.blp",').encode()))[1]) == 1
+    (tmp_path / "skin.blp").touch()
+    assert not analysis.check(parse(bitmap(r'Image "war3mapImported\Skin.blp",').encode()))[1]
 
 
 def test_no_textures():
