@@ -58,7 +58,7 @@ def encode(text: bytes) -> tuple[bytes, str | None]:
 def is_tidied(old: bytes, new: bytes) -> bool:
     """Whether `new` is only `old` after a round trip, so that there is no reason to replace the file."""
     try:
-        return old == new or (mdx.chunk_sizes(old) == mdx.chunk_sizes(new) and encode(mdx.decode(old))[0] == new)
+        return old == new or (mdx.may_be_round_trip(old, new) and encode(mdx.decode(old))[0] == new)
     except MdlError:
         return False
 

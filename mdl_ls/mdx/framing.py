@@ -3,6 +3,9 @@
 import re
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mdl_ls.errors import MdlError
 from mdl_ls.mdx.layouts import CHUNKS
 from mdl_ls.mdx.reader import Damage, tag_text
@@ -61,7 +64,7 @@ def frames(data: bytes) -> tuple[list[Frame], bytes]:
     at, padding = len(MAGIC), len(data.rstrip(b"\0"))
     while at < padding:
         tag, end = data[at : at + 4], at + 8 + int.from_bytes(data[at + 4 : at + 8], "little")
-        if end > len(data) or tag in _TRACK_TAGS:
+        if end > len(data) or tag in _TRACK_TAGS or not any(tag):
             _refuse_unless_left_over(data, at, found)
             break
         found.append(Frame(tag, at + 8, end))
@@ -71,6 +74,12 @@ def frames(data: bytes) -> tuple[list[Frame], bytes]:
     return found, data[at:]
 
 
-def chunk_sizes(data: bytes) -> list[tuple[bytes, int]]:
-    """What a round trip leaves the same, and is quick to compare."""
-    return sorted([(tag, end - start) for tag, start, end in frames(data)[0] if end > start])
+def _in_tag_order(data: bytes) -> NDArray[np.uint8]:
+    found = sorted(frames(data)[0], key=lambda frame: frame.tag)
+    return np.frombuffer(b"".join([data[start - 8 : end] for _, start, end in found if end > start]), np.uint8)
+
+
+def may_be_round_trip(old: bytes, new: bytes) -> bool:
+    """A quick test that most edits fail: only the order of chunks and the empty ones differ, and bytes became zeros."""
+    before, after = _in_tag_order(old), _in_tag_order(new)
+    return len(before) == len(after) and not after[before != after].any()

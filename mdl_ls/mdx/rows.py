@@ -56,11 +56,11 @@ def _show(values: NDArray[Any], times: NDArray[Any] | None, shape: RowShape, rea
         block = values[start : start + step]
         text = _spelled(block.ravel(), width, template)
         if block.dtype.kind == "f" and not (finite := np.isfinite(block)).all():
-            odd_rows += len(block) - np.count_nonzero(finite.all(axis=1))
+            odd_rows += int(np.count_nonzero(~finite.all(axis=1)))
         table.rows(text if times is None else text % tuple(times[start : start + step].tolist()))
     if odd_rows:
         table.items += floats.nan_items(values)
-        reader.spend(2 * int(odd_rows))  # The parser takes each by itself.
+        reader.spend(2 * odd_rows)  # The parser takes each by itself.
 
 
 def show_rows(stored: bytes, dtype: str, width: int, reader: Reader, table: Draft, braced: bool = True) -> None:

@@ -29,6 +29,7 @@ HUGE = 0x7FFFFFFF
         (file(chunk(b"PIVT", bytes(13))), "PIVT chunk is damaged"),
         (file(chunk(b"CLID", node(), u32(3), bytes(8))), "points of a `Cylinder`"),
         (file(chunk(b"HELP", node()), b"KLAI", u32(0)), "HELP chunk is followed by `KLAI` at byte 120"),
+        (file(bytes(16), chunk(b"HELP", node())), "followed by the bytes 00 00 00 00 at byte 16"),
         (file(b"\x01\x02", chunk(b"HELP", node())), "VERS chunk is followed by the bytes 01 02"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -39,6 +39,9 @@ async def test_saving_an_unchanged_view_leaves_every_byte(client, path):
     view = await execute(client, "mdl.viewMdxAsMdl", uri=path.as_uri())
     saved = await execute(client, "mdl.saveMdlAsMdx", uri=path.as_uri(), text=view["text"], baseHash=view["hash"])
     assert (saved["hash"], path.read_bytes()) == (view["hash"], untidy)
+    zeroed = view["text"].replace("BlendTime 150", "BlendTime 0")
+    await execute(client, "mdl.saveMdlAsMdx", uri=path.as_uri(), text=zeroed)
+    assert path.read_bytes() == mdl_to_mdx(zeroed.encode()) != MDX
 
 
 async def test_export_to_a_new_file(client, path):
