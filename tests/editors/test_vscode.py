@@ -1,0 +1,288 @@
+"""The Linux package in real VS Code, on a machine with no other mdl-ls."""
+
+import os
+import re
+import signal
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+import mdl_ls
+from tests.editors.files import (
+    BAD_ID,
+    CYRILLIC,
+    MARKDOWN,
+    MISTAKES,
+    TORCH,
+    TREES,
+    UNTIDY,
+    as_json,
+    place_of,
+    replaced,
+    until,
+    until_holds,
+    with_life,
+)
+
+PACKAGE = "linux-x64"
+
+
+def test_type_a_mistake_then_hover_outline_format_and_save(window):
+    window.start({"TORCH.MDL": UNTIDY})
+    window.open("TORCH.MDL")
+    expect(window.page.locator('[id="status.editor.mode"]')).to_have_text("Warcraft III MDL")
+
+    window.overwrite(UNTIDY, "GlobalSeqId |0", 1, "7")
+    expect(window.errors).to_have_count(1)
+    expect(window.hover("bad-global-seq-id")).to_contain_text("is 7 but the model has 1 global sequence")
+    window.go_to(UNTIDY, "Global|SeqId")
+    window.hover("The global sequence that times these keys")
+    expect(window.page.locator(".monaco-breadcrumbs:visible").first).to_contain_text("Pennant")
+
+    window.run("Explorer: Focus on Outline View")
+    window.page.locator(".outline-tree .monaco-list-row", has_text="Death").first.click()
+    window.cursor_is_on(place_of(UNTIDY, '|Anim "Death"')[0])
+    window.run("Fold")
+    expect(window.line("NonLooping")).to_be_hidden()
+
+    window.go_to(UNTIDY, "|TailLength")
+    window.run("Format Document")
+    expect(window.line("LifeSpan 0.6")).to_have_js_property("textContent", "\xa0" * 4 + "LifeSpan\xa00.6,")
+    window.save()
+    until_holds(window.folder / "TORCH.MDL", BAD_ID)
+
+
+def test_screenshots(window):
+    window.start({"torch.mdl": MISTAKES, "pennant.mdx": mdl_ls.mdl_to_mdx(TORCH), "war3map.doo": TREES})
+    window.open("torch.mdl")
+    window.run("Explorer: Focus on Outline View")
+    window.page.locator(".outline-tree .monaco-list-row").first.wait_for()
+    window.page.locator(".sidebar .monaco-sash.horizontal:not(.disabled)").first.hover()
+    window.page.mouse.down()
+    window.page.mouse.move(200, 170)
+    window.page.mouse.up()
+    window.page.mouse.move(640, 2)
+
+    words = window.line('"Origin Ref" {').locator("span > span:not(:text('{'))")
+    colours = "spans => new Set(spans.map(span => getComputedStyle(span).color)).size"
+    for theme, class_ in (("dark", r"\bvs-dark\b"), ("light", r"\bvs(?![-\w])")):
+        window.page.emulate_media(color_scheme=theme)
+        expect(window.page.locator(".monaco-workbench")).to_have_class(re.compile(class_))
+        window.go_to(MISTAKES, "GlobalSeqId |1")
+        expect(window.line("{ 0, 0, 80 }")).to_contain_text("Pennant")
+        # The grammar tells a block's keyword, a name and the rest apart.
+        until(lambda: words.evaluate_all(colours) >= 3)
+        expect(window.hover("bad-global-seq-id")).to_contain_text("Quick Fix")
+        window.screenshot(f"vscode-{theme}")
+
+
+def test_check_and_format_only_on_save(window):
+    window.start({"torch.mdl": UNTIDY}, {"mdl-ls.checkOn": "save", "editor.formatOnSave": True})
+    window.open("torch.mdl")
+    window.go_to(UNTIDY, "GlobalSeqId |0")
+    window.hover("1600")  # The server has checked the file as it was opened.
+    window.overwrite(UNTIDY, "GlobalSeqId |0", 1, "7")
+    window.hover("no global sequence 7")  # And it has had the edit.
+    expect(window.errors).to_have_count(0)
+    window.keyboard.press("Escape")
+    window.save()
+    expect(window.errors).to_have_count(1)
+    until_holds(window.folder / "torch.mdl", BAD_ID)
+
+
+def test_inlay_hint_definition_completion_delete_and_retime(window):
+    window.start({"torch.mdl": TORCH})
+    window.open("torch.mdl")
+    window.go_to(TORCH, "TextureID |2")
+    expect(window.line("TextureID 2")).to_contain_text("Flame4.blp")
+    window.keyboard.press("F12")
+    window.cursor_is_on(place_of(TORCH, '|Bitmap {\n\t\tImage "Textures\\Flame4')[0])
+
+    window.go_to(TORCH, "static TextureID 0,|")
+    window.keyboard.press("Enter")
+    window.keyboard.type("Unfog")
+    window.suggestion("Unfogged").click()
+    window.save()
+    edited = replaced(TORCH, b"static TextureID 0,\n", b"static TextureID 0,\n\t\t\tUnfogged,\n")
+    until_holds(window.folder / "torch.mdl", edited)
+
+    window.go_to(edited, 'Attach|ment "Origin Ref"')
+    window.code_action("Delete")
+    window.is_dirty()
+    window.save()
+    edited = (window.folder / "torch.mdl").read_bytes()
+    assert b"Origin Ref" not in edited
+    assert b'"Flame" {\n\tObjectId 2,' in edited
+    assert b"PivotPoints 3" in edited
+
+    window.go_to(edited, 'An|im "Death"')
+    window.code_action("Retime")
+    expect(window.input).to_have_value("1000")
+    window.input.fill("2000")
+    window.keyboard.press("Enter")
+    window.is_dirty()
+    window.save()
+    until_holds(window.folder / "torch.mdl", edited.replace(b"4000", b"5000"))
+
+
+def test_placements_are_edited_as_json(window):
+    window.start({"war3map.doo": TREES}, {"editor.wordWrap": "on", "files.encoding": "utf16le"})
+    path, text = window.folder / "war3map.doo", as_json(TREES)
+    window.open("war3map.doo", "war3map.doo.json")
+    expect(window.tabs).to_have_count(1)
+    window.go_to(text, '"has|Skins"')
+    window.hover("Whether each record stores a skin id")
+
+    window.overwrite(text, '"life": |100', 3, "55")
+    window.save()
+    until_holds(path, with_life(55))
+
+    def rewritten_by_another_program():
+        path.write_bytes(with_life(66))  # Again and again, as nothing tells when the folder is being watched.
+        window.page.wait_for_timeout(500)
+        return window.line("66").count()
+
+    until(rewritten_by_another_program)
+    window.overwrite(text, '"life": |100', 2, "999")
+    window.keyboard.press("Control+s")
+    expect(window.notification("Failed to save")).to_contain_text("life")
+    assert path.read_bytes() == with_life(66)
+
+    window.hide_notifications()
+    window.overwrite(text, '"life": |100', 3, "77")
+    window.save()
+    until_holds(path, with_life(77))
+
+
+def test_a_file_that_changed_on_disk_is_not_overwritten_without_asking(window):
+    window.start({"war3map.doo": TREES}, {"mdl-ls.openBinaryAsText": False})
+    path = window.folder / "war3map.doo"
+    menu_item = window.page.get_by_role("menuitem", name="View as JSON")
+    window.again_until(lambda: window.file("war3map.doo").click(button="right"), menu_item).hover()
+    window.keyboard.press("Enter")
+    window.shows("war3map.doo.json")
+    window.overwrite(as_json(TREES), '"life": |100', 3, "55")
+    path.write_bytes(with_life(66))
+
+    # This reads the new file, which must not count as having loaded it.
+    window.run("File: Compare Active File with Saved")
+    expect(window.page.locator(".monaco-diff-editor .original .view-line", has_text='"life": 66')).to_be_visible()
+    window.run("View: Close Editor")
+    window.shows("war3map.doo.json")
+
+    dialog = window.page.locator(".monaco-dialog-box", has_text="has changed on disk")
+    window.keyboard.press("Control+s")
+    dialog.get_by_role("button", name="Cancel").click()
+    window.notification("was not overwritten")
+    assert path.read_bytes() == with_life(66)
+
+    window.hide_notifications()
+    window.keyboard.press("Control+s")
+    dialog.get_by_role("button", name="Overwrite").click()
+    until_holds(path, with_life(55))
+
+
+def test_mdx_is_edited_as_mdl(window):
+    model = mdl_ls.mdl_to_mdx(BAD_ID)
+    window.start({"torch.mdx": model, "notes.mdx": MARKDOWN, "cut.mdx": model[:200]})
+    text = mdl_ls.mdx_to_mdl(model)
+    window.open("torch.mdx", "torch.mdx.mdl")
+    window.go_to(text, "GlobalSeqId |7")
+    expect(window.errors).to_have_count(1)
+    window.code_action("Use global sequence 0")
+    expect(window.errors).to_have_count(0)
+    window.save()
+    until_holds(window.folder / "torch.mdx", mdl_ls.mdl_to_mdx(TORCH))
+
+    window.go_to(text, "GlobalSeqId |7")
+    window.keyboard.press("F12")
+    window.cursor_is_on(place_of(text, "|Duration")[0])
+    expect(window.tabs).to_have_count(1)
+
+    window.open("notes.mdx")
+    window.file("cut.mdx").dblclick()
+    window.notification(re.compile(r"cut\.mdx: .*byte"))
+    expect(window.tabs.locator(".label-name")).to_have_text(["torch.mdx.mdl", "notes.mdx", "cut.mdx"])
+
+
+def test_export_in_both_directions(window):
+    model = mdl_ls.mdl_to_mdx(TORCH)
+    window.start({"text.mdl": TORCH, "binary.mdx": model})
+
+    def export(command, name):
+        window.run(command)
+        expect(window.input).to_have_value(str(window.folder / name))
+        expect(window.choices.first).to_be_visible()
+        window.page.locator(".quick-input-widget").get_by_role("button", name=re.compile("Export|OK")).click()
+        return window.folder / name
+
+    window.open("text.mdl")
+    window.overwrite(TORCH, "GlobalSeqId |0", 1, "7")
+    until_holds(export("MDL: Export as MDX", "text.mdx"), mdl_ls.mdl_to_mdx(BAD_ID))
+    window.open("binary.mdx", "binary.mdx.mdl")
+    until_holds(export("MDL: Export as MDL", "binary.mdl"), mdl_ls.mdx_to_mdl(model))
+
+
+def test_a_legacy_code_page_cannot_be_saved_as_utf8(window):
+    window.start({"old.mdl": CYRILLIC})
+    window.open("old.mdl")
+    warning = window.notification("another encoding")
+    window.go_to(TORCH, "BlendTime |150")
+    window.keyboard.type("9")
+    expect(window.page.locator(".monaco-editor-overlaymessage")).to_contain_text("read-only")
+
+    window.notification("another encoding")
+    warning.get_by_role("button", name="Reopen with Encoding").click()
+    expect(window.input).to_have_attribute("placeholder", re.compile("Reopen"))
+    window.input.fill("1251")
+    window.choices.filter(has_text="Windows 1251").first.click()
+    expect(window.line("Факел")).to_be_visible()
+    expect(window.tab.locator(".codicon-lock-small, .codicon-lock")).to_have_count(0)
+    window.overwrite(TORCH, "BlendTime |150", 1, "2")
+    window.save()
+    until_holds(window.folder / "old.mdl", replaced(CYRILLIC, b"BlendTime 150", b"BlendTime 250"))
+
+
+def test_the_terminal_has_the_command_and_the_workspace_cannot_choose_it(window):
+    trap = b'#!/bin/sh\ntouch "$0.ran"\n'
+    settings = {"mdl-ls.serverPath": str(window.folder / "mdl-ls")}
+    window.start({"torch.mdl": BAD_ID, "mdl-ls": trap, "mdl_ls.py": b"open(__file__ + '.ran', 'w')"}, settings)
+    (window.folder / "mdl-ls").chmod(0o755)
+    window.open("torch.mdl")
+    window.go_to(BAD_ID, "GlobalSeqId |7")
+    expect(window.errors).to_have_count(1)
+
+    window.run("Terminal: Create New Terminal")
+    terminal = window.page.locator(".xterm-rows")
+    expect(terminal).to_contain_text(re.compile(r"[$#]\s*$"))
+    window.keyboard.type("mdl-ls check --output-format concise .\n")
+    expect(terminal).to_contain_text("bad-global-seq-id")
+    assert not list(window.folder.glob("*.ran"))
+
+
+def servers_of(code_server):
+    found = set()
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            if (process / "exe").readlink().is_relative_to(code_server.home):
+                found.add(int(process.name))
+        except OSError:
+            continue
+    return found
+
+
+def test_the_server_comes_back_after_a_crash_or_on_request(window, code_server):
+    earlier = servers_of(code_server)
+    window.start({"torch.mdl": BAD_ID})
+    window.open("torch.mdl")
+    window.go_to(BAD_ID, "GlobalSeqId |7")
+    expect(window.errors).to_have_count(1)
+
+    [first] = servers_of(code_server) - earlier
+    os.kill(first, signal.SIGKILL)
+    [second] = until(lambda: servers_of(code_server) - earlier - {first})
+    window.run("MDL: Restart Server")
+    until(lambda: (now := servers_of(code_server) - earlier) and second not in now)
+    window.overwrite(BAD_ID, "GlobalSeqId |7", 1, "8")
+    window.hover("is 8 but")
+    expect(window.errors).to_have_count(1)

@@ -1,0 +1,71 @@
+"""The Windows package's server and command, under Wine."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+from urllib.parse import quote
+from zipfile import ZipFile
+
+import pytest
+from lsprotocol import types
+from pytest_lsp import make_test_lsp_client
+
+import mdl_ls
+from editors.packaging.runtime import WINDOWS
+from tests.corpus import ROOT
+from tests.editors.files import BAD_ID, PATIENCE, TORCH, TREES, as_json, with_life
+from tests.lsp import CAPABILITIES, execute, opened
+
+
+@pytest.fixture(scope="module")
+def wine(tmp_path_factory):
+    """The unpacked extension, and the environment to run it in."""
+    home = tmp_path_factory.mktemp("wine")
+    ZipFile(ROOT / "dist" / "mdl-ls-win32-x64.vsix").extractall(home / "My Extensions")
+    extension = home / "My Extensions" / "extension"
+    # Wine's own C runtime lacks functions that NumPy needs. Windows 10 and later have them.
+    shutil.copy(WINDOWS.environment / "ucrtbase.dll", extension / "python")
+    env = os.environ | {"WINEPREFIX": str(home / "prefix"), "WINEDEBUG": "-all", "LANG": "C.UTF-8"}
+    env["WINEDLLOVERRIDES"] = "mscoree,mshtml=;winedbg.exe=d;ucrtbase=n,b"
+    subprocess.run(["wine", "winecfg", "-v", "win10"], env=env, check=True)
+    yield extension, env
+    subprocess.run(["wineserver", "--kill"], env=env, check=False)
+    shutil.rmtree(home, ignore_errors=True)
+
+
+def uri_of(path):
+    """As VS Code spells it on Windows."""
+    return f"file:///z%3A{quote(str(path))}"
+
+
+async def test_the_server_checks_views_and_saves(wine, tmp_path):
+    extension, env = wine
+    (folder := tmp_path / "карта 1").mkdir()
+    (folder / "war3map.doo").write_bytes(TREES)
+    client = make_test_lsp_client()
+    async with asyncio.timeout(PATIENCE):
+        await client.start_io("wine", str(extension / "python/python.exe"), "-I", "-m", "mdl_ls", "serve", env=env)
+        await client.initialize_session(types.InitializeParams(capabilities=CAPABILITIES))
+        model = await opened(client, BAD_ID.decode().replace("\n", "\r\n"), uri_of(folder / "torch.mdl"))
+        assert "bad-global-seq-id" in [diagnostic.code for diagnostic in model.diagnostics]
+
+        uri = uri_of(folder / "war3map.doo")
+        view = await execute(client, "mdl.viewDooAsJson", uri=uri)
+        assert view["text"] == as_json(TREES)
+        await execute(client, "mdl.saveJsonAsDoo", uri=uri, text=as_json(with_life(55)), baseHash=view["hash"])
+        assert (folder / "war3map.doo").read_bytes() == with_life(55)
+
+        await execute(client, "mdl.saveMdlAsMdx", uri=uri_of(folder / "torch.mdx"), text=TORCH.decode())
+        assert (folder / "torch.mdx").read_bytes() == mdl_ls.mdl_to_mdx(TORCH)
+        await client.shutdown_session()
+        await client.stop()
+
+
+def test_the_terminal_command(wine, tmp_path):
+    extension, env = wine
+    (tmp_path / "факел.mdl").write_bytes(BAD_ID)
+    env = env | {"WINEPATH": "Z:" + str(extension / "bin").replace("/", "\\")}
+    command = ["wine", "cmd", "/c", "mdl-ls.cmd", "check", "--output-format", "concise", "."]
+    result = subprocess.run(command, env=env, cwd=tmp_path, input=b"", capture_output=True, timeout=PATIENCE)
+    assert (result.returncode, b"bad-global-seq-id" in result.stdout) == (1, True), result

@@ -1,0 +1,220 @@
+"""Real VS Code, as code-server, driven through Chromium."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+from contextlib import contextmanager
+from urllib.parse import quote
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.corpus import ROOT
+from tests.editors.files import PATIENCE, TOOLS, place_of, until
+
+SCREENSHOTS = ROOT / "build" / "screenshots"
+SETTINGS = {
+    "chat.disableAIFeatures": True,
+    "editor.cursorBlinking": "solid",
+    "editor.minimap.enabled": False,
+    "editor.stickyScroll.enabled": False,
+    "extensions.autoCheckUpdates": False,
+    "extensions.autoUpdate": False,
+    "extensions.ignoreRecommendations": True,
+    "files.autoSave": "off",
+    "files.exclude": {".vscode": True},
+    "git.enabled": False,
+    "remote.autoForwardPorts": False,
+    "telemetry.telemetryLevel": "off",
+    "terminal.integrated.gpuAcceleration": "off",
+    "window.autoDetectColorScheme": True,
+    "workbench.editorLargeFileConfirmation": 1024,
+    "workbench.reduceMotion": "on",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+}
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+class CodeServer:
+    """A fresh installation with one of our packages, and no `mdl-ls` on its PATH."""
+
+    def __init__(self, home, package):
+        self.home, prefix = home, TOOLS / "code-server"
+        # Not bin/code-server, which takes `node` from PATH.
+        self.command = [
+            prefix / "bin/node",
+            prefix / "share/code-server/out/node/entry.js",
+            "--config",
+            home / "config",
+        ]
+        self.command += ["--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
+        self.path = f"{home / 'bin'}:/usr/bin:/bin"
+        self.env = {"PATH": self.path, "HOME": str(home), "SHELL": "/bin/bash", "LANG": "C.UTF-8"}
+        self.env["EXTENSIONS_GALLERY"] = "{}"
+        assert not shutil.which("mdl-ls", path=self.path)
+        for folder in ("bin", "data/User", "data/Machine"):
+            (home / folder).mkdir(parents=True)
+        (home / ".bash_profile").write_text(f"PATH='{self.path}'\n")  # VS Code asks a login shell for the PATH.
+        (home / "config").write_text("auth: none\n")
+        (home / "data/User/settings.json").write_text(json.dumps(SETTINGS))
+        self.set_machine_settings({})
+        self.install(ROOT / "dist" / f"mdl-ls-{package}.vsix")
+
+    def install(self, vsix):
+        subprocess.run([*self.command, "--install-extension", vsix], env=self.env, check=True)
+
+    def set_machine_settings(self, settings):
+        (self.home / "data/Machine/settings.json").write_text(json.dumps(SETTINGS | settings))
+
+    @contextmanager
+    def running(self):
+        log = self.home / "log"
+        options = ["--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy"]
+        with log.open("w") as output:
+            command = [*self.command, *options, "--disable-workspace-trust"]
+            process = subprocess.Popen(command, env=self.env, stdout=output, stderr=output, start_new_session=True)
+        try:
+            self.url = until(lambda: re.search(r"http://127\.0\.0\.1:\d+", log.read_text()))[0]
+            with sync_playwright() as playwright:
+                only_local = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+                self.browser = playwright.chromium.launch(
+                    executable_path=shutil.which("chromium"), args=["--disable-gpu", "--disable-quic", only_local]
+                )
+                yield self
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+    @contextmanager
+    def window(self, folder, name):
+        """A window whose last state is kept as a screenshot, for when a test fails."""
+        context = self.browser.new_context(viewport={"width": 1280, "height": 720})
+        page = context.new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("dialog", lambda dialog: dialog.accept())
+        window = Window(page, folder, self.url)
+        try:
+            yield window
+        finally:
+            window.screenshot(f"last/{name}")
+            page.goto("about:blank")  # Leaving the page ends its extension host, and closing it would not.
+            context.close()
+
+
+class Window:
+    def __init__(self, page, folder, url):
+        self.page, self.folder, self._url, self.keyboard = page, folder, url, page.keyboard
+        self.editor = page.locator(".editor-group-container.active .editor-instance > .monaco-editor")
+        self.tab = page.locator(".editor-group-container.active .tab.active")
+        self.tabs = page.locator(".tab")
+        self.errors = self.editor.locator(".squiggly-error")
+        self.input = page.locator(".quick-input-box input")
+        self.choices = page.locator(".quick-input-list .monaco-list-row")
+
+    def start(self, files, settings=None):
+        (self.folder / ".vscode").mkdir(parents=True)
+        (self.folder / ".vscode/settings.json").write_text(json.dumps(settings or {}))
+        for name, data in files.items():
+            (self.folder / name).write_bytes(data)
+        self.page.goto(f"{self._url}/?folder={quote(str(self.folder))}")
+        expect(self.page.locator(".explorer-item")).to_have_count(len(files))
+
+    def file(self, name):
+        return self.page.locator(".explorer-item").filter(has=self.page.get_by_text(name, exact=True))
+
+    def open(self, name, shown_as=None):
+        self.file(name).dblclick()
+        self.shows(shown_as or name)
+
+    def shows(self, name):
+        expect(self.tab.locator(".label-name")).to_have_text(name)
+        expect(self.editor).to_have_attribute("data-uri", re.compile(re.escape(quote(name)) + "$"))
+        expect(self.editor.locator(".view-line").first).to_be_visible()
+
+    def line(self, text):
+        return self.editor.locator(".view-line", has_text=text).first
+
+    def _quick_input(self, text):
+        self.keyboard.press("F1")
+        expect(self.input).to_be_focused()
+        self.input.fill(text)
+
+    def run(self, command):
+        self._quick_input(f">{command}")
+        self.choices.locator(".label-name", has_text=re.compile(f"^{re.escape(command)}$")).first.click()
+
+    def go_to(self, text, marked):
+        """Puts the cursor at the `|` in a piece of the document's text."""
+        line, column = place_of(text, marked, tab_size=4)
+        self._quick_input(f":{line}:{column}")
+        expect(self.choices.first).to_contain_text(f"line {line}")
+        self.keyboard.press("Enter")
+        expect(self.input).to_be_hidden()
+        self.cursor_is_on(line)
+
+    def cursor_is_on(self, line):
+        expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {line},")
+
+    def overwrite(self, text, marked, count, new):
+        """Types over this many characters."""
+        self.go_to(text, marked)
+        for _ in range(count):
+            self.keyboard.press("Shift+ArrowRight")
+        self.keyboard.type(new)
+        self.is_dirty()
+
+    def is_dirty(self):
+        expect(self.tab).to_have_class(re.compile(r"\bdirty\b"))
+
+    def save(self):
+        self.keyboard.press("Control+s")
+        expect(self.tab).not_to_have_class(re.compile(r"\bdirty\b"))
+
+    def again_until(self, act, locator):
+        """For menus and hovers, which show what is known at that moment and do not fill in later."""
+
+        def attempt():
+            self.keyboard.press("Escape")
+            act()
+            try:
+                expect(locator).to_be_visible(timeout=5000)
+            except AssertionError:
+                return False
+            return True
+
+        until(attempt)
+        return locator
+
+    def hover(self, text):
+        shown = self.page.locator(".monaco-hover:visible", has_text=text)
+        return self.again_until(lambda: self.run("Show or Focus Hover"), shown)
+
+    def code_action(self, title):
+        rows = self.page.locator(".action-widget .monaco-list-row.action")
+        row = self.again_until(lambda: self.keyboard.press("Control+."), rows.filter(has_text=title).first)
+        for _ in range(int(row.get_attribute("data-index"))):
+            if "focused" not in row.get_attribute("class"):
+                self.keyboard.press("ArrowDown")
+        expect(row).to_have_class(re.compile("focused"))
+        self.keyboard.press("Enter")
+
+    def suggestion(self, label):
+        row = self.page.locator(".suggest-widget.visible .monaco-list-row", has_text=label).first
+        return self.again_until(lambda: self.keyboard.press("Control+Space"), row)
+
+    def notification(self, text):
+        """From the list, since a pop-up may have timed out on a slow machine."""
+        if not self.page.locator(".notifications-center.visible").count():
+            self.page.locator('[id="status.notifications"]').click()
+        found = self.page.locator(".notifications-center .notification-list-item", has_text=text).first
+        expect(found).to_be_visible()
+        return found
+
+    def hide_notifications(self):
+        self.run("Notifications: Clear All Notifications")
+
+    def screenshot(self, name):
+        self.page.screenshot(path=SCREENSHOTS / f"{name}.png")
