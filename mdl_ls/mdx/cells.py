@@ -3,7 +3,6 @@
 import math
 import struct
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -60,11 +59,6 @@ class Cell(Part):
         return writer.agreed(entity, self._what, values) if values else self.absent(entity, writer)
 
 
-@lru_cache(maxsize=4096)
-def _spelled(stored: bytes, code: str) -> tuple[bytes, ...]:
-    return tuple(floats.spelled(np.frombuffer(stored, "<" + code)))
-
-
 class Number(Cell):
     """A number or a vector."""
 
@@ -112,12 +106,17 @@ class Number(Cell):
         except (struct.error, OverflowError):
             return None
 
+    def _spelled(self, stored: bytes) -> list[bytes]:
+        if self._code == "f":
+            return floats.spelled(np.frombuffer(stored, "<f4"))
+        return [b"%d" % number for (number,) in struct.iter_unpack("<" + self._code, stored)]
+
     def _nan_items(self, stored: bytes) -> list[bytes]:
         return floats.nan_items(np.frombuffer(stored, "<f4")[:: self._step])
 
     def show(self, stored: bytes, draft: Draft, items: Sequence[bytes] = ()) -> None:
         if stored != self.default or not self._quiet or items:
-            text = self._words.get(stored) or b", ".join(_spelled(stored, self._code)[:: self._step])
+            text = self._words.get(stored) or b", ".join(self._spelled(stored)[:: self._step])
             draft.line(self.name, self._line % text, [*items, *self._nan_items(stored)] if b"nan" in text else [*items])
 
     def hide(self, item: bytes, stored: bytes) -> list[bytes]:
@@ -126,7 +125,7 @@ class Number(Cell):
             return []
         texts = [
             b"0x" + stored[4 * index : 4 * index + 4][::-1].hex().encode() if text.endswith(b"nan") else text
-            for index, text in enumerate(_spelled(stored, self._code))
+            for index, text in enumerate(self._spelled(stored))
         ]
         return [item + b"=" + b",".join(texts[:: self._step])]
 

@@ -26,14 +26,14 @@ def _template(shape: RowShape, line_start: bytes) -> list[bytes]:
     return (line_start + lay_out_rows(row, shape, line_start)).split(b"@")
 
 
-def _spelled(numbers: NDArray[Any], width: int, template: list[bytes]) -> bytes:
+def _laid_out(numbers: bytes, width: int, template: list[bytes]) -> bytes:
     """The commas that end values become marks, since replacing one byte is far quicker than replacing several."""
     first, *between, last = template
-    text = bytearray(floats.as_json(numbers))
+    text = bytearray(numbers)
     characters = np.frombuffer(text, np.uint8)
     characters[0], characters[-1] = 0, _COMMA
     ends = (characters == _COMMA).nonzero()[0]
-    if numbers.dtype.kind == "f":
+    if b"." in numbers:
         points = ends - 2
         points = points[characters[points] == _POINT]
         points = points[characters[points + 1] == _ZERO]
@@ -42,7 +42,7 @@ def _spelled(numbers: NDArray[Any], width: int, template: list[bytes]) -> bytes:
     for mark in range(1, len(joints) + 1):
         characters[ends[mark * width - 1 :: len(joints) * width]] = mark
     characters[-1] = 0
-    laid_out = text.translate(None, b"\0").replace(b",", b", ")
+    laid_out = bytes(text).translate(None, b"\0").replace(b",", b", ")
     for mark, joint in enumerate(joints, start=1):
         laid_out = laid_out.replace(bytes([mark]), joint)
     return b"".join([first, laid_out, last])
@@ -54,9 +54,10 @@ def _show(values: NDArray[Any], times: NDArray[Any] | None, shape: RowShape, rea
     step, odd_rows = _BLOCK_NUMBERS // values.shape[1] + 1, 0
     for start in range(0, len(values), step):
         block = values[start : start + step]
-        text = _spelled(block.ravel(), width, template)
-        if block.dtype.kind == "f" and not (finite := np.isfinite(block)).all():
-            odd_rows += int(np.count_nonzero(~finite.all(axis=1)))
+        numbers = floats.as_json(block.ravel())
+        text = _laid_out(numbers, width, template)
+        if b"n" in numbers:
+            odd_rows += int(np.count_nonzero(~np.isfinite(block).all(axis=1)))
         table.rows(text if times is None else text % tuple(times[start : start + step].tolist()))
     if odd_rows:
         table.items += floats.nan_items(values)

@@ -11,7 +11,7 @@ from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.rows import show_keys
 from mdl_ls.mdx.table_numbers import misfits
 from mdl_ls.mdx.writer import Writer, limits, out_of_range, word
-from mdl_ls.model import Entity, tables
+from mdl_ls.model import Entity, row_text, tables
 from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.common import GLOBAL_SEQ_ID
 from mdl_ls.syntax import RowShape
@@ -44,7 +44,7 @@ def encode_track(track: Entity, writer: Writer) -> bytes:
         if rows.shape.tangents is not tangents:
             need = "needs `InTan` and `OutTan`" if tangents else "has no room for `InTan` and `OutTan`"
             message = f"each key of a `{_INTERPOLATION.names[chosen[1]]}` track {need}"
-            writer.refuse(track.segment.span(rows, tables.number_token(rows, 0)), message)
+            writer.refuse(track.segment.span(rows, row_text.number_token(rows, 0)), message)
             return b""
     stride = 1 + (field.type.width or 1) * (3 if tangents else 1)
     if field.type.integer:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mdl_ls.errors import MdlError
 from mdl_ls.mdx import comments, floats
 from mdl_ls.mdx.table_numbers import TableNumbers, misfits, wrapped
-from mdl_ls.model import Entity, tables
+from mdl_ls.model import Entity, row_text, tables
 from mdl_ls.syntax import Leaf, Span, Statement, Tree, excerpt
 
 T = TypeVar("T")
@@ -116,7 +116,7 @@ class Writer:
         start = 0
         for rows in table.rows if infinite.any() else ():
             indices = np.flatnonzero(infinite[start : (start := start + rows.count * rows.shape.numbers)])
-            tokens = tables.number_tokens(rows) if len(indices) else []
+            tokens = row_text.number_tokens(rows) if len(indices) else []
             if token := next((tokens[index] for index in indices if tokens[index].kind != "non_finite"), None):
                 self.refuse(table.segment.span(rows, token), TOO_LARGE_FOR_FLOAT)
                 return
