@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mdl_ls.model import tables, timeline
+from mdl_ls.model import row_text, tables, timeline
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import PIVOT_POINTS
 
@@ -100,10 +100,10 @@ class Pose:
         posed = []
         for index, vertex in enumerate(tables.values(geoset.child("Vertices"))):
             if skin := geoset.child("SkinWeights"):
-                row = tables.row(skin, index)
+                row = row_text.row_values(skin, index)
                 shares = [(int(bone), weight / 255) for bone, weight in zip(row[:4], row[4:], strict=True)]
             else:
-                group = int(tables.row(geoset.child("VertexGroup"), index)[0])
+                group = int(row_text.row_values(geoset.child("VertexGroup"), index)[0])
                 bones = geoset.child("Groups").all("Matrices")[group].args
                 shares = [(int(bone), 1 / len(bones)) for bone in bones]
             posed.append(sum(share * self.node(bone)[0] @ [*vertex, 1] for bone, share in shares)[:3])

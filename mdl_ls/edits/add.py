@@ -9,7 +9,7 @@ from mdl_ls.edits import layout, templates
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, derived, fact, lookup, spaces, tables, timeline
+from mdl_ls.model import Entity, Model, derived, fact, spaces, tables, timeline
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import FILE, NODE_KINDS, TRACK, Field, Space, geometry, header, names, nodes
@@ -241,7 +241,7 @@ def _peers(model: Model, field: Field) -> list[Target]:
 def position_at(model: Model, field: Field, offset: int) -> int:
     """`Addition.position`, for text that is written at this offset of the file."""
     if field.defines is Space.NODE and field.kind:
-        return lookup.blocks_before(model, model.blocks(field.kind), offset)
+        return spaces.blocks_before(model, model.blocks(field.kind), offset)
     return bisect_left(_peers(model, field), offset, key=lambda peer: model.tree.range(peer.owner.span(peer.item))[0])
 
 

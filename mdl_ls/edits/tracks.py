@@ -6,7 +6,7 @@ import numpy as np
 
 from mdl_ls.edits import layout
 from mdl_ls.edits.text import Edit
-from mdl_ls.model import Entity, Model, Oddity, tables
+from mdl_ls.model import Entity, Model, Oddity, row_text, tables
 from mdl_ls.schema.types import QUATERNION
 from mdl_ls.syntax import Rows, Span, Statement, to_float, tokenize
 from mdl_ls.syntax.tokens import NUMBERS
@@ -55,7 +55,7 @@ def change_values(track: Entity, keys: Iterable[int], change: Callable[[list[flo
     wanted, before = set(keys), 0
     for rows in track.rows:
         own = [key for key in range(rows.count) if before + key in wanted]
-        every = tables.number_tokens(rows) if own else []
+        every = row_text.number_tokens(rows) if own else []
         for key in own:
             tokens = every[key * rows.shape.numbers + 1 : key * rows.shape.numbers + 1 + (rows.shape.width or 1)]
             numbers = [to_float(token.text) for token in tokens]

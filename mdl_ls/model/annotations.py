@@ -141,7 +141,7 @@ class _Annotator:
             return self._name(Space.MATRIX_GROUP, row_text.value(rows, in_leaf), table)
         if table.field.type is SKIN:
             end = (in_leaf + 1) * rows.shape.numbers
-            skin = tables.numbers(rows)[end - 8 : end].tolist() if end >= 8 else tables.row(table, row)
+            skin = tables.numbers(rows)[end - 8 : end].tolist() if end >= 8 else row_text.row_values(table, row)
             bones = [bone for bone, weight in zip(skin[:4], skin[4:], strict=True) if weight]
             return ", ".join([self._name(Space.NODE, bone, table) or "?" for bone in bones])
         name = summaries.target_name(self.model, Space.NODE, row)

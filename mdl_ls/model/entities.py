@@ -13,6 +13,8 @@ from mdl_ls.syntax.leaves import BARE
 
 
 class Oddity(Enum):
+    __hash__ = object.__hash__
+
     UNKNOWN = auto()
     MISSPELT = auto()
     """In other capitals, or by a well-known wrong name. It is read as the field that was meant."""
@@ -42,8 +44,8 @@ class Entity:
     """A block, table or track. It depends on its own segment alone, and lasts as long as that does."""
 
     __slots__ = (
-        "__weakref__", "_parent", "block", "children", "damaged", "field", "items", "kind", "memo", "notes", "repeats",
-        "row_count", "rows", "segment",
+        "__weakref__", "_inside", "_parent", "block", "children", "damaged", "field", "items", "kind", "memo",
+        "notes", "repeats", "row_count", "rows", "segment",
     )  # fmt: skip
 
     def __init__(self, block: Block, field: Field, kind: Kind, segment: Segment, parent: "Entity | None") -> None:
@@ -65,6 +67,7 @@ class Entity:
         self.damaged = False
         """Something directly inside could not be read, so nothing follows from a count or an absence."""
         self.memo: dict[object, Any] = {}
+        self._inside: list[Entity] | None = None
         if not kind.opaque:
             self._read()
 
@@ -209,10 +212,12 @@ class Entity:
 
     def walk(self) -> list["Entity"]:
         """This entity and all those inside it, each level before the next."""
-        found = [self]
-        for entity in found:
-            found += entity.children
-        return found
+        if self._inside is None:
+            inside = [*self.children]
+            for entity in inside:
+                inside += entity.children
+            self._inside = inside
+        return [self, *self._inside]
 
     @property
     def head(self) -> Statement:

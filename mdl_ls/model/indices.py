@@ -2,22 +2,19 @@
 
 import re
 from contextlib import suppress
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from mdl_ls.model import tables
+from mdl_ls.model import row_text, tables
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.references import Indices, as_indices
-from mdl_ls.syntax import Rows, Span
+from mdl_ls.syntax import Rows
 from mdl_ls.syntax.tokens import BLOCK_COMMENT, LINE_COMMENT
 
 _COMMENT = re.compile(LINE_COMMENT + b"|" + BLOCK_COMMENT)
-_WHOLE = re.compile(rb"[-+]?\d+")
-_ONLY_NUMBERS = bytes.maketrans(b"{},", b"   ")
 _WORTH_SCANNING = 2000
 """Bytes. Below this, NumPy's cost for each call outweighs decoding."""
 
@@ -31,20 +28,13 @@ def first_fraction(rows: Rows) -> int | None:
     text = _bare_text(rows)
     if b"." not in text and b"e" not in text and b"E" not in text and (rows.plain or b"n" not in text.lower()):
         return None
-    tokens = tables.number_tokens(rows)
+    tokens = row_text.number_tokens(rows)
     return next((index for index, token in enumerate(tokens) if not token.text.lstrip(b"+-").isdigit()), None)
 
 
 def is_whole(table: Entity) -> bool:
     """Whether all of a table could be read, as whole numbers."""
     return not table.damaged and all(tables.remembered(rows, first_fraction) is None for rows in table.rows)
-
-
-def _numbers(rows: Rows) -> tables.Floats:
-    """As `tables.numbers`, for whole numbers. Typing `07` must not cost a token for each number of its chunk."""
-    if rows.plain:
-        return tables.numbers(rows)
-    return np.array(list(map(float, _bare_text(rows).translate(_ONLY_NUMBERS).split())))
 
 
 def _distinct(rows: Rows) -> frozenset[int]:
@@ -55,7 +45,7 @@ def _distinct(rows: Rows) -> frozenset[int]:
             text = first
         with suppress(orjson.JSONDecodeError):  # A number may be too large for a float.
             return frozenset(map(int, set(orjson.loads(b"[%b]" % text.rstrip(b",")))))
-    return frozenset(as_indices(np.unique(_numbers(rows))).tolist())
+    return frozenset(as_indices(np.unique(tables.numbers(rows))).tolist())
 
 
 def distinct(table: Entity) -> frozenset[int]:
@@ -100,25 +90,12 @@ def outside(table: Entity, size: int) -> tuple[int, int, int] | None:
     first, count, before = None, 0, 0
     for rows in table.rows:
         if tables.remembered(rows, _reach) >= size:
-            numbers = _numbers(rows)
+            numbers = tables.numbers(rows)
             wrong = np.flatnonzero((numbers < 0) | (numbers >= size))
             first = first or (before + int(wrong[0]), int(as_indices(numbers[wrong[:1]])[0]))
             count += len(wrong)
         before += rows.count * rows.shape.numbers
     return (*first, count) if first else None
-
-
-def span_of(table: Entity, index: int) -> Span:
-    """As `tables.number_span`, for whole numbers, without making a token of each number before it."""
-    rest = index
-    for rows in table.rows:
-        if rest < (size := rows.count * rows.shape.numbers):
-            if rows.plain or b"/" in rows.text:
-                break
-            start, end = next(islice(_WHOLE.finditer(rows.text), rest, None)).span()
-            return Span(table.segment, table.segment.offset_of(rows) + start, table.segment.offset_of(rows) + end)
-        rest -= size
-    return tables.number_span(table, index)
 
 
 class Tally(NamedTuple):
@@ -159,7 +136,7 @@ def _summary(rows: Indices, vertices: Indices) -> Skin:
 def _chunk_skin(rows: Rows, skip: int) -> tuple[Skin, list[int], list[int]]:
     """The whole vertices in a chunk, and the numbers before and after them."""
     if (Skin, skip) not in rows.memo:
-        numbers = _numbers(rows).clip(-(2.0**62), 2.0**62).astype(np.int64)
+        numbers = tables.numbers(rows).clip(-(2.0**62), 2.0**62).astype(np.int64)
         count = max(len(numbers) - skip, 0) // 8
         end = skip + count * 8
         summary = _summary(numbers[skip:end].reshape(-1, 8), np.arange(count))
@@ -211,8 +188,8 @@ def first_weighted(table: Entity, bones: set[int]) -> tuple[int, int]:
     for rows in table.rows:
         skip, size = -before % 8, rows.count * rows.shape.numbers
         cut = [before // 8] if skip else []
-        whole = () if bones.isdisjoint(_chunk_skin(rows, skip)[0].bones) else _numbers(rows)[skip:]
-        parts = [(vertex * 8, np.array(tables.row(table, vertex))) for vertex in cut]
+        whole = () if bones.isdisjoint(_chunk_skin(rows, skip)[0].bones) else tables.numbers(rows)[skip:]
+        parts = [(vertex * 8, np.array(row_text.row_values(table, vertex))) for vertex in cut]
         for start, numbers in [*parts, (before + skip, np.asarray(whole))]:
             values = as_indices(numbers[: len(numbers) // 8 * 8]).reshape(-1, 8)
             is_named = np.isin(values[:, :4], list(bones)) & (values[:, 4:] > 0)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.model import lookup, row_text, spaces, summaries, timeline
+from mdl_ls.model import row_text, spaces, summaries, timeline
 from mdl_ls.model.entities import Entity, integer_of
 from mdl_ls.model.model import Model
 from mdl_ls.model.places import Place
@@ -42,7 +42,7 @@ def defined_by(model: Model, target: Target) -> Member | None:
     if space is None or space is Space.VERTEX:
         return None
     if space in spaces.HOMES:
-        return Member(space, lookup.number_of(model, space, target))
+        return Member(space, spaces.index_of(model, space, target))
     numbers = local_numbers(owner.top, space)
     return Member(space, numbers[target], owner.top) if target in numbers else None
 
@@ -58,7 +58,7 @@ def local_numbers(geoset: Entity, space: Space) -> dict[Target, int]:
 
 
 def geosets_drawn_with(model: Model, material: Entity) -> list[Entity]:
-    index = lookup.number_of(model, Space.MATERIAL, Target(material))
+    index = spaces.index_of(model, Space.MATERIAL, Target(material))
     return [geoset for geoset in model.blocks(geometry.GEOSET) if (geoset.integer("MaterialID") or 0) == index]
 
 
@@ -139,7 +139,7 @@ def _row(table: Entity | None, number: int) -> Definition | None:
 def definition(model: Model, member: Member) -> Definition | None:
     if member.space is Space.VERTEX:
         return _row(member.geoset and member.geoset.child("Vertices"), member.number)
-    target = lookup.find(model, member.space, member.number, member.geoset)
+    target = spaces.resolve(model, member.space, member.number, member.geoset)
     return target and Definition(target.owner.span(target.item), title_span(target))
 
 

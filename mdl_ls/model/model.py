@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import chain, compress, count
-from operator import is_, is_not
+from operator import attrgetter, is_, is_not
 from typing import Any, Generic, TypeVar
 
 from mdl_ls.model.entities import Entity, read_segment
@@ -36,18 +36,21 @@ class Fact(Query[tuple[T, ...]]):
         self._compute = compute
 
     def of(self, entity: Entity) -> T:
-        if self not in entity.memo:
-            entity.memo[self] = self._compute(entity)
-        value: T = entity.memo[self]
-        return value
+        return self._over([entity])[0]
 
-    def _over(self, roots: list[Entity]) -> list[T]:
-        return [self.of(entity) for entity in _of_kinds(roots, self.kinds)]
+    def _over(self, entities: list[Entity]) -> list[T]:
+        compute = self._compute
+        return [
+            entity.memo[self] if self in entity.memo else entity.memo.setdefault(self, compute(entity))
+            for entity in entities
+        ]
 
     def answer(self, model: "Model", before: _Answer | None) -> _Answer:
-        if before and self._over(model.removed) == self._over(model.added):
-            return before
-        return tuple(map(self.of, model.blocks(*self.kinds))), []
+        if before:
+            removed, added = model.replaced(self.kinds)
+            if not (removed or added) or self._over(removed) == self._over(added):
+                return before
+        return tuple(self._over(model.blocks(*self.kinds))), []
 
 
 class Derived(Query[T]):
@@ -84,10 +87,19 @@ def derived(*inputs: Query[Any]) -> Callable[[Callable[..., T]], Query[T]]:
     return lambda compute: Derived(inputs, compute)
 
 
-def _of_kinds(roots: list[Entity], kinds: tuple[Kind, ...]) -> list[Entity]:
-    if kinds == (FILE,):
-        return roots
-    return [entity for root in roots for entity in root.children if entity.kind in kinds]
+class _Blocks(dict[tuple[Kind, ...], list[Entity]]):
+    """The top-level blocks of some segments, by any choice of kinds."""
+
+    def __init__(self, roots: list[Entity]) -> None:
+        self[FILE,] = roots
+
+    def __missing__(self, kinds: tuple[Kind, ...]) -> list[Entity]:
+        if not kinds:
+            found = list(chain.from_iterable(map(attrgetter("children"), self[FILE,])))
+        else:
+            found = list(compress(self[()], map(frozenset(kinds).__contains__, map(attrgetter("kind"), self[()]))))
+        self[kinds] = found
+        return found
 
 
 def by_kind(roots: Iterable[Entity]) -> dict[Kind, list[Entity]]:
@@ -118,7 +130,7 @@ class Model:
         """One entity of the kind `FILE` for each segment."""
         self._before: dict[Query[Any], _Answer] = previous._answers if previous else {}
         self._answers: dict[Query[Any], _Answer] = {}
-        self._blocks: dict[tuple[Kind, ...], list[Entity]] = {}
+        self._blocks, self._removed, self._added = map(_Blocks, (self.roots, self.removed, self.added))
         self.memo: dict[object, Any] = {}
         """For results that hold entities, and so last for this version only."""
 
@@ -134,10 +146,12 @@ class Model:
         return value
 
     def blocks(self, *kinds: Kind) -> list[Entity]:
-        """The top-level blocks of these kinds, in the order of the text."""
-        if kinds not in self._blocks:
-            self._blocks[kinds] = _of_kinds(self.roots, kinds)
+        """The top-level blocks of these kinds, in the order of the text. With no kinds, all of them."""
         return self._blocks[kinds]
+
+    def replaced(self, kinds: tuple[Kind, ...]) -> tuple[list[Entity], list[Entity]]:
+        """The top-level blocks of these kinds that went since the previous version, and those that came."""
+        return self._removed[kinds], self._added[kinds]
 
     def first(self, kind: Kind) -> Entity | None:
         return next((entity for root in self.roots for entity in root.children if entity.kind is kind), None)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mdl_ls.model import tables
+from mdl_ls.model import row_text, tables
 from mdl_ls.model.entities import Entity, integer_of
 from mdl_ls.schema import KINDS, Field, Kind, Space
 from mdl_ls.schema.types import INTS, SKIN
@@ -31,14 +31,14 @@ class References(NamedTuple):
     """For each index, which of the leaf's numbers or arguments it is."""
 
     def tokens(self) -> list[Token]:
-        every = self.leaf.arg_tokens() if isinstance(self.leaf, Statement) else tables.number_tokens(self.leaf)
+        every = self.leaf.arg_tokens() if isinstance(self.leaf, Statement) else row_text.number_tokens(self.leaf)
         return [every[place] for place in self.places]
 
     def span(self, which: int = 0) -> Span:
         place = int(self.places[which])
         if isinstance(self.leaf, Statement):
             return self.entity.arg_span(self.leaf, place)
-        return self.entity.segment.span(self.leaf, tables.number_token(self.leaf, place))
+        return self.entity.segment.span(self.leaf, row_text.number_token(self.leaf, place))
 
 
 @cache

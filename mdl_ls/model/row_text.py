@@ -5,20 +5,36 @@ from bisect import bisect_right
 
 import numpy as np
 
-from mdl_ls.model import tables
 from mdl_ls.model.entities import Entity
-from mdl_ls.syntax import Rows, Span, to_float
-from mdl_ls.syntax.tokens import FINITE, LINE_COMMENT
+from mdl_ls.syntax import Rows, Span, Token, to_float, tokenize
+from mdl_ls.syntax.tokens import FINITE, LINE_COMMENT, NUMBERS
 
 _NUMBER = re.compile(FINITE)
 _COMMENT = re.compile(LINE_COMMENT)
+
+
+def without_comments(rows: Rows) -> bytes:
+    """The text of a run of several rows, with spaces for its comments."""
+    return rows.text if rows.plain else _COMMENT.sub(lambda comment: b" " * len(comment[0]), rows.text)
+
+
+def number_tokens(rows: Rows) -> list[Token]:
+    """The token of each number. Their `kind` says only whether a number is finite."""
+    if rows.count == 1 and not rows.plain:
+        return [token for token in tokenize(rows.text) if token.kind in NUMBERS]
+    return [Token("float", *match.span(), match[0]) for match in _NUMBER.finditer(without_comments(rows))]
+
+
+def number_token(rows: Rows, index: int) -> Token:
+    start, end = bounds(rows, index)
+    return Token("float", start, end, rows.text[start:end])
 
 
 class _Numbers:
     """In a run of several rows, each number has one comma or colon after it, and comments only trail rows."""
 
     def __init__(self, rows: Rows) -> None:
-        self.text = rows.text if rows.plain else _COMMENT.sub(lambda comment: b" " * len(comment[0]), rows.text)
+        self.text = without_comments(rows)
         data = np.frombuffer(self.text, np.uint8)
         self.ends: memoryview | list[int] = (
             (np.flatnonzero((data == ord(",")) | (data == ord(":"))) + 1).astype(np.int32).data
@@ -37,7 +53,7 @@ class _OddRow(_Numbers):
     def __init__(self, rows: Rows) -> None:
         self._bounds: list[tuple[int, int]] = []
         ends = self.ends = []
-        starts = {token.start for token in tables.number_tokens(rows)}
+        starts = {token.start for token in number_tokens(rows)}
         for token in rows.tokens():
             if token.start in starts:
                 self._bounds.append((token.start, token.end))
@@ -49,12 +65,11 @@ class _OddRow(_Numbers):
         return self._bounds[index]
 
 
-def _read(rows: Rows) -> _Numbers:
-    return _Numbers(rows) if rows.plain or rows.count > 1 else _OddRow(rows)
-
-
 def _numbers(rows: Rows) -> _Numbers:
-    return tables.remembered(rows, _read)
+    if _Numbers not in rows.memo:
+        rows.memo[_Numbers] = _Numbers(rows) if rows.plain or rows.count > 1 else _OddRow(rows)
+    found: _Numbers = rows.memo[_Numbers]
+    return found
 
 
 def index_at(rows: Rows, offset: int) -> int:
@@ -122,7 +137,7 @@ def value(rows: Rows, index: int) -> float:
 
 
 def row_values(table: Entity, row: int) -> tuple[float, ...]:
-    """As `tables.row`, without decoding the rest of its chunk."""
+    """One row of a table, without decoding the rest of its chunk."""
     width = table.field.type.width or 1
     start, found = row * width, list[float]()
     for rows in table.rows:

@@ -1,5 +1,6 @@
 """The things that a model numbers: how many there are of each, and which one a number means."""
 
+from bisect import bisect_left
 from collections import Counter
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -161,22 +162,32 @@ def local_members(geoset: Entity, space: Space) -> list[Target]:
 
 def resolve(model: Model, space: Space, index: int, source: Entity | None = None) -> Target | None:
     """What an index means. `source` is where it stands, which matters for the spaces within a geoset."""
+    if space is Space.NODE:
+        position = model[node_positions].get(index)
+        return None if position is None else Target(model.blocks(*NODE_KINDS)[position])
     if space in HOMES:
         found = members(model, space)
-        index = model[node_positions].get(index, -1) if space is Space.NODE else index
     else:
         found = local_members(source.top, space) if source and source.top.kind is GEOSET else []
     return found[index] if 0 <= index < len(found) else None
+
+
+def blocks_before(model: Model, blocks: list[Entity], offset: int) -> int:
+    """How many of these top-level blocks start before an offset of the file."""
+    return bisect_left(blocks, offset, key=lambda block: model.tree.range(block.span(block.head))[0])
 
 
 def index_of(model: Model, space: Space, member: Target) -> int:
     """The number by which the model refers to a member."""
     if space not in HOMES:
         return local_members(member.owner.top, space).index(member)
+    if space is Space.NODE:
+        node = member.owner
+        if (written := written_ids.of(node)) is not None:
+            return written
+        return blocks_before(model, model.blocks(*NODE_KINDS), model.tree.range(node.span(node.head))[0])
     if (space, "indices") not in model.memo:
-        found = members(model, space)
-        indices = model[node_ids] if space is Space.NODE else range(len(found))
-        model.memo[space, "indices"] = dict(zip(found, indices, strict=True))
+        model.memo[space, "indices"] = {found: index for index, found in enumerate(members(model, space))}
     index: int = model.memo[space, "indices"][member]
     return index
 

@@ -1,6 +1,6 @@
 """A few words by which a modder can recognise a block. They are plain text, and may hold names from the model."""
 
-from mdl_ls.model import lookup, spaces, tables
+from mdl_ls.model import spaces, tables
 from mdl_ls.model.counts import true_counts
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
@@ -32,7 +32,7 @@ def target_name(model: Model, space: Space, index: int | None, source: Entity | 
     """What an index means, in a few words; empty if it means nothing."""
     key = (target_name, space, index, source.top if source and space not in spaces.HOMES else None)
     if key not in model.memo:
-        target = None if index is None else lookup.find(model, space, index, source)
+        target = None if index is None else spaces.resolve(model, space, index, source)
         model.memo[key] = name(model, target) if target else ""
     found: str = model.memo[key]
     return found
@@ -98,7 +98,7 @@ def position_among_siblings(entity: Entity) -> int:
 def own_index(model: Model, entity: Entity) -> int | None:
     """The number that the text leaves implicit, or a node's id."""
     if entity.field.defines in spaces.HOMES:
-        return lookup.number_of(model, entity.field.defines, Target(entity))
+        return spaces.index_of(model, entity.field.defines, Target(entity))
     if entity.kind in (materials.LAYER, geometry.TVERTICES, geometry.GEOSET_EXTENT):
         return position_among_siblings(entity)
     return None

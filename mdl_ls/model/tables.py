@@ -9,12 +9,12 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from mdl_ls.model import row_text
 from mdl_ls.model.entities import Entity
 from mdl_ls.schema import TRACK
 from mdl_ls.schema.types import INTS, SKIN
-from mdl_ls.syntax import Rows, Span, Token, to_float, tokenize
+from mdl_ls.syntax import Rows, Span, to_float
 from mdl_ls.syntax.rows import CHUNK_BYTES
-from mdl_ls.syntax.tokens import FINITE, NUMBERS
 
 Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
@@ -22,19 +22,24 @@ Marks = NDArray[np.bool_]
 T = TypeVar("T")
 
 _FLATTEN = bytes.maketrans(b":{}InTaOut", b",         ")
-_NUMBER = re.compile(FINITE)
 _NEGATIVE_ZERO = re.compile(rb"-0(?<![eE]-0)(?![.\deE])")
 
 
-def _decode_tokens(text: bytes) -> Floats:
-    return np.array([to_float(token.text) for token in tokenize(text) if token.kind in NUMBERS], np.float64)
+def _decode_irregular(rows: Rows) -> Floats:
+    if rows.count == 1:
+        return np.array([to_float(token.text) for token in row_text.number_tokens(rows)])
+    return _decode_words(row_text.without_comments(rows))
+
+
+def _decode_words(text: bytes) -> Floats:
+    return np.array(list(map(float, text.translate(_FLATTEN).replace(b",", b" ").split())))
 
 
 def _decode_plain(text: bytes) -> Floats:
     try:
         values = orjson.loads(b"[%b]" % text.translate(_FLATTEN).rstrip(b","))
     except orjson.JSONDecodeError:  # Well formed, and too large for a float.
-        return _decode_tokens(text)
+        return _decode_words(text)
     # Three times as fast as `np.array(values)`.
     return np.frombuffer(struct.pack(f"{len(values)}d", *values))
 
@@ -42,7 +47,7 @@ def _decode_plain(text: bytes) -> Floats:
 def numbers(rows: Rows) -> Floats:
     """Every number in the rows, flat and read-only. `-0` may come out as 0; see `exact_numbers`."""
     if "numbers" not in rows.memo:
-        rows.memo["numbers"] = (_decode_plain if rows.plain else _decode_tokens)(rows.text)
+        rows.memo["numbers"] = _decode_plain(rows.text) if rows.plain else _decode_irregular(rows)
     array: Floats = rows.memo["numbers"]
     return array
 
@@ -100,18 +105,6 @@ def values(table: Entity) -> Floats:
     return array[: len(array) // width * width].reshape(-1, width) if width and table.field.type is not INTS else array
 
 
-def row(table: Entity, index: int) -> tuple[float, ...]:
-    """One row of a table, decoding no more than the chunks that hold it."""
-    width = table.field.type.width or 1
-    start, found = index * width, list[float]()
-    for rows in table.rows:
-        size = rows.count * rows.shape.numbers
-        if start < size and len(found) < width:
-            found += numbers(rows)[max(start, 0) : start + width].tolist()
-        start -= size
-    return tuple(found)
-
-
 class Keys(NamedTuple):
     times: Floats
     values: Floats
@@ -146,48 +139,13 @@ def times(track: Entity) -> Floats:
     return keys(track).times if track.kind is TRACK else flat(track)
 
 
-def number_tokens(rows: Rows) -> list[Token]:
-    """The token of each of `numbers(rows)`. Their `kind` says only whether a number is finite."""
-    if not rows.plain:
-        return [token for token in tokenize(rows.text) if token.kind in NUMBERS]
-    return [Token("float", *match.span(), match[0]) for match in _NUMBER.finditer(rows.text)]
-
-
-def number_token(rows: Rows, index: int) -> Token:
-    if not rows.plain:
-        return number_tokens(rows)[index]
-    rest = rows.text.replace(b":", b",").split(b",", index)[-1]
-    match = _NUMBER.search(rows.text, len(rows.text) - len(rest))
-    assert match, "the index is past the last number"
-    return Token("float", *match.span(), match[0])
-
-
-def number_index(rows: Rows, offset: int) -> int:
-    """Which number is at or next after this offset in the leaf. A row's closing brace is with its last number."""
-    if rows.plain:
-        index = rows.text.count(b",", 0, offset) + rows.text.count(b":", 0, offset)
-    else:
-        tokens = [token for token in tokenize(rows.text) if token.end <= offset and token.kind != "comment"]
-        index = sum(token.kind in NUMBERS for token in tokens) - bool(tokens and tokens[-1].kind in {*NUMBERS, "}"})
-    return min(index, rows.count * rows.shape.numbers - 1)
-
-
 def number_span(table: Entity, index: int) -> Span:
     """Where `flat(table)[index]` is."""
     for rows in table.rows:
         if index < (size := rows.count * rows.shape.numbers):
-            return table.segment.span(rows, number_token(rows, index))
+            return row_text.number_span(table, rows, index)
         index -= size
     raise IndexError(index)
-
-
-def _time_token(rows: Rows, key: int) -> Token:
-    if not rows.plain:
-        return number_token(rows, key * rows.shape.numbers)
-    colon = len(rows.text) - len(rows.text.split(b":", key + 1)[-1]) - 1
-    match = _NUMBER.search(rows.text, rows.text.rfind(b",", 0, colon) + 1)
-    assert match, "every key has a time"
-    return Token("float", *match.span(), match[0])
 
 
 def row_span(table: Entity, row: int) -> Span:
@@ -195,7 +153,7 @@ def row_span(table: Entity, row: int) -> Span:
     if table.kind is TRACK:
         for rows in table.rows:
             if row < rows.count:
-                return table.segment.span(rows, _time_token(rows, row))
+                return row_text.number_span(table, rows, row * rows.shape.numbers)
             row -= rows.count
         raise IndexError(row)
     width = table.field.type.width or 1

@@ -5,7 +5,7 @@ from functools import partial
 
 from mdl_ls.edits import Edit
 from mdl_ls.edits.node_kinds import change_kind
-from mdl_ls.model import Entity, Model, derived, fact, indices, node_order, spaces
+from mdl_ls.model import Entity, Model, derived, fact, indices, node_order, spaces, tables
 from mdl_ls.model.bindings import Binding, bindings, matrix_groups, skin_table
 from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.node_order import BONE_RANK, Nodes
@@ -80,7 +80,7 @@ def _targets(nodes: Nodes | None, hive: bool) -> dict[int, int]:
 def _first_binding(geoset: Entity, ids: set[int]) -> tuple[Span, int]:
     if skin := skin_table(geoset):
         place, id_ = indices.first_weighted(skin, ids)
-        return indices.span_of(skin, place), id_
+        return tables.number_span(skin, place), id_
     groups = geoset.child("Groups")
     assert groups
     lines = zip(matrix_lines(groups), matrix_groups(geoset) or (), strict=True)

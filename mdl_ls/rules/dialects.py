@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from mdl_ls.edits import Edit
-from mdl_ls.model import Entity, Model, fact, tables
+from mdl_ls.model import Entity, Model, fact, row_text, tables
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_model
 from mdl_ls.schema.geometry import GEOSET
@@ -73,7 +73,7 @@ def _skin_rows(table: Entity, braced: bool) -> list[Edit]:
             text = _BRACE.sub(lambda match: match[1] or b"", text)
         elif braced and not rows.shape.width:
             parts, end = list[bytes](), 0
-            for index, token in enumerate(tables.number_tokens(rows), start=before):
+            for index, token in enumerate(row_text.number_tokens(rows), start=before):
                 if index % 8 in (0, 7):
                     parts += (text[end : token.start], (b"%b }" if index % 8 else b"{ %b") % token.text)
                     end = token.end

@@ -7,6 +7,7 @@ from functools import partial
 from mdl_ls.edits import Edit, layout
 from mdl_ls.model import Entity, Model, Note, Oddity, fact, spaces, timeline
 from mdl_ls.model.references import slot_of
+from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model, checks_notes, replacing
 from mdl_ls.rules.placing import pointing_at, removing
 from mdl_ls.rules.versions import needed_version
@@ -151,10 +152,14 @@ def _keywords(root: Entity) -> tuple[str, ...]:
     return tuple([block.field.name for block in root.children])
 
 
-@checks_model(spaces.block_counts, spaces.doubtful, _keywords)
-def single_blocks(model: Model, counts: Counter[str], doubtful: frozenset[str], _: object) -> Iterator[Report]:
+@checks_model(spaces.block_counts, spaces.doubtful, _keywords, given.HIVE)
+def single_blocks(
+    model: Model, counts: Counter[str], doubtful: frozenset[str], _: object, hive: bool
+) -> Iterator[Report]:
     for field in FILE.members:
         if field.name in doubtful or field.kind is None:
+            continue
+        if hive and (field.kind is not VERSION or counts[field.name]):  # That checker asks only for a `Version`.
             continue
         if field.required and not counts[field.name] and (first := _first_block(model)):
             fix = Fix(f"Add `{field.name}`", partial(_with_block, field.name))

@@ -2,8 +2,28 @@
 
 from mdl_ls.severity import Severity
 
+UNREADABLE = (
+    "not-warcraft-mdl",
+    "wrong-encoding",
+    "input-limit",
+    "damaged-mdx",
+    "syntax-error",
+    "missing-block",
+    "block-comment",
+    "unknown-keyword",
+    "keyword-case",
+    "wrong-track-name",
+    "static-misuse",
+    "missing-value",
+    "value-shape",
+    "count-mismatch",
+    "missing-interpolation",
+    "tangent-mismatch",
+)
+"""Faults at which that checker stops reading, or loses its place."""
+
 LEVELS: dict[str, Severity] = {
-    "syntax-error": Severity.ERROR,
+    **dict.fromkeys(UNREADABLE, Severity.ERROR),
     "bad-global-seq-id": Severity.ERROR,
     "version-900": Severity.ERROR,
     "bad-texture-id": Severity.ERROR,
@@ -17,7 +37,6 @@ LEVELS: dict[str, Severity] = {
     "face-fx-path": Severity.ERROR,
     "empty-event-track": Severity.ERROR,
     "bound-to-missing-node": Severity.ERROR,
-    "skin-index-range": Severity.ERROR,
     "texture-extension": Severity.ERROR,
     "unknown-replaceable-id": Severity.ERROR,
     "bone-hidden-by-geoset-anim": Severity.WARNING,

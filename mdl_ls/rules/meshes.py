@@ -154,7 +154,7 @@ def _faulty_faces(faces: Entity, count: int | None, most: int) -> Iterator[Repor
         if count and indices.outside(primitives, most) and (found := indices.outside(primitives, count)):
             first, value, total = found
             message = f"this face names vertex {value} but the geoset has {numbered(count, 'vertex')}"
-            yield FACE_INDEX.at(indices.span_of(primitives, first), message + and_more(total - 1, "index"))
+            yield FACE_INDEX.at(tables.number_span(primitives, first), message + and_more(total - 1, "index"))
         for node, length in _list_lengths(primitives) if primitives.field.name == "Triangles" else ():
             if length % 3:
                 head = node.head if isinstance(node, Block) else node

@@ -12,10 +12,9 @@ from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.spaces import Target
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_model, replacing
-from mdl_ls.rules.placing import deleting, field_span, flagged, pointing_at
-from mdl_ls.schema import Space, names
+from mdl_ls.rules.placing import deleting, field_span, flagged, header_kind, pointing_at
+from mdl_ls.schema import Kind, Space, names
 from mdl_ls.schema.emitters import PARTICLE_EMITTER
-from mdl_ls.schema.header import MODEL
 from mdl_ls.schema.nodes import ATTACHMENT, COLLISION_SHAPE, EVENT_OBJECT, EVENT_TYPES, FACE_FX
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import excerpt
@@ -107,27 +106,22 @@ def _is_unit(sequences: tuple[timeline.SequenceInfo, ...]) -> bool:
     return any(not names.words_of(sequence.name).isdisjoint(("walk", "attack")) for sequence in sequences)
 
 
-@fact(MODEL)
-def _headers(_: Entity) -> bool:
-    return True
-
-
-@checks_model(_origins, _is_unit, _headers, node_order.nodes, node_order.node_rows, is_sound, given.HIVE)
+@checks_model(_origins, _is_unit, header_kind, node_order.nodes, node_order.node_rows, is_sound, given.HIVE)
 def missing_origin(
     model: Model,
     origins: tuple[tuple[bool, bool], ...],
     is_unit: bool,
-    headers: tuple[bool, ...],
+    header: Kind | None,
     nodes: Nodes | None,
     rows: NodeRows | None,
     sound: bool,
     hive: bool,
 ) -> Iterator[Report]:
-    if headers and sound and (is_unit or hive) and not any(origin[hive] for origin in origins):
+    if header and sound and (is_unit or hive) and not any(origin[hive] for origin in origins):
         can_add = nodes and rows and nodes.is_regular and rows.pivots == len(nodes.ids)
         add = partial(add_node, kind=ATTACHMENT, name=names.ORIGIN.encode())
         yield MISSING_ORIGIN.at(
-            model.blocks(MODEL)[0].name_span(),
+            model.blocks(header)[0].name_span(),
             f'the model has no attachment called "{names.ORIGIN}"',
             Fix(f'Add "{names.ORIGIN}" at the origin', add, exclusive=True) if can_add else None,
         )

@@ -9,7 +9,7 @@ from mdl_ls.model import Entity, Model, fact, node_order, spaces
 from mdl_ls.model.node_order import Nodes
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
-from mdl_ls.rules.placing import field_span, pointing_at
+from mdl_ls.rules.placing import field_span, one_or_each, pointing_at
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.nodes import ATTACHMENT
 from mdl_ls.severity import Severity
@@ -92,11 +92,14 @@ def hierarchy(
     if hive:  # That checker never looks at the parent of an attachment.
         kinds = [NODE_KINDS[rank] for rank in nodes.ranks]
         parents = tuple([None if kind is ATTACHMENT else parent for kind, parent in zip(kinds, parents, strict=True)])
+    ids = set(written if hive else ())  # Nor does it give a node without `ObjectId` its position.
     orphans: dict[int, list[int]] = {}
     for position, parent in enumerate(parents):
-        if parent is not None and parent not in positions and (hive or not nodes.may_be_lost(parent)):
+        if parent is not None and (
+            parent not in ids if hive else parent not in positions and not nodes.may_be_lost(parent)
+        ):
             orphans.setdefault(parent, []).append(position)
-    for parent, children in orphans.items():
+    for parent, children in [(id_, group) for id_, all_ in orphans.items() for group in one_or_each(all_, each=hive)]:
         yield BAD_PARENT.at(
             _parent_span(model, children[0]),
             f"`Parent` is {parent} but no node has that id{and_more(len(children) - 1, 'place')}",

@@ -1,19 +1,28 @@
 """What many checks share: finding the blocks behind the values of a fact, and the fixes that delete."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 from mdl_ls.edits import layout
 from mdl_ls.edits.delete import delete
-from mdl_ls.model import Entity, Fact, Model
+from mdl_ls.model import Entity, Fact, Model, derived, spaces
+from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related
 from mdl_ls.schema import Kind, Space
+from mdl_ls.schema.header import MODEL, VERSION
 from mdl_ls.syntax import Span
 
 T = TypeVar("T")
 
 _MOST_RELATED = 20
+
+
+@derived(spaces.block_counts, given.HIVE)
+def header_kind(counts: Counter[str], hive: bool) -> Kind | None:
+    """The block on which to say what the model lacks. None for a fragment; the Hive checker needs only `Version`."""
+    return MODEL if counts["Model"] else VERSION if hive and counts["Version"] else None
 
 
 def flagged(model: Model, fact: Fact[Any], values: Sequence[T | None]) -> Iterator[tuple[int, Entity, T]]:

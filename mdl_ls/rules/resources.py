@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from functools import partial
 
 from mdl_ls.edits.unused import merge, remove_unused
-from mdl_ls.model import Entity, Model, fact, spaces, usage
+from mdl_ls.model import Entity, Model, fact, spaces, timeline, usage
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.usage import Unused
 from mdl_ls.rules import given
@@ -46,9 +46,20 @@ def _rest(number: int, total: int) -> str:
     return f" (and {total - number:,} more)" if total > number == _MOST_FINDINGS else ""
 
 
-@checks_model(usage.unused, given.HIVE)
-def unused_resources(model: Model, unused: tuple[Unused, ...], hive: bool) -> Iterator[Report]:
-    shown = [member for member in unused if not (member.is_named if hive else member.may_be_meant)]
+def _as_hive_counts(unused: tuple[Unused, ...], durations: tuple[int, ...]) -> list[Unused]:
+    """That checker takes global sequences of one duration for the last of them, and counts every mention as a use."""
+    unnamed = [member for member in unused if not member.is_named]
+    idle = {member.number for member in unnamed if member.space is Space.GLOBAL_SEQUENCE}
+    in_use = {duration for index, duration in enumerate(durations) if index not in idle}
+    kept = set({duration: index for index, duration in enumerate(durations) if duration not in in_use}.values())
+    return [member for member in unnamed if member.space is not Space.GLOBAL_SEQUENCE or member.number in kept]
+
+
+@checks_model(usage.unused, timeline.known_durations, given.HIVE)
+def unused_resources(
+    model: Model, unused: tuple[Unused, ...], durations: tuple[int, ...], hive: bool
+) -> Iterator[Report]:
+    shown = _as_hive_counts(unused, durations) if hive else [member for member in unused if not member.may_be_meant]
     everything = Fix("Delete everything unused", remove_unused, exclusive=True) if len(unused) > 1 else None
     for number, (space, index, is_named, _) in enumerate(shown[:_MOST_FINDINGS], start=1):
         fault = "is used only by something unused" if is_named else "is not used"

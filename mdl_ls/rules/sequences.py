@@ -1,6 +1,5 @@
 """Sequences and global sequences whose times are at fault, or that are not there at all."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -13,12 +12,12 @@ from mdl_ls.model.timeline import Interval, SequenceInfo
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.rules.key_timing import sequence_span
-from mdl_ls.rules.placing import field_span, flagged
+from mdl_ls.rules.placing import field_span, flagged, header_kind
 from mdl_ls.rules.sequence_names import adding_sequence
 from mdl_ls.rules.tracks import as_hive_sees
-from mdl_ls.schema import NODE_KINDS, TRACK, Space
+from mdl_ls.schema import NODE_KINDS, TRACK, Kind, Space
 from mdl_ls.schema.geometry import GEOSET_ANIM
-from mdl_ls.schema.header import MODEL, SEQUENCES
+from mdl_ls.schema.header import SEQUENCES
 from mdl_ls.schema.materials import MATERIALS, TEXTURE_ANIMS
 from mdl_ls.schema.nodes import CAMERA, EVENT_TRACK
 from mdl_ls.severity import Severity
@@ -182,15 +181,17 @@ def _clocks(block: Entity) -> _Clocks:
     return _Clocks(len(tracks) - len(looping), frozenset([n for track, n in looping.items() if track.row_count > 1]))
 
 
-@derived(_clocks, spaces.SIZES[Space.SEQUENCE], spaces.block_counts)
-def _unplayed(clocks: tuple[_Clocks, ...], size: int | None, counts: Counter[str]) -> tuple[int, ...] | None:
-    """How many tracks of each block wait for a sequence. None if there may be one, or this is no whole model."""
-    return tuple([found.shared for found in clocks]) if size == 0 and counts["Model"] else None
+@derived(_clocks, spaces.SIZES[Space.SEQUENCE])
+def _unplayed(clocks: tuple[_Clocks, ...], size: int | None) -> tuple[int, ...] | None:
+    """How many tracks of each block wait for a sequence. None if there may be one."""
+    return tuple([found.shared for found in clocks]) if size == 0 else None
 
 
-@checks_model(_unplayed, given.HIVE)
-def absent_sequences(model: Model, unplayed: tuple[int, ...] | None, hive: bool) -> Iterator[Report]:
-    if unplayed is None:
+@checks_model(_unplayed, header_kind, given.HIVE)
+def absent_sequences(
+    model: Model, unplayed: tuple[int, ...] | None, header: Kind | None, hive: bool
+) -> Iterator[Report]:
+    if unplayed is None or header is None:
         return
     for _, block, _ in islice(flagged(model, _clocks, unplayed), None if hive else 1):
         tracks = [track for track in _tracks_in(block) if timeline.global_sequence_of(track) is None]
@@ -201,7 +202,7 @@ def absent_sequences(model: Model, unplayed: tuple[int, ...] | None, hive: bool)
             )
     if hive or not any(unplayed):
         yield NO_SEQUENCES.at(
-            model.blocks(MODEL)[0].name_span(), "the model has no sequences", adding_sequence("Stand")
+            model.blocks(header)[0].name_span(), "the model has no sequences", adding_sequence("Stand")
         )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mdl_ls.model import Entity, Note, Oddity, tables
+from mdl_ls.model import Entity, Note, Oddity, row_text, tables
 from mdl_ls.model.indices import first_fraction
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_notes, replacing
 from mdl_ls.schema import FIELDS, TRACK, Field, Form, Heading
@@ -106,8 +106,8 @@ def _bad_rows(entity: Entity, leaves: list[Leaf]) -> Report:
         )
         return VALUE_SHAPE.at(entity.span(first), f"{what} does not belong in `{field.name}`{more}")
     keyed, width, _ = first.shape
-    last = tables.number_token(first, keyed + max(width, 1) - 1)
-    span = entity.segment.span(first, tables.number_token(first, 0), last)
+    last = row_text.number_token(first, keyed + max(width, 1) - 1)
+    span = entity.segment.span(first, row_text.number_token(first, 0), last)
     found = f"{counted(width, 'number')} in braces" if width else "a number without braces"
     follows_digit = entity.segment.leaf_at(span.start - 1).text[-2:-1].isdigit() and not first.lead
     if not width and not keyed and follows_digit and first.text[:1].isdigit():
@@ -149,7 +149,7 @@ def fractions_for_indices(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         for rows in entity.rows if entity.field.type.integer else ():
             if (index := tables.remembered(rows, first_fraction)) is not None:
-                token = tables.number_token(rows, index)
+                token = row_text.number_token(rows, index)
                 message = f"`{entity.field.name}` takes whole numbers, not `{excerpt(token.text)}`"
                 yield VALUE_SHAPE.at(entity.segment.span(rows, token), message)
                 break

@@ -9,7 +9,7 @@ import numpy as np
 
 from mdl_ls.edits import Edit, layout
 from mdl_ls.edits.renumber import renumber
-from mdl_ls.model import Entity, Model, derived, fact, indices, spaces, tables
+from mdl_ls.model import Entity, Model, derived, fact, indices, row_text, spaces, tables
 from mdl_ls.model.bindings import matrix_groups, skin_table
 from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.references import UNSET, as_indices
@@ -111,7 +111,7 @@ def vertex_groups(geosets: list[Entity], has_bones: bool, hive: bool) -> Iterato
         elif table and indices.is_whole(table) and not all(0 <= at < len(groups) for at in indices.distinct(table)):
             first, value, count = indices.outside(table, len(groups)) or (0, 0, 0)
             message = f"vertex {first} is in group {value} but the geoset has {numbered(len(groups), 'matrix group')}"
-            yield BAD_VERTEX_GROUP.at(indices.span_of(table, first), message + and_more(count - 1, "vertex"))
+            yield BAD_VERTEX_GROUP.at(tables.number_span(table, first), message + and_more(count - 1, "vertex"))
 
 
 def _merging(geoset: Entity) -> dict[int, int]:
@@ -152,7 +152,7 @@ def group_counts(model: Model, crowded: tuple[tuple[int, int] | None, ...], soun
 
 
 def _weights_span(table: Entity, vertex: int) -> Span:
-    return indices.span_of(table, vertex * 8 + 4).to(indices.span_of(table, vertex * 8 + 7))
+    return tables.number_span(table, vertex * 8 + 4).to(tables.number_span(table, vertex * 8 + 7))
 
 
 def _balanced(table: Entity, _: Model) -> Iterator[Edit]:
@@ -166,7 +166,7 @@ def _balanced(table: Entity, _: Model) -> Iterator[Edit]:
     for rows in table.rows:
         size = rows.count * rows.shape.numbers
         if len(places := np.flatnonzero(differs[start : start + size])):
-            tokens = tables.number_tokens(rows)
+            tokens = row_text.number_tokens(rows)
             yield from (Edit(table.segment.span(rows, tokens[at]), b"%d" % new.flat[start + at]) for at in places)
         start += size
 
@@ -184,7 +184,7 @@ def skins(entities: list[Entity], is_narrow: bool) -> Iterator[Report]:
         if is_narrow and (wide := {bone for bone in skin.bones if bone > 255}):
             place, bone = indices.first_weighted(table, wide)
             message = f"bone {bone} does not fit the byte that this version has for it{and_more(len(wide) - 1, 'bone')}"
-            yield SKIN_INDEX_RANGE.at(indices.span_of(table, place), message)
+            yield SKIN_INDEX_RANGE.at(tables.number_span(table, place), message)
         for (count, vertex), rule, fault in (
             (skin.overflowing, INTEGER_RANGE, "has a weight that is not from 0 to 255"),
             (skin.unweighted, SKIN_WEIGHT_SUM, "has no weight on any bone"),
@@ -193,7 +193,7 @@ def skins(entities: list[Entity], is_narrow: bool) -> Iterator[Report]:
                 yield rule.at(_weights_span(table, vertex), f"vertex {vertex} {fault}{and_more(count - 1, 'vertex')}")
         count, vertex = skin.unbalanced
         if count:
-            total = sum(tables.row(table, vertex)[4:])
+            total = sum(row_text.row_values(table, vertex)[4:])
             yield SKIN_WEIGHT_SUM.at(
                 _weights_span(table, vertex),
                 f"the weights of vertex {vertex} add up to {total:.0f}, not 255{and_more(count - 1, 'vertex')}",

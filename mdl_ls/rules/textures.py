@@ -8,11 +8,10 @@ from pathlib import Path
 from mdl_ls.model import Entity, Model, derived, spaces
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Report, Rule, checks_blocks, checks_model, replacing
-from mdl_ls.rules.placing import removing
+from mdl_ls.rules.placing import header_kind, removing
 from mdl_ls.rules.texture_files import EXTENSIONS, TextureFiles, is_stock
-from mdl_ls.schema import Space
+from mdl_ls.schema import Kind, Space
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2, POPCORN_EMITTER
-from mdl_ls.schema.header import MODEL
 from mdl_ls.schema.materials import BITMAP, REPLACEABLE_TEXTURES
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span, decode, excerpt
@@ -150,10 +149,10 @@ def replaceable_ids(entities: list[Entity], hive: bool) -> Iterator[Report]:
 
 @derived(spaces.SIZES[Space.TEXTURE], spaces.block_counts, given.HIVE)
 def _is_bare(size: int | None, counts: Counter[str], hive: bool) -> bool:
-    return size == 0 and counts["Model"] > 0 and (hive or not any(counts[keyword] for keyword in _SHOWS))
+    return size == 0 and (hive or not any(counts[keyword] for keyword in _SHOWS))
 
 
-@checks_model(_is_bare)
-def no_textures(model: Model, is_bare: bool) -> Iterator[Report]:
-    if is_bare:
-        yield NO_TEXTURES.at(model.blocks(MODEL)[0].name_span(), "the model has no textures")
+@checks_model(_is_bare, header_kind)
+def no_textures(model: Model, is_bare: bool, header: Kind | None) -> Iterator[Report]:
+    if is_bare and header:
+        yield NO_TEXTURES.at(model.blocks(header)[0].name_span(), "the model has no textures")

@@ -6,7 +6,7 @@ from functools import partial
 from mdl_ls.edits import layout, tracks
 from mdl_ls.edits.keys import default_text
 from mdl_ls.edits.tracks import CURVED
-from mdl_ls.model import Entity, tables
+from mdl_ls.model import Entity, row_text, tables
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks
 from mdl_ls.schema import TRACK, Form
@@ -92,7 +92,7 @@ def _wrong_tangents(track: Entity, word: str) -> Report | None:
     wrong = [rows for rows in track.rows if rows.shape.tangents is not curved]
     count = sum(rows.count for rows in wrong)
     if wrong:
-        span = track.segment.span(wrong[0], tables.number_token(wrong[0], 0))
+        span = track.segment.span(wrong[0], row_text.number_token(wrong[0], 0))
         what = "needs an `InTan` and then an `OutTan`" if curved else "must not have tangents"
         message = f"this key {what}, since the track is `{word}`{and_more(count - 1, 'key')}"
     elif loose:

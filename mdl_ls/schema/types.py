@@ -12,6 +12,8 @@ PATH_BYTES = 259
 class Space(Enum):
     """Things that are numbered from zero, and referred to by number."""
 
+    __hash__ = object.__hash__  # An enum's own is written in Python, and these are keys in many loops.
+
     SEQUENCE = "sequence"
     GLOBAL_SEQUENCE = "global sequence"
     TEXTURE = "texture"

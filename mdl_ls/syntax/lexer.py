@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mdl_ls.schema import keywords
-from mdl_ls.syntax.leaves import Blank, Closer, Header, Leaf, Statement
+from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Statement
 from mdl_ls.syntax.rows import RowReader
 from mdl_ls.syntax.statements import StatementReader
 from mdl_ls.syntax.tokens import BYTE_ORDER_MARK, FINITE, INTEGER, SPACE, WORD
@@ -24,6 +24,7 @@ _USUAL = re.compile(
                 | ()\{ (?=%(space)b(?:[A-HJ-MO-Z{]|Im|Inte)) | ()\{ )
           | (),
         )
+      | (//)[^\r\n]*+
     )"""
     % {b"space": SPACE, b"word": WORD, b"integer": INTEGER, b"finite": FINITE, b"string": rb'"[^"\r\n]{0,300}+"'},
     re.VERBOSE,
@@ -55,6 +56,7 @@ _FORMS = dict(
         start=3,
     )
 )
+_COMMENT_GROUP = _USUAL.groups
 
 
 def lex(data: bytes, at_start: bool = True, cuts: Sequence[int] = (), quick: bool = True) -> Iterator[Leaf]:
@@ -71,6 +73,10 @@ def lex(data: bytes, at_start: bool = True, cuts: Sequence[int] = (), quick: boo
             if (group := match.lastindex) is None:
                 offset = match.end()
                 yield Closer(match[0])
+                continue
+            if group == _COMMENT_GROUP:
+                offset = match.end()
+                yield Comment(match[0])
                 continue
             leaf_type, shapes, separator, names = forms[group]
             text, static, keyword, value = match.group(0, 1, 2, group)

@@ -17,6 +17,7 @@ from mdl_ls.syntax.statements import TOO_LONG
 from mdl_ls.syntax.tokens import Token, excerpt
 
 text_of = attrgetter("text")
+_NEVER_STRAY = (Block, Comment, Blank, Unread)
 
 
 def offsets_of(leaves: list[Leaf]) -> list[int]:
@@ -49,11 +50,18 @@ class Segment:
         self.size = self.offsets[-1]
         irregular = [leaf for leaf in leaves if not leaf.plain]
         self.faulty = [leaf for leaf in irregular if leaf.problem] if irregular else []
-        self.trouble = sum(map(trouble_of, irregular))
+        self.trouble = sum(map(trouble_of, irregular)) if irregular else 0
         nodes = nest(leaves)
         self._recovery = Recovery(leaves) if nodes is None else None
         self.nodes: list[Node] = self._recovery.outermost if self._recovery else nodes or []
         self.ends_open = self._recovery is not None and self._recovery.ends_open
+        self.stray = [node for node in self.nodes if not isinstance(node, _NEVER_STRAY)]
+        """The text that is in no block."""
+        is_clean = not (self.faulty or self.stray or self._recovery)
+        self.broken = not is_clean and self._is_broken()
+        """Whether the nesting here is a guess."""
+        self.problems = [] if is_clean else self._problems()
+        """The syntax errors, one for each mistake as far as that can be told."""
 
     @cached_property
     def _offset_of(self) -> dict[Leaf, int]:
@@ -74,22 +82,13 @@ class Segment:
             return Span(self, offset + first.start, offset + (last or first).end)
         return Span(self, offset + len(head.lead), self._offset_of[tail] + len(tail.text))
 
-    @cached_property
-    def stray(self) -> list[Leaf]:
-        """The text that is in no block."""
-        return [node for node in self.nodes if not isinstance(node, Block | Comment | Blank | Unread)]
-
-    @cached_property
-    def broken(self) -> bool:
-        """Whether the nesting here is a guess."""
+    def _is_broken(self) -> bool:
         if self._recovery:
             return True
         stray = set(self.stray) if self.faulty else ()
         return any(leaf.problem and leaf.problem.unclosed and leaf not in stray for leaf in self.faulty)
 
-    @cached_property
-    def problems(self) -> list[Problem]:
-        """The syntax errors, one for each mistake as far as that can be told."""
+    def _problems(self) -> list[Problem]:
         stray = set(self.stray)
         found = [self._placed(leaf, leaf.problem) for leaf in self.faulty if leaf.problem and leaf not in stray]
         if self._recovery:

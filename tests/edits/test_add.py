@@ -4,7 +4,7 @@ import pytest
 
 from mdl_ls import MdlError, edits, format_mdl
 from mdl_ls.edits import add
-from mdl_ls.model import Model, spaces, summaries, tables
+from mdl_ls.model import row_text, Model, spaces, summaries, tables
 from mdl_ls.model.references import references_under
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.schema import FILE, NODE_KINDS, Space, geometry
@@ -33,7 +33,7 @@ def _meanings(data):
     pivots = model.first(geometry.PIVOT_POINTS)
     for node, id_ in zip(model.blocks(*NODE_KINDS), model[spaces.node_ids], strict=True):
         if pivots and id_ < pivots.row_count:
-            found[node.name, tables.row(pivots, id_)] += 1
+            found[node.name, row_text.row_values(pivots, id_)] += 1
     return found
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mdl_ls.edits import add
-from mdl_ls.model import Entity, Model, lookup, naming, spaces
+from mdl_ls.model import Entity, Model, naming, spaces
 from mdl_ls.model.places import place_at
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import FILE, Field, Space, header, names, nodes
@@ -33,7 +33,7 @@ def _entry(snapshot: Snapshot, field: Field) -> Action:
 
 def _children(snapshot: Snapshot, node: Entity) -> Iterator[Action]:
     model, shown = snapshot.model, excerpt(node.label)
-    id_ = lookup.number_of(model, Space.NODE, Target(node))
+    id_ = spaces.index_of(model, Space.NODE, Target(node))
     name = naming.attachment_for(model, node)
     yield _action(snapshot, f'Add the attachment "{name}" under "{shown}"', _ATTACHMENT, name, id_)
     for field in (_BONE, _HELPER):

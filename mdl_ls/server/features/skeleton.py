@@ -4,7 +4,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from mdl_ls.model import Entity, links, lookup, spaces
+from mdl_ls.model import Entity, links, spaces
 from mdl_ls.model.places import enclosing
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import NODE_KINDS, Space
@@ -23,7 +23,7 @@ def _name(node: Entity) -> str:
 
 
 def _id(snapshot: Snapshot, node: Entity) -> int:
-    return lookup.number_of(snapshot.model, Space.NODE, Target(node))
+    return spaces.index_of(snapshot.model, Space.NODE, Target(node))
 
 
 def _item(snapshot: Snapshot, node: Entity) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def prepare(snapshot: Snapshot, params: types.TypeHierarchyPrepareParams) -> Jso
     if place is None:
         return Json(None)
     members = [member for member in links.members_at(model, place) if member.space is Space.NODE]
-    named = None if place.on_heading or not members else lookup.find(model, Space.NODE, members[0].number)
+    named = None if place.on_heading or not members else spaces.resolve(model, Space.NODE, members[0].number)
     found = [named.owner] if named else [entity for entity in enclosing(place.entity) if entity.kind in NODE_KINDS]
     return Json([_item(snapshot, node) for node in found] or None)
 
@@ -62,7 +62,7 @@ def _find(snapshot: Snapshot, item: types.TypeHierarchyItem) -> Entity | None:
 def parents(snapshot: Snapshot, item: types.TypeHierarchyItem) -> Json:
     node = _find(snapshot, item)
     id_ = node.integer("Parent") if node else None
-    parent = None if id_ is None else lookup.find(snapshot.model, Space.NODE, id_)
+    parent = None if id_ is None else spaces.resolve(snapshot.model, Space.NODE, id_)
     return Json([_item(snapshot, parent.owner)] if parent and parent.owner is not node else [])
 
 

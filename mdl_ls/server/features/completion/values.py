@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from lsprotocol.types import CompletionItemKind
 
-from mdl_ls.model import Entity, derived, fact, links, lookup, naming, spaces, summaries, timeline
+from mdl_ls.model import Entity, derived, fact, links, naming, spaces, summaries, timeline
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Space, geometry, header, materials
 from mdl_ls.schema.types import INTS, STRING, WORDS
@@ -42,7 +42,7 @@ def _children(facts: tuple[tuple[str, str, int | None], ...], ids: tuple[int, ..
 def _possible_parents(context: Context) -> Iterator[Listed]:
     """A node cannot move with itself, or with what moves with it."""
     model = context.model
-    family = [lookup.number_of(model, Space.NODE, Target(context.block))]
+    family = [spaces.index_of(model, Space.NODE, Target(context.block))]
     seen, children = set(family), model[_children]
     for id_ in family:
         if new := [child for child in children.get(id_, ()) if child not in seen]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from mdl_ls.model import Entity, Model, lookup, row_text, spaces
+from mdl_ls.model import Entity, Model, row_text, spaces
 from mdl_ls.model.entities import integer_of
 from mdl_ls.model.extents import EXTENT_KINDS, stored_extent
 from mdl_ls.model.references import is_unset
@@ -26,7 +26,7 @@ def reference(model: Model, source: Entity, space: Space, index: int) -> str:
             return f"**{title}**: `{vector(row_text.row_values(vertices, index))}`"
     elif space is Space.UV_SET:
         return f"**{title}**: that `TVertices` list of each geoset with this material, counting from 0."
-    elif target := lookup.find(model, space, index, source):
+    elif target := spaces.resolve(model, space, index, source):
         return titled(model, f"{target.owner.field.name} {index}" if space is Space.NODE else title, target)
     size = model[spaces.SIZES[space]] if space in spaces.SIZES and space is not Space.NODE else None
     return f"There is no {space.value} {index}" + (
@@ -35,7 +35,7 @@ def reference(model: Model, source: Entity, space: Space, index: int) -> str:
 
 
 def node_name(model: Model, id_: float) -> str:
-    node = lookup.find(model, Space.NODE, int(id_))
+    node = spaces.resolve(model, Space.NODE, int(id_))
     return code(node.owner.label) if node else "no such node"
 
 
@@ -112,7 +112,7 @@ def _whole_number(model: Model, entity: Entity, field: Field, statement: Stateme
     if field is materials.REPLACEABLE_ID:
         return _replaceable(number)
     if field.defines:
-        index = lookup.number_of(model, field.defines, Target(entity, statement))
+        index = spaces.index_of(model, field.defines, Target(entity, statement))
         return f"**Global sequence {index}**: loops every {short(number / 1000)} s."
     if field.counts:
         return f"The model has {model[spaces.block_counts][field.counts]:,}."
