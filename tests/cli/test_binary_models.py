@@ -54,7 +54,7 @@ def test_damage_is_a_finding_and_is_never_passed_as_sound(run, write):
     result = run("check", ".", "--fix", "--output-format", "json")
     (finding,) = json.loads(result.stdout)
     assert (result.exit_code, finding["code"], finding["offset"]) == (1, "damaged-mdx", MDX.index(b"PIVT"))
-    for command in (("check", "a.mdx", "--preset", "hive"), ("view", "a.mdx"), ("convert", "a.mdx")):
+    for command in (("check", "a.mdx", "--select", "bad-parent"), ("view", "a.mdx"), ("convert", "a.mdx")):
         result = run(*command)
         assert (result.exit_code, "PIVT chunk" in result.stderr) == (2, True)
     assert path.read_bytes() == MDX[:-5]
