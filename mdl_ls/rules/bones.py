@@ -163,15 +163,15 @@ def _unlinked(positions: list[int], model: Model) -> list[Edit]:
     return [Edit(field_span(model.blocks(BONE)[position], "GeosetAnimId"), b"None") for position in positions]
 
 
-@checks_model(_hides_always, _linked_animations, spaces.SIZES[Space.GEOSET_ANIM])
+@checks_model(_hides_always, _linked_animations, spaces.SIZES[Space.GEOSET_ANIM], given.HIVE)
 def hidden_bones(
-    model: Model, hides: tuple[bool, ...], links: tuple[int | None, ...], size: int | None
+    model: Model, hides: tuple[bool, ...], links: tuple[int | None, ...], size: int | None, hive: bool
 ) -> Iterator[Report]:
     hidden: dict[int, list[int]] = {}
     for position, link in enumerate(links if size and any(hides) else ()):
         if link is not None and 0 <= link < len(hides) and hides[link]:
             hidden.setdefault(link, []).append(position)
-    for link, bones in hidden.items():
+    for link, bones in [(link, group) for link, linked in hidden.items() for group in one_or_each(linked, each=hive)]:
         yield BONE_HIDDEN_BY_GEOSET_ANIM.at(
             field_span(model.blocks(BONE)[bones[0]], "GeosetAnimId"),
             f"geoset animation {link} is always invisible, so this bone is skipped{and_more(len(bones) - 1, 'bone')}",

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from mdl_ls.mdx.comments import items_in
 from mdl_ls.model import Entity, Note, Oddity
 from mdl_ls.model.spaces import nearest
 from mdl_ls.rules.base import Report, Rule, checks_notes, replacing
 from mdl_ls.schema import FIELDS, FILE, KINDS, TRACK, Field
+from mdl_ls.schema.emitters import PARTICLE_EMITTER2
+from mdl_ls.schema.materials import LAYER
 from mdl_ls.schema.types import WORD, WORDS
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span, Statement, Token, excerpt
@@ -39,7 +42,7 @@ WRONG_TRACK_NAME = Rule(
 UNKNOWN_FILTER_MODE = Rule(
     "unknown-filter-mode",
     Severity.ERROR,
-    """`FilterMode` is not one of the seven modes of a layer.
+    """`FilterMode` is not one of the seven modes of a layer, or an MDX stores a number that is no mode.
 
     Converters silently put a default in its place, so the layer is drawn in another way than was meant.
     """,
@@ -105,6 +108,16 @@ def unknown_words(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
         for token in statement.arg_tokens():
             if not field.word(token.text.decode()):
                 yield _unknown_word(entity.segment.span(statement, token), token, field)
+
+
+@checks_notes(Oddity.COMMENT)
+def stored_filter_modes(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
+    """MDX shows such a number as the first mode, with a comment that holds until the line is changed."""
+    for entity, (_, comment, _) in notes:
+        if entity.kind in (LAYER, PARTICLE_EMITTER2) and (value := dict(items_in(comment.text.lstrip())).get("value")):
+            line, children = entity.statement("FilterMode") or entity.statement("Blend"), entity.block.children
+            if line and line.args in ([], [b"None"]) and children[children.index(comment) - 1] is line:
+                yield UNKNOWN_FILTER_MODE.at(entity.name_span(line), f"the stored mode, {excerpt(value)}, is unknown")
 
 
 def _unknown_word(span: Span, token: Token, field: Field) -> Report:

@@ -99,7 +99,7 @@ def hierarchy(
             parent not in ids if hive else parent not in positions and not nodes.may_be_lost(parent)
         ):
             orphans.setdefault(parent, []).append(position)
-    for parent, children in [(id_, group) for id_, all_ in orphans.items() for group in one_or_each(all_, each=hive)]:
+    for parent, children in [(id_, group) for id_, some in orphans.items() for group in one_or_each(some, each=hive)]:
         yield BAD_PARENT.at(
             _parent_span(model, children[0]),
             f"`Parent` is {parent} but no node has that id{and_more(len(children) - 1, 'place')}",

@@ -171,9 +171,9 @@ def _balanced(table: Entity, _: Model) -> Iterator[Edit]:
         start += size
 
 
-@derived(spaces.format_version, given.HIVE)
-def _has_narrow_skins(version: int | None, hive: bool) -> bool:
-    return hive or (version is not None and version < 1300)
+@derived(spaces.format_version)
+def _has_narrow_skins(version: int | None) -> bool:
+    return version is not None and version < 1300
 
 
 @checks_blocks(SKIN_WEIGHTS, needs=[_has_narrow_skins])
