@@ -30,8 +30,8 @@ DUPLICATE_KEY = Rule(
     Severity.WARNING,
     """Two keys in a row have the same time.
 
-    Which of the two values is shown then depends on the player. Where the values are equal nothing is wrong but the
-    size, and this is a hint.
+    Which of the two values is shown then depends on the player. Where the values are equal, or differ only by
+    rounding as in some working models, nothing is wrong but the size, and this is a hint.
     """,
 )
 NEGATIVE_KEY = Rule(
@@ -43,6 +43,8 @@ NEGATIVE_KEY = Rule(
     """,
     by_default=False,
 )
+
+_ROUNDING = 1e-5
 
 
 def each_key_acts(track: Entity) -> bool:
@@ -77,7 +79,7 @@ def duplicates(table: KeyTable, usable: Marks) -> Iterator[Report]:
     repeated = usable & (table.gaps == 0)
     if not repeated.any():
         return
-    clashes = {found.track: found for found in table.by_track(repeated & (table.steps != 0))}
+    clashes = {found.track: found for found in table.by_track(repeated & ~(table.steps < _ROUNDING))}
     for found in table.by_track(repeated):
         track, more = found.track, and_more(len(found.keys) - 1, "key")
         if clash := clashes.get(track):
@@ -88,10 +90,11 @@ def duplicates(table: KeyTable, usable: Marks) -> Iterator[Report]:
                 deleting("Keep the later key of each time", found._replace(keys=found.keys - 1)),
             )
         else:
-            safe = not each_key_acts(track) and not any(rows.shape.tangents for rows in track.rows)
+            exact = not table.steps[found.keys].any()
+            safe = exact and not each_key_acts(track) and not any(rows.shape.tangents for rows in track.rows)
             yield DUPLICATE_KEY.at(
                 found.span(),
-                f"there is already an equal key at {time_of(table, found.first)}{more}",
+                f"there is already an {'' if exact else 'all but '}equal key at {time_of(table, found.first)}{more}",
                 deleting(f"Delete {counted(len(found.keys), 'repeated key')}", found, safe),
                 severity=Severity.HINT,
             )

@@ -62,12 +62,12 @@ FACE_COUNT = Rule(
 )
 TOO_MANY_VERTICES = Rule(
     "too-many-vertices",
-    Severity.WARNING,
+    Severity.INFO,
     """A geoset with classic shading has 7,433 vertices or more, or any geoset has more than 65,536.
 
     The lower figure comes from one experiment by the author of mdx-m3-viewer, in which such a geoset was garbled and
-    one of 7,394 was not; real maps do hold larger ones. The higher is an error, since a face's index has 16 bits.
-    Split the geoset in a model editor.
+    one of 7,394 was not; real maps hold geosets of twice that size, so it is only information. The higher is an error,
+    since a face's index has 16 bits. Split the geoset in a model editor.
     """,
 )
 GEOSET_EXTENT_COUNT = Rule(

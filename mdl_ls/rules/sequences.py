@@ -43,11 +43,12 @@ TRACK_WITHOUT_SEQUENCES = Rule(
 )
 SEQUENCE_ZERO_LENGTH = Rule(
     "sequence-zero-length",
-    Severity.WARNING,
+    Severity.INFO,
     """A sequence ends at the time at which it starts.
 
-    Modders list this among the things that corrupt a model, and four other checkers warn of it; what exactly the game
-    does is not known. All such sequences share one finding.
+    Modders list this among the things that corrupt a model, and four other checkers warn of it. Yet dummy units and
+    minimap icons in real maps hold a still pose this way, so this is only information. All such sequences share one
+    finding.
     """,
 )
 SEQUENCE_REVERSED = Rule(

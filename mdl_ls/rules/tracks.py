@@ -44,12 +44,12 @@ TANGENT_MISMATCH = Rule(
 )
 INTERPOLATED_VISIBILITY = Rule(
     "interpolated-visibility",
-    Severity.WARNING,
+    Severity.INFO,
     """A `Visibility` track is not `DontInterp`.
 
     Visibility is either on or off. The game seems to step from key to key whatever the track says, yet emitters with
-    such a track are reported to show in sequences where they should not. A track whose keys all have one value is not
-    reported.
+    such a track are reported to show in sequences where they should not. Converted models in real maps have it on every
+    emitter, so this is only information. A track whose keys all have one value is not reported.
     """,
 )
 

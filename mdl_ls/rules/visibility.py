@@ -31,16 +31,16 @@ VISIBILITY_GAP = Rule(
     in a newly added animation. Blizzard's models also leave out keys on purpose where a thing should show. So this is
     reported only if it is hidden in at least two sequences, in most of those that have keys, and in more than lack
     them. A gap in a `Decay` or `Portrait` sequence does not count, nor do those of a part that shows in an `Alternate`
-    form or in every `Stand`.
+    form or in every ordinary `Stand`.
     """,
 )
 NEVER_VISIBLE = Rule(
     "never-visible",
-    Severity.WARNING,
+    Severity.INFO,
     """The `Alpha` of a geoset animation, or of every layer of a material, is 0 in every sequence.
 
-    The geoset is never drawn. It is a reported cause of parts that go missing in the game and show in an editor. If it
-    is meant, as for a shape that only takes clicks, add an ignore comment.
+    The geoset is never drawn. It is a reported cause of parts that go missing in the game and show in an editor. But
+    it is also how working models switch off a part that they do not need, so this is only information.
     """,
 )
 
@@ -77,13 +77,17 @@ def _switch(entity: Entity) -> Entity | None:
     return track if track.rows and timeline.global_sequence_of(track) is None else None
 
 
+def _is_ordinary_stand(name: str) -> bool:
+    return words_of(name) & {"stand", "alternate"} == {"stand"}
+
+
 def _gap(track: Entity, showing: _Showing, sequences: tuple[SequenceInfo, ...]) -> Report | None:
     keyed, hidden = int(np.count_nonzero(showing.keyed)), int(np.count_nonzero(showing.hidden))
     if hidden < 2 or hidden * 2 <= keyed or not 0 < len(sequences) - keyed < hidden:
         return None
     words = {index: words_of(sequences[index].name) for index in (~showing.keyed).nonzero()[0].tolist()}
     gaps = [index for index, found in words.items() if found.isdisjoint(_SHOWN_ON_PURPOSE)]
-    stands = {index for index, (name, _) in enumerate(sequences) if "stand" in words_of(name)}
+    stands = {index for index, (name, _) in enumerate(sequences) if _is_ordinary_stand(name)}
     if not gaps or any("alternate" in found for found in words.values()) or (stands and stands <= words.keys()):
         return None
     names = [f'"{excerpt(sequences[index].name)}"' for index in gaps[:_MOST_NAMED]]

@@ -83,7 +83,7 @@ def test_skin_and_groups_is_off_unless_asked_for():
 
 @pytest.mark.parametrize(
     ("vertices", "shader", "severity"),
-    [(7432, "", None), (7433, "", "warning"), (7433, 'Shader "Shader_HD_DefaultUnit",', None), (65537, "", "error")],
+    [(7432, "", None), (7433, "", "info"), (7433, 'Shader "Shader_HD_DefaultUnit",', None), (65537, "", "error")],
 )
 def test_too_many_vertices(vertices, shader, severity):
     text = f"Materials {{ Material {{ Layer {{ {shader} }} }} }} Geoset {{ Vertices {{ {'{0,0,0},' * vertices} }} }}"

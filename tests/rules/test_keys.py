@@ -55,6 +55,8 @@ def test_two_keys_at_one_time():
     [report] = light(track("100: 1,; «100»: 1.0,"), "duplicate-key: equal", fixed=track("100: 1,"))
     assert (report.severity, report.fixes[0].safe) == ("hint", True)
     assert not is_safe(light(track("100: 1,; «100»: 1, // mine"), "duplicate-key"))
+    [report] = light(track("100: 0.13240921,; «100»: 0.13240926,"), "duplicate-key: all but equal")
+    assert (report.severity, report.fixes[0].safe) == ("hint", False)
 
 
 def test_a_time_with_a_fraction_is_the_only_finding():

@@ -37,6 +37,7 @@ def test_an_emitter_in_a_new_last_sequence():
         (["Birth", "Death", "Stand"], ["100: 0", "200: 0"]),
         (["Stand", "Walk", "Decay Bone"], ["100: 0", "200: 0"]),
         (["Stand", "Walk", "Stand Alternate"], ["100: 0", "200: 0"]),
+        (["stand alternate", "Death", "Stand"], ["100: 0", "200: 0"]),
     ],
 )
 def test_gaps_that_look_meant(names, keys):
