@@ -1,0 +1,1 @@
+"""The long fuzz run: `make fuzz`, or `python -m tests.fuzz --help`."""

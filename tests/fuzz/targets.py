@@ -1,0 +1,104 @@
+"""What must hold of any input. A judge takes the bytes and a random generator, and raises if it does not."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from hypothesis.strategies import SearchStrategy
+
+from mdl_ls import MdlError, edits, mdx_to_mdl
+from mdl_ls.api.binary_models import encode
+from mdl_ls.api.checking import findings_of
+from mdl_ls.syntax import parse
+from tests.doo.test_fuzz import assert_refused_or_kept, assert_refused_or_stable
+from tests.formatter.test_layout import assert_keeps_tokens_and_settles
+from tests.fuzz import inputs
+from tests.markup import reports_of
+from tests.mdx.fuzz import assert_only_allowed_changes
+from tests.rules.test_safe_fixes import fixed_soundly
+from tests.server.test_reading_properties import exercise
+from tests.syntax.test_properties import assert_edits_match_fresh_parses, assert_paths_agree
+
+_SETTINGS = [{"select": ("all",)}, {"select": ("all",), "dialect": "fan"}, {"dialect": "game"}, {"preset": "hive"}]
+
+
+def rules(data, rng):
+    model, reports = reports_of(data, **rng.choice(_SETTINGS))
+    assert model.tree.to_bytes() == data
+    for finding in findings_of(model, data, reports, detailed=True):
+        assert (finding.line, finding.column) <= (finding.endLine, finding.endColumn)
+        words = [finding.message, finding.advice or "", *(pointer.message for pointer in finding.related)]
+        assert all(map(str.isprintable, words)), words
+
+
+def _errors(data):
+    return Counter(report.rule.code for report in reports_of(data)[1] if report.severity == "error")
+
+
+def safe_fixes(data, _rng):
+    if (fixed := fixed_soundly(data)) != data:
+        assert not _errors(fixed) - _errors(data)
+
+
+def offered_fixes(data, rng):
+    model, reports = reports_of(data, **rng.choice(_SETTINGS))
+    fixes = [fix for report in reports for fix in report.fixes]
+    for fix in rng.sample(fixes, min(len(fixes), 12)):
+        with suppress(MdlError):
+            parse(edits.apply(data, edits.resolve(model.tree, fix.edits(model))))
+
+
+def text_to_binary(data, _rng):
+    try:
+        binary = encode(data)[0]
+    except MdlError:
+        return
+    assert encode(mdx_to_mdl(binary))[0] == binary
+
+
+def binary_to_text(data, _rng):
+    try:
+        text = mdx_to_mdl(data)
+    except MdlError as error:
+        assert str(error).isprintable()
+        return
+    assert_only_allowed_changes(data, encode(text)[0])
+
+
+def formatter(data, _rng):
+    assert_keeps_tokens_and_settles(data)
+
+
+def everything(data, rng):
+    for judge in (rules, formatter, safe_fixes, offered_fixes, text_to_binary):
+        judge(data, rng)
+
+
+def placements(data, _rng):
+    assert_refused_or_kept(data)
+
+
+class Target(NamedTuple):
+    share: int
+    """Of a thousand inputs."""
+    source: Callable | SearchStrategy
+    judge: Callable
+
+
+TARGETS = {
+    "mdl-rules": Target(40, inputs.model, rules),
+    "mdl-bulk-reader": Target(3, inputs.model, lambda data, _: assert_paths_agree(data)),
+    "mdl-incremental": Target(3, inputs.model, lambda data, rng: assert_edits_match_fresh_parses(rng, data, 3)),
+    "mdl-formatter": Target(20, inputs.model, formatter),
+    "mdl-safe-fixes": Target(6, inputs.model, safe_fixes),
+    "mdl-offered-fixes": Target(8, inputs.model, offered_fixes),
+    "mdl-to-mdx": Target(18, inputs.model, text_to_binary),
+    "mdl-editor": Target(1, inputs.model, lambda data, rng: exercise(data, rng, positions=2)),
+    "mdl-invented": Target(3, inputs.INVENTED_MODELS, everything),
+    "mdx": Target(200, inputs.binary_model, binary_to_text),
+    "mdx-invented": Target(5, inputs.INVENTED_BINARY_MODELS, binary_to_text),
+    "doo": Target(290, inputs.placements, placements),
+    "doo-invented": Target(3, inputs.INVENTED_PLACEMENTS, placements),
+    "json": Target(400, inputs.placement_json, lambda data, _: assert_refused_or_stable(data)),
+}
