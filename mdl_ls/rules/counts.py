@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mdl_ls.model import Entity, Model, spaces, tables
 from mdl_ls.model.counts import matrix_lines, true_counts
+from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, replacing
 from mdl_ls.schema import FILE, KINDS, Form, Heading
 from mdl_ls.schema.geometry import FACES, GROUPS, SKIN_WEIGHTS
@@ -53,8 +54,8 @@ def _corrected(span: Span, count: int) -> Fix:
     return replacing(f"Change the count to {count}", span, count, safe=True)
 
 
-@checks_blocks(*(kind for kind in KINDS if kind.heading in (Heading.COUNT, Heading.TWO_COUNTS)))
-def heading_counts(entities: list[Entity]) -> Iterator[Report]:
+@checks_blocks(*(kind for kind in KINDS if kind.heading in (Heading.COUNT, Heading.TWO_COUNTS)), needs=[given.HIVE])
+def heading_counts(entities: list[Entity], hive: bool) -> Iterator[Report]:
     for entity in entities:
         head = entity.block.head
         if (
@@ -64,7 +65,7 @@ def heading_counts(entities: list[Entity]) -> Iterator[Report]:
             and entity.kind is not SKIN_WEIGHTS
         ):
             continue
-        if not head.shape or not _is_countable(entity):
+        if not head.shape or not _is_countable(entity) or (hive and entity.kind is GROUPS):  # That checker counts them.
             continue
         for index, (written, (count, noun)) in enumerate(zip(map(int, head.args), true_counts(entity), strict=True)):
             if written != count:

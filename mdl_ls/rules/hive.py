@@ -1,4 +1,4 @@
-"""The rules that the Hive Workshop checker has too, with its level for each."""
+"""The rules that the Hive Workshop checker has too, with its level for each. docs/hive.md has the differences."""
 
 from mdl_ls.severity import Severity
 

@@ -109,7 +109,7 @@ def hierarchy(
     # Which node a shared id means is not known, so no loop follows from it.
     above = [None if parent is None or parent in nodes.shared else positions.get(parent) for parent in parents]
     for position, (id_, parent) in enumerate(zip(written, parents, strict=True)) if hive else ():
-        if id_ is None and parent is None and kinds[position] is not ATTACHMENT:
+        if id_ in (None, -1) and parent is None and kinds[position] is not ATTACHMENT:
             message = "this node has neither `ObjectId` nor `Parent`, which the Hive checker reads as the same node"
             yield SELF_PARENT.at(_parent_span(model, position), message)
         elif id_ is not None and id_ == parent:
