@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mdl_ls.edits import layout
+from mdl_ls.edits.node_rows import detach_spare_comments
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.edits.text import Edit
@@ -60,7 +61,10 @@ def close_gaps(model: Model, pivots_by_id: bool) -> list[Edit]:
         return _renumbered(model, order, ids, [rank[position] for position in range(len(ids))])
     tables = model[node_order.node_rows]
     count = (tables and (tables.pivots or tables.poses)) or 0
-    return _renumbered(model, order, ids, [id_ if 0 <= id_ < count else None for id_ in ids])
+    rows = [id_ if 0 <= id_ < count else None for id_ in ids]
+    return in_passes(
+        model, lambda model: detach_spare_comments(model, rows), lambda model: _renumbered(model, order, ids, rows)
+    )
 
 
 def intruders(nodes: Nodes) -> dict[int, int]:

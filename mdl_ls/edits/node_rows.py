@@ -6,24 +6,42 @@ from mdl_ls.edits import layout
 from mdl_ls.edits.text import Edit
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.schema import geometry
-from mdl_ls.syntax import Span
+from mdl_ls.syntax import Span, tokenize
 
 _ORIGIN = b"{ 0, 0, 0 },"
 _IDENTITY = b"{ 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0 },"
 
 
-def rearrange_node_rows(model: Model, rows: Sequence[int | None]) -> Iterator[Edit]:
-    """`rows` has, for each new id, the old row to take, or None. Rows after those of the nodes stay at the end."""
-    ids = set(model[spaces.node_ids])
-    used = max(len(ids), *(row + 1 for row in rows if row is not None), 0)
+def _tables(model: Model) -> Iterator[tuple[Entity, list[Span], bytes]]:
+    """Each with its rows, and the row for a new node."""
     for pivots in model.blocks(geometry.PIVOT_POINTS)[:1]:
-        yield from _rearranged(model, pivots, layout.row_spans(pivots), rows, used, _ORIGIN)
+        yield pivots, layout.row_spans(pivots), _ORIGIN
     for pose in model.blocks(geometry.BIND_POSE)[:1]:
         if table := pose.child("Matrices"):
-            yield from _rearranged(model, table, layout.row_spans(table), rows, used, _IDENTITY)
+            yield table, layout.row_spans(table), _IDENTITY
         else:
-            slots = [layout.whole_span(pose, item) for item in pose.all("Matrix")]
-            yield from _rearranged(model, pose, slots, rows, used, b"Matrix " + _IDENTITY)
+            yield pose, [layout.whole_span(pose, item) for item in pose.all("Matrix")], b"Matrix " + _IDENTITY
+
+
+def detach_spare_comments(model: Model, rows: Sequence[int | None]) -> Iterator[Edit]:
+    """Moves the comments of the rows that `rearrange_node_rows` would drop to lines of their own, above them."""
+    kept, used = set(rows), _rows_of_nodes(model, rows)
+    for table, slots, _ in _tables(model):
+        for slot in [slot for row, slot in enumerate(slots[:used]) if row not in kept]:
+            if comments := layout.comments_in(slot):
+                start = layout.line_start(model, table)
+                row = b" ".join(token.text for token in tokenize(layout.text_of(slot)) if token.kind != "comment")
+                yield Edit(slot, start + start.join([*comments, row]))
+
+
+def _rows_of_nodes(model: Model, rows: Sequence[int | None]) -> int:
+    return max(len(set(model[spaces.node_ids])), *(row + 1 for row in rows if row is not None), 0)
+
+
+def rearrange_node_rows(model: Model, rows: Sequence[int | None]) -> Iterator[Edit]:
+    """`rows` has, for each new id, the old row to take, or None. Rows after those of the nodes stay at the end."""
+    for table, slots, blank in _tables(model):
+        yield from _rearranged(model, table, slots, rows, _rows_of_nodes(model, rows), blank)
 
 
 def _rearranged(

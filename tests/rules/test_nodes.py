@@ -69,6 +69,16 @@ def test_closing_a_gap_is_safe_where_the_pivots_have_one_reading(ids, pivots, ke
     assert is_safe(reports) is safe
 
 
+@pytest.mark.parametrize("table", ["PivotPoints 3 {\n%s}", "BindPose {\n\tMatrices 3 {\n%s}\n}"])
+def test_closing_a_gap_keeps_the_comment_of_the_row_that_goes(table):
+    rest = ", 0" * (2 if "Pivot" in table else 11)
+    rows = "".join(f"\t{{ {x}{rest} }},\t// row {x}\n" for x in (5, 6, 7))
+    text = "\n".join([bone("a", 0), bone("b", 2), table % rows])
+    fixed = after_action(text.replace("ObjectId 2", "ObjectId $02"), "Close the gap")
+    lines = [line.strip() for line in fixed.splitlines() if "//" in line or rest in line]
+    assert lines == [f"{{ 5{rest} }},\t// row 5", "// row 6", f"{{ 7{rest} }},\t// row 7"]
+
+
 def test_closing_a_gap_is_not_safe_while_something_names_the_missing_node():
     text = skeleton(bone("a", 0, " Parent 1,"), bone("b", 2), pivots=[5, 6, 7])
     [report] = [report for report in reports_of(text.encode())[1] if report.rule.code == "object-id-gap"]

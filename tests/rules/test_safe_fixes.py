@@ -48,7 +48,6 @@ def meaning(data):
     return {
         "nodes": sorted(repr((node.name, names.get(node.integer("Parent")), indices(node))) for node in nodes),
         "pivots": {repr((node.name, pivots[id_])) for node, id_ in zip(nodes, ids, strict=True) if id_ in pivots},
-        "rows": len(pivots),
         "vertices": [vertices(geoset) for geoset in model.blocks(geometry.GEOSET)],
         "others": [indices(block) for block in others],
         "sizes": [model[spaces.SIZES[space]] for space in spaces.HOMES],
@@ -62,8 +61,7 @@ def fixed_soundly(data):
     if fixed != data and Model.of(data)[is_sound]:
         before, after = meaning(data), meaning(fixed)
         assert before.pop("pivots") <= after.pop("pivots")  # A node that had none may get a spare one.
-        lost = before.pop("comments") - after.pop("comments")
-        assert lost.total() <= before.pop("rows") - after.pop("rows")  # A missing node's pivot takes its comment along.
+        assert not before.pop("comments") - after.pop("comments")
         assert after == before
     return fixed
 
