@@ -30,6 +30,10 @@ class Found(NamedTuple):
     def span(self) -> Span:
         return tables.row_span(self.track, int(self.keys[0]))
 
+    def in_table(self) -> Positions:
+        positions: Positions = self.keys - self.keys[0] + self.first
+        return positions
+
     def marks(self) -> Marks:
         marks = np.zeros(self.track.row_count, np.bool_)
         marks[self.keys] = True

@@ -90,7 +90,7 @@ def duplicates(table: KeyTable, usable: Marks) -> Iterator[Report]:
                 deleting("Keep the later key of each time", found._replace(keys=found.keys - 1)),
             )
         else:
-            exact = not table.steps[found.keys].any()
+            exact = not table.steps[found.in_table()].any()
             safe = exact and not each_key_acts(track) and not any(rows.shape.tangents for rows in track.rows)
             yield DUPLICATE_KEY.at(
                 found.span(),

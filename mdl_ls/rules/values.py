@@ -106,7 +106,7 @@ def keyed_values(table: KeyTable, usable: Marks) -> Iterator[Report]:
         lengths = np.sqrt(np.einsum("ij,ij->j", values, values))
         wrong = usable & table.of_tracks(turns) & (np.abs(lengths - 1) > _LENGTH_SLACK) & (lengths < np.inf)
         for found in table.by_track(wrong):
-            shortest = lengths[found.keys - found.keys[0] + found.first].min()
+            shortest = lengths[found.in_table()].min()
             message = f"this rotation has length {lengths[found.first]:.3g}, not 1"
             yield QUATERNION_LENGTH.at(
                 found.span(),

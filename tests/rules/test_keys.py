@@ -48,6 +48,11 @@ def test_one_track_may_start_before_the_last_one_ends():
     light(track("100: 1,") + "\n" + track("100: 1,", "AmbIntensity"))
 
 
+def test_a_repeated_key_is_judged_by_its_own_track():
+    steady, nearly = track("100: 1,; 200: 1,"), track("100: 0.13240921,; «100»: 0.13240926,", "AmbIntensity")
+    assert not is_safe(light(f"{steady}\n{nearly}", "duplicate-key: all but equal"))
+
+
 def test_two_keys_at_one_time():
     clash = track("100: 1,; «100»: 2,")
     [report] = light(clash, "duplicate-key: another value", fixed=track("100: 2,"), fix="later")
