@@ -8,8 +8,6 @@ from typing import NamedTuple
 import msgspec
 
 import doo_support
-from mdl_ls import mdx
-from mdl_ls.api import binary_models
 from mdl_ls.api.analysis import Analysis, most_important
 from mdl_ls.api.findings import Excerpt, Finding, Pointer
 from mdl_ls.api.fixing import fix_all
@@ -18,6 +16,7 @@ from mdl_ls.api.selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, places, summaries
+from mdl_ls.model.mdx_comments import keeps_comments
 from mdl_ls.rules import Report
 from mdl_ls.rules.binary import DAMAGED_MDX
 from mdl_ls.severity import Severity
@@ -77,6 +76,9 @@ def _check_text(
 
 def _check_binary_model(data: bytes, settings: Settings, path: Path | None, fix: bool, detailed: bool) -> Checked:
     """The findings are those of the text view; after fixes, of the fixed file's."""
+    from mdl_ls import mdx  # Only a binary model waits for this import.
+    from mdl_ls.api import binary_models
+
     try:
         text = mdx.decode(data, fan_dialect=settings.dialect == "fan")
     except mdx.Damage as damage:
@@ -88,7 +90,7 @@ def _check_binary_model(data: bytes, settings: Settings, path: Path | None, fix:
     # A binary file has no spelling.
     settings = msgspec.structs.replace(settings, ignore=(*settings.ignore, "dialect-mismatch"))
     if fix and (fixed := fix_all(parse(text), Analysis(settings, path))).applied:
-        if not mdx.keeps_comments(text, fixed.data):
+        if not keeps_comments(text, fixed.data):
             raise MdlError("the fixes would drop data from a `// mdx:` comment, so the file was not changed")
         if (binary := binary_models.encode(fixed.data)[0]) != binary_models.encode(text)[0]:
             return _check_binary_model(binary, settings, path, False, detailed)._replace(fixed=fixed.applied)

@@ -10,6 +10,7 @@ from mdl_ls.api import binary_models
 from mdl_ls.api.formats import Format
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.errors import MdlError
+from mdl_ls.wording import counted
 
 
 class Converted(NamedTuple):
@@ -36,7 +37,14 @@ def view(data: bytes, format_: Format, for_diff: bool = False, settings: Setting
         raise MdlError("this is not an `.mdx` or `.doo` file, and there is nothing else to view as text")
     with _one_error_type():
         placements = doo_support.salvage(data)
-        return Converted(doo_support.to_json(placements, for_diff=for_diff).encode(), damage=placements.incomplete)
+        return _as_json(placements, for_diff)
+
+
+def _as_json(placements: doo_support.Placements, for_diff: bool = False) -> Converted:
+    extra = len(placements.trailing_bytes)
+    notice = f"there is more after the end of the data ({counted(extra, 'byte')}); it is kept as `trailingBytes`"
+    text = doo_support.to_json(placements, for_diff=for_diff)
+    return Converted(text.encode(), notice if extra and not for_diff else None, placements.incomplete)
 
 
 def convert(data: bytes, format_: Format, replaced: bytes | None = None, settings: Settings = DEFAULTS) -> Converted:
@@ -48,7 +56,7 @@ def convert(data: bytes, format_: Format, replaced: bytes | None = None, setting
         return Converted(replaced if replaced and binary_models.is_tidied(replaced, binary) else binary, notice)
     with _one_error_type():
         if format_ is Format.DOO:
-            return Converted(doo_support.to_json(doo_support.loads(data)).encode())
+            return _as_json(doo_support.loads(data))
         placements, notice = doo_support.from_json(data), None
         if replaced is not None:
             with suppress(doo_support.DooError):

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import stat
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
@@ -12,6 +11,7 @@ from boltons.fileutils import atomic_save
 from mdl_ls.errors import MdlError
 from mdl_ls.syntax.limits import MAX_FILE_BYTES
 from mdl_ls.syntax.tree import TOO_LARGE
+from mdl_ls.wording import printable
 
 
 def files_under(folder: Path, suffixes: Collection[str], on_error: Callable[[OSError], None]) -> Iterator[Path]:
@@ -35,8 +35,8 @@ def write(path: Path, data: bytes) -> None:
     if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
         raise PermissionError(errno.EACCES, "the file is read-only", str(path))
     if target.exists() and not stat.S_ISREG(target.stat().st_mode):
-        raise MdlError(f"{path} is not an ordinary file")
-    part = target.with_name(f".mdl-ls-{secrets.token_hex(4)}.part")
+        raise MdlError(f"{printable(str(path))} is not an ordinary file")
+    part = target.with_name(f".mdl-ls-{os.urandom(4).hex()}.part")
     try:
         with atomic_save(str(target), part_file=part.name) as file:
             file.write(data)

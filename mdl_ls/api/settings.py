@@ -2,21 +2,25 @@
 
 import os
 import tomllib
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
 import msgspec
-from pathspec import GitIgnoreSpec
 
 from mdl_ls.api.files import explain
 from mdl_ls.errors import MdlError
+from mdl_ls.wording import printable
 
 FILE_NAME = "mdl-ls.toml"
 
 
 class SettingsError(MdlError):
     """The message starts with the path of the settings file."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
 
 
 class _Stored(msgspec.Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -38,7 +42,7 @@ class Settings(_Stored, frozen=True):
             return False
         # Windows users expect a pattern to match in any case.
         relative = Path(os.path.relpath(path, self.source.parent)).as_posix().lower()
-        return _patterns(self.exclude).match_file(relative)
+        return _matcher(self.exclude)(relative)
 
     def with_flags(
         self, select: tuple[str, ...], ignore: tuple[str, ...], preset: Literal["hive"] | None
@@ -56,15 +60,18 @@ DEFAULTS = Settings()
 
 
 @lru_cache(maxsize=64)
-def _patterns(exclude: tuple[str, ...]) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(pattern.lower().replace("\\", "/").removeprefix("./") for pattern in exclude)
+def _matcher(exclude: tuple[str, ...]) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec  # Most runs have no patterns, and need not wait for it.
+
+    lines = (pattern.lower().replace("\\", "/").removeprefix("./") for pattern in exclude)
+    return GitIgnoreSpec.from_lines(lines).match_file
 
 
 @lru_cache(maxsize=64)
 def _parsed(source: Path, data: bytes) -> Settings:
     try:
         stored = msgspec.convert(tomllib.loads(data.decode("utf-8-sig")), _Stored)
-        _patterns(stored.exclude)
+        _matcher(stored.exclude)
     except UnicodeDecodeError:
         raise SettingsError(f"{source}: this file is not UTF-8; save it as UTF-8") from None
     except tomllib.TOMLDecodeError as error:

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-from mdl_ls.cli.batch import Batch, read_input, write_output
+from mdl_ls.cli.batch import Batch, read_input, tell, write_output
+from mdl_ls.wording import printable
+from mdl_ls.wording import printable
 
 
 @click.command()
@@ -24,6 +26,8 @@ def view(file: Path, for_diff: bool) -> None:
     batch = Batch()
     for path, text in batch.run(job, [file], spread=False):
         write_output(text.data)
+        if text.notice:
+            tell(f"{printable(str(path))}: {text.notice}")
         if text.damage:
-            batch.fail(f"{path}: {text.damage}")
+            batch.fail(printable(f"{path}: {text.damage}"))
     batch.exit()

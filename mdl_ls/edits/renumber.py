@@ -8,12 +8,12 @@ from mdl_ls.edits import layout
 from mdl_ls.edits.node_rows import rearrange_node_rows
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, spaces, tables
+from mdl_ls.model import Entity, Model, mdx_comments, spaces, tables
 from mdl_ls.model.bindings import skin_table
 from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.references import References, references_in, references_under
 from mdl_ls.model.soundness import require_sound
-from mdl_ls.schema import NODE_KINDS, Space, geometry
+from mdl_ls.schema import NODE_KINDS, TRACK, Space, geometry
 from mdl_ls.schema.types import SKIN
 from mdl_ls.syntax import Statement
 
@@ -52,6 +52,9 @@ def renumber(
         for found in references_under(block, space):
             if not (is_indexed and isinstance(found.leaf, Statement)):
                 edits += _rewritten(model, found, mapping)
+        for track in block.walk():
+            if track.kind is TRACK and track.field.ref is space:
+                edits += _value_under(track, mapping)
         if is_indexed:
             edits += _keep_listing_each_bone(model, block, mapping)
     if space is Space.NODE:
@@ -79,6 +82,15 @@ def _rewritten(model: Model, found: References, mapping: Numbering) -> Iterator[
             yield Edit(span, b"%d" % (new or 0))
         elif field.optional_ref and isinstance(leaf, Statement):
             yield Edit(span, field.words[0].name.encode()) if field.words else layout.delete(model, entity, leaf)
+
+
+def _value_under(track: Entity, mapping: Numbering) -> Iterator[Edit]:
+    """MDX stores a fixed index under a track. If that member goes, the first key's takes its place."""
+    for item in mdx_comments.items_after(track.segment, track.head):
+        if item.name == "static" and item.value.isdigit() and len(item.value) < 11 and int(item.value) in mapping:
+            first = int(tables.keys(track).values[0, 0]) if track.rows else 0
+            new = mapping[int(item.value)]
+            yield Edit(item.span, b"%d" % ((mapping.get(first, first) or 0) if new is None else new))
 
 
 def lists_each_bone(geoset: Entity) -> bool:

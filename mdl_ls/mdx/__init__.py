@@ -4,11 +4,10 @@
 a `Reader` into a `Draft` of the text, and encodes from an entity of the text, with the help of a `Writer`.
 """
 
-from mdl_ls.mdx.comments import keeps_comments
 from mdl_ls.mdx.decoding import decode
 from mdl_ls.mdx.encoding import Encoded, encode
 from mdl_ls.mdx.framing import may_be_round_trip
 from mdl_ls.mdx.reader import Damage
 from mdl_ls.mdx.writer import Remark, Unstorable
 
-__all__ = ["Damage", "Encoded", "Remark", "Unstorable", "decode", "encode", "keeps_comments", "may_be_round_trip"]
+__all__ = ["Damage", "Encoded", "Remark", "Unstorable", "decode", "encode", "may_be_round_trip"]

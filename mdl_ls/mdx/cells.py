@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mdl_ls.mdx import comments, floats, strings
+from mdl_ls.mdx import floats, strings
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Part, blocks_of
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.writer import TOO_LARGE_FOR_FLOAT, Writer, limits, out_of_range, word
-from mdl_ls.model import Entity
+from mdl_ls.model import Entity, mdx_comments
 from mdl_ls.model.entities import integer_of
 from mdl_ls.schema import Field, Kind
 from mdl_ls.schema.types import COLOR, NAME_BYTES
@@ -138,7 +138,7 @@ class Number(Cell):
             float(b"0" if text.startswith(b"0x") else text)  # `to_float` would take any word for NaN.
         stored = bytearray(self.packed([b"0" if text.startswith(b"0x") else text for text in texts]))
         for index, text in bits.items():
-            stored[4 * index : 4 * index + 4] = word(comments.whole_number(text))
+            stored[4 * index : 4 * index + 4] = word(mdx_comments.whole_number(text))
         return bytes(stored)
 
     def pack(self, statement: Statement, entity: Entity, writer: Writer) -> bytes:
@@ -156,7 +156,7 @@ class Number(Cell):
             return stored
         numbers = np.frombuffer(stored, "<f4").copy()
         in_order = numbers[:: self._step]
-        writer.noted(statement, "nan", lambda text: floats.restore_nans(in_order, comments.whole_numbers(text)))
+        writer.noted(statement, "nan", lambda text: floats.restore_nans(in_order, mdx_comments.whole_numbers(text)))
         return numbers.tobytes()
 
     def under(self, track: Entity, writer: Writer) -> bytes | None:
@@ -227,7 +227,7 @@ def _value_item(number: int, shown: int) -> list[bytes]:
 
 def _with_noted_value(number: int, stand_in: int, count: int, statement: Statement, writer: Writer) -> int:
     """The number past the `count` named ones that a comment gives, while the line still shows its stand-in."""
-    noted = writer.noted(statement, "value", comments.whole_number) or 0
+    noted = writer.noted(statement, "value", mdx_comments.whole_number) or 0
     return noted if number == stand_in and noted >= count else number
 
 

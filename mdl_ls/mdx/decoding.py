@@ -2,10 +2,10 @@
 
 from urllib.parse import quote_from_bytes
 
-from mdl_ls.mdx import comments
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.framing import KNOWN, Frame, frames
 from mdl_ls.mdx.reader import Damage, Reader
+from mdl_ls.model import mdx_comments
 from mdl_ls.schema import FILE, NODE_KINDS, Field
 from mdl_ls.schema.header import MODEL
 
@@ -83,9 +83,9 @@ def decode(data: bytes, fan_dialect: bool = False) -> bytes:
         for tag, start, end in found
         if tag not in KNOWN
     ]
-    for item in unknown + [comments.hex_item("trailing", trailing)] * bool(trailing):
+    for item in unknown + [mdx_comments.hex_item("trailing", trailing)] * bool(trailing):
         reader.spend(1)
-        pieces.append(b"\n" + comments.written([item]).lstrip())
+        pieces.append(b"\n" + mdx_comments.written([item]).lstrip())
     pieces[0] = pieces[0].lstrip()
     text = b"".join([*pieces, b"\n"])
     reader.check_size(len(text))

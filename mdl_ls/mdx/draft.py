@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from mdl_ls.mdx.comments import written
 from mdl_ls.mdx.reader import Reader
+from mdl_ls.model.mdx_comments import written
 from mdl_ls.schema import Field, Kind
 
 LAST = ""

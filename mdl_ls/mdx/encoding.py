@@ -4,14 +4,13 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
-from mdl_ls.mdx import comments
 from mdl_ls.mdx.framing import KNOWN, MAGIC
 from mdl_ls.mdx.layers import FRESNEL, EarlyFresnel
 from mdl_ls.mdx.layouts import CHUNKS, Chunk
 from mdl_ls.mdx.parts import Each
 from mdl_ls.mdx.special import Durations
 from mdl_ls.mdx.writer import Remark, Unstorable, Writer, word
-from mdl_ls.model import Entity, Model, Oddity
+from mdl_ls.model import Entity, Model, Oddity, mdx_comments
 from mdl_ls.model.spaces import format_version, node_ids
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Form, Kind
 from mdl_ls.schema.geometry import BIND_POSE
@@ -121,7 +120,7 @@ def _chunk_order(model: Model, blocks: dict[Field, list[Entity]]) -> list[Chunk]
 
 def _unknown_chunk(value: bytes) -> bytes:
     escaped_tag, _, data = value.partition(b":")
-    tag, body = unquote_to_bytes(escaped_tag), comments.hex_bytes(data)
+    tag, body = unquote_to_bytes(escaped_tag), mdx_comments.hex_bytes(data)
     if len(tag) != 4 or tag in KNOWN:
         raise ValueError(tag)
     return tag + word(len(body)) + body
@@ -152,7 +151,7 @@ def encode(model: Model) -> Encoded:
         for body in _chunk_bodies(chunk, blocks[chunk.field], writer):
             if size := sum(map(len, body)):
                 pieces += (chunk.tag, word(size), *body)
-    for name, read in (("chunk", _unknown_chunk), ("trailing", comments.hex_bytes)):
+    for name, read in (("chunk", _unknown_chunk), ("trailing", mdx_comments.hex_bytes)):
         pieces += [writer.value(item, read) or b"" for item in writer.file_items if item.name == name]
     if writer.faults:
         raise Unstorable(writer.faults)

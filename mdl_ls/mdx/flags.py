@@ -1,12 +1,11 @@
 """Words of flag bits."""
 
-from mdl_ls.mdx import comments
 from mdl_ls.mdx.cells import checked
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Part
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.writer import Writer, word
-from mdl_ls.model import Entity
+from mdl_ls.model import Entity, mdx_comments
 from mdl_ls.schema import Kind
 from mdl_ls.syntax import Statement
 
@@ -55,8 +54,8 @@ class Flags(Part):
             if isinstance(item, Statement):
                 bits |= checked(int(item.args[0]), entity.value_span(item), writer)
         if writer.items(entity.head):
-            bits |= self._unnamed(writer.noted(entity.head, "set", comments.whole_number) or 0, writer.version)
-            bits &= ~(self._kind_bit & (writer.noted(entity.head, "clear", comments.whole_number) or 0))
+            bits |= self._unnamed(writer.noted(entity.head, "set", mdx_comments.whole_number) or 0, writer.version)
+            bits &= ~(self._kind_bit & (writer.noted(entity.head, "clear", mdx_comments.whole_number) or 0))
         return bits
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:

@@ -6,14 +6,14 @@ from itertools import accumulate, groupby, pairwise
 import numpy as np
 
 from mdl_ls.errors import MdlError
-from mdl_ls.mdx import comments, floats
+from mdl_ls.mdx import floats
 from mdl_ls.mdx.cells import Number
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Group, Part, blocks_of
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.rows import show_rows
 from mdl_ls.mdx.writer import Writer, limits, out_of_range, word
-from mdl_ls.model import Entity
+from mdl_ls.model import Entity, mdx_comments
 from mdl_ls.model.counts import matrix_lines
 from mdl_ls.schema import Field, Kind
 from mdl_ls.schema.geometry import BIND_POSE, FACES, GEOSET, MATRICES
@@ -161,12 +161,12 @@ def _shown_lists(kinds: list[int], sizes: list[int], total: int) -> tuple[list[i
 
 
 def _size_items(sizes: list[int], total: int) -> list[bytes]:
-    return [comments.list_item("sizes", sizes), b"total=%d" % total]
+    return [mdx_comments.list_item("sizes", sizes), b"total=%d" % total]
 
 
 def _noted_sizes(block: Entity, total: int, writer: Writer) -> list[int] | None:
-    sizes = writer.noted(block.head, "sizes", comments.whole_numbers)
-    return sizes if writer.noted(block.head, "total", comments.whole_number) == total else None
+    sizes = writer.noted(block.head, "sizes", mdx_comments.whole_numbers)
+    return sizes if writer.noted(block.head, "total", mdx_comments.whole_number) == total else None
 
 
 def _read_words(reader: Reader, tag: bytes) -> list[int]:
@@ -191,7 +191,7 @@ class Faces(Part):
         kinds, sizes = _shown_lists(stored_kinds, stored_sizes, len(indices) // 2)
         faces.args = b" %d %d" % (len(sizes), len(indices) // 2)
         if (kinds, sizes) != (stored_kinds, stored_sizes):
-            faces.items += comments.list_item("kinds", stored_kinds), *_size_items(stored_sizes, sum(sizes))
+            faces.items += mdx_comments.list_item("kinds", stored_kinds), *_size_items(stored_sizes, sum(sizes))
         start, primitives = 0, None
         for (kind, size), lists in groupby(zip(kinds, sizes, strict=True)):
             if primitives is None or primitives.field.bit != kind:
@@ -211,7 +211,7 @@ class Faces(Part):
             kinds += [primitives.field.bit or 0] * primitives.row_count
             sizes += _list_sizes(primitives)
         if faces and (noted_sizes := _noted_sizes(faces, sum(sizes), writer)) is not None:
-            noted_kinds = writer.noted(faces.head, "kinds", comments.whole_numbers) or []
+            noted_kinds = writer.noted(faces.head, "kinds", mdx_comments.whole_numbers) or []
             if _shown_lists(noted_kinds, noted_sizes, len(indices) // 2) == (kinds, sizes):
                 kinds, sizes = noted_kinds, noted_sizes
         return _words(b"PTYP", kinds) + _words(b"PCNT", sizes) + _array(b"PVTX", indices, 2)

@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from mdl_ls.mdx import comments
 from mdl_ls.mdx.cells import Number, checked
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Part
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.tracks import decode_track, encode_track
 from mdl_ls.mdx.writer import Writer, word
-from mdl_ls.model import Entity
+from mdl_ls.model import Entity, mdx_comments
 from mdl_ls.schema.materials import LAYER, SHADERS
 from mdl_ls.syntax import Statement, excerpt
 from mdl_ls.wording import listed
@@ -134,7 +133,7 @@ class Slots(Part):
                 given = int(item.args[1]) if item.shape == "i<=i" else field.slot
                 texture = checked(int(item.args[0]), entity.value_span(item), writer)
                 slot = _Slot(checked(given, entity.value_span(item), writer), word(texture), None)
-            elif (noted := writer.noted(item.head, "slot", comments.whole_numbers)) and noted[1:] == [field.slot]:
+            elif (noted := writer.noted(item.head, "slot", mdx_comments.whole_numbers)) and noted[1:] == [field.slot]:
                 slots.append(_Slot(noted[0], None, item))
                 continue
             else:

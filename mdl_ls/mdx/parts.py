@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from mdl_ls.mdx import comments
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.writer import Writer, word
-from mdl_ls.model import Entity
+from mdl_ls.model import Entity, mdx_comments
 from mdl_ls.schema import Field
 
 
@@ -50,10 +49,10 @@ class Tail(Part):
 
     def decode(self, reader: Reader, draft: Draft) -> None:
         if reader.left:
-            draft.items.append(comments.hex_item(self._item, reader.take(reader.left, "the rest")))
+            draft.items.append(mdx_comments.hex_item(self._item, reader.take(reader.left, "the rest")))
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
-        return writer.noted(entity.head, self._item, comments.hex_bytes) or b""
+        return writer.noted(entity.head, self._item, mdx_comments.hex_bytes) or b""
 
 
 class Sized(Group):

@@ -1,6 +1,5 @@
 """Parts that only one kind of record has, and whose text does not follow from the schema alone."""
 
-from mdl_ls.mdx import comments
 from mdl_ls.mdx.cells import Choice, Number
 from mdl_ls.mdx.draft import LAST, Draft
 from mdl_ls.mdx.flags import Flags
@@ -10,7 +9,7 @@ from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.rows import show_rows
 from mdl_ls.mdx.tracks import GLOBAL_SEQUENCE
 from mdl_ls.mdx.writer import Writer, word
-from mdl_ls.model import Entity
+from mdl_ls.model import Entity, mdx_comments
 from mdl_ls.schema import Field
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2, SEGMENT_COLOR
 from mdl_ls.schema.geometry import GEOSET_ANIM
@@ -169,7 +168,7 @@ def _usual_variant(version: int) -> int:
 
 
 def _variant(entity: Entity, writer: Writer) -> int:
-    noted = writer.noted(entity.head, "variant", lambda text: comments.whole_number(text, below=256))
+    noted = writer.noted(entity.head, "variant", lambda text: mdx_comments.whole_number(text, below=256))
     return _usual_variant(writer.version) if noted is None else noted
 
 
@@ -194,12 +193,12 @@ class CameraExtra(Part):
 
     def decode(self, reader: Reader, draft: Draft) -> None:
         if draft.stored["variant"][0] in self._VARIANTS:
-            draft.items.append(comments.hex_item("extra", reader.take(self._SIZE, "this variant of camera")))
+            draft.items.append(mdx_comments.hex_item("extra", reader.take(self._SIZE, "this variant of camera")))
 
     def _read(self, text: bytes) -> bytes:
         if len(text) != 2 * self._SIZE:
             raise ValueError(text)
-        return comments.hex_bytes(text)
+        return mdx_comments.hex_bytes(text)
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         if _variant(entity, writer) not in self._VARIANTS:

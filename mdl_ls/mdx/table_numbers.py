@@ -24,18 +24,10 @@ def _decoded(leaves: list[Rows]) -> Iterator[tables.Floats]:
             batch.append(rows.text if rows.plain else rows.text + b",")
             size += len(rows.text)
         if batch and (not is_plain or size >= CHUNK_BYTES or rows is leaves[-1]):
-            yield _with_signed_zeros(b"".join(batch))
+            yield tables.exact_numbers(Rows(b"".join(batch)))
             batch, size = [], 0
         if not is_plain:
             yield tables.exact_numbers(rows)
-
-
-def _with_signed_zeros(text: bytes) -> tables.Floats:
-    """`exact_numbers` stops at every negative fraction to look for `-0`, which most runs do not have."""
-    characters = np.frombuffer(text, np.uint8)
-    after_minus_zero = characters[2:][(characters[:-2] == ord("-")) & (characters[1:-1] == ord("0"))]
-    is_exact = ((after_minus_zero >= ord(".")) & (after_minus_zero <= ord("9"))).all()
-    return (tables.numbers if is_exact else tables.exact_numbers)(Rows(text))
 
 
 def misfits(numbers: tables.Floats, least: int, most: int) -> NDArray[np.intp]:

@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdl_ls.errors import MdlError
-from mdl_ls.mdx import comments, floats
+from mdl_ls.mdx import floats
 from mdl_ls.mdx.table_numbers import TableNumbers, misfits, wrapped
-from mdl_ls.model import Entity, row_text, tables
+from mdl_ls.model import Entity, mdx_comments, row_text, tables
 from mdl_ls.syntax import Leaf, Span, Statement, Tree, excerpt
 
 T = TypeVar("T")
 
 TOO_LARGE_FOR_FLOAT = "this number is too large for MDX, whose floats end at about 3.4e38"
 _MOST_FAULTS = 1000
-_NO_ITEMS: dict[str, comments.Item] = {}
+_NO_ITEMS: dict[str, mdx_comments.Item] = {}
 
 
 class Remark(NamedTuple):
@@ -53,12 +53,12 @@ class Writer:
         self.notices: list[Remark] = []
         self.positions: dict[str, dict[Entity, int]] = {}
         """For each id that the text may leave out, what it then is."""
-        self.file_items: list[comments.Item] = []
-        self._items: dict[Leaf, dict[str, comments.Item]] = {}
-        for item in comments.all_items(tree):
-            if item.name not in comments.ITEMS:
+        self.file_items: list[mdx_comments.Item] = []
+        self._items: dict[Leaf, dict[str, mdx_comments.Item]] = {}
+        for item in mdx_comments.all_items(tree):
+            if item.name not in mdx_comments.ITEMS:
                 self.refuse(item.span, f"`{excerpt(item.name)}` is not an item that this release knows in `// mdx:`")
-            elif item.name in comments.OF_THE_FILE:
+            elif item.name in mdx_comments.OF_THE_FILE:
                 self.file_items.append(item)
             elif item.subject:
                 self._items.setdefault(item.subject, {})[item.name] = item
@@ -71,10 +71,10 @@ class Writer:
         if len(self.faults) >= _MOST_FAULTS:
             raise Unstorable(self.faults)
 
-    def items(self, leaf: Leaf) -> dict[str, comments.Item]:
+    def items(self, leaf: Leaf) -> dict[str, mdx_comments.Item]:
         return self._items.get(leaf, _NO_ITEMS)
 
-    def value(self, item: comments.Item, read: Callable[[bytes], T]) -> T | None:
+    def value(self, item: mdx_comments.Item, read: Callable[[bytes], T]) -> T | None:
         try:
             return read(item.value)
         except (ValueError, OverflowError):
@@ -106,7 +106,7 @@ class Writer:
         if not self.numbers.all_finite and len(stored):
             values = stored.reshape(-1, stride)[:, 1:] if stride else stored
             self._refuse_overflow(table, stride)
-            self.noted(table.head, "nan", lambda text: floats.restore_nans(values, comments.whole_numbers(text)))
+            self.noted(table.head, "nan", lambda text: floats.restore_nans(values, mdx_comments.whole_numbers(text)))
         return stored.tobytes()
 
     def _refuse_overflow(self, table: Entity, stride: int) -> None:

@@ -62,7 +62,13 @@ def remembered(rows: Rows, compute: Callable[[Rows], T]) -> T:
 
 def exact_numbers(rows: Rows) -> Floats:
     """As `numbers`, keeping the sign of every zero."""
-    return _decode_plain(_NEGATIVE_ZERO.sub(b"-0.0", rows.text)) if rows.plain else numbers(rows)
+    if not rows.plain:
+        return numbers(rows)
+    # The pattern stops at every negative fraction, so first see in bulk whether there is any `-0`.
+    text = np.frombuffer(rows.text, np.uint8)
+    after_minus_zero = text[2:][(text[:-2] == ord("-")) & (text[1:-1] == ord("0"))]
+    is_exact = ((after_minus_zero >= ord(".")) & (after_minus_zero <= ord("9"))).all()
+    return _decode_plain(rows.text if is_exact else _NEGATIVE_ZERO.sub(b"-0.0", rows.text))
 
 
 def decode_together(leaves: Iterable[Rows]) -> None:

@@ -1,14 +1,13 @@
 """Runs the checks on each version of a model, redoing only what an edit can have changed."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import chain
 from operator import is_
 from typing import Any
 
 from mdl_ls.model import Entity, Model
-from mdl_ls.model.model import by_kind
 from mdl_ls.rules.base import CHECKS, Check, Report, Scope
 from mdl_ls.rules.reading import whole_file_fault
 from mdl_ls.syntax import Segment
@@ -16,26 +15,33 @@ from mdl_ls.syntax import Segment
 log = logging.getLogger(__name__)
 
 
-class _Work:
-    """Some segments, sorted once into what each check asks for."""
+class _Subjects:
+    """The entities and notes of all segments whose nesting is sure, sorted into what the checks ask for."""
 
-    def __init__(self, roots: list[Entity]) -> None:
-        self.roots = roots
+    def __init__(self) -> None:
+        self._all: defaultdict[object, dict[Segment, list[Any]]] = defaultdict(dict)
+        self._added: defaultdict[object, list[Any]] = defaultdict(list)
 
-    @cached_property
-    def _subjects(self) -> dict[Any, list[Any]]:
-        entities = by_kind(self.roots)
-        notes: dict[Any, list[Any]] = {}
-        for entity in chain.from_iterable(entities.values()):
-            for note in entity.notes:
-                notes.setdefault(note.oddity, []).append((entity, note))
-        return entities | notes
+    def replace(self, removed: list[Segment], added: list[Entity]) -> None:
+        for by_segment in self._all.values():
+            for segment in removed:
+                by_segment.pop(segment, None)
+        self._added.clear()
+        for root in added:
+            found: defaultdict[object, list[Any]] = defaultdict(list)
+            for entity in () if root.broken else root.walk():
+                found[entity.kind].append(entity)
+                for note in entity.notes:
+                    found[note.oddity].append((entity, note))
+            for subject, items in found.items():
+                self._all[subject][root.segment] = items
+                self._added[subject] += items
 
-    def given_to(self, check: Check) -> list[Any]:
-        if check.scope is Scope.SEGMENTS:
-            return self.roots
-        subjects = self._subjects
-        return [item for subject in check.subjects if subject in subjects for item in subjects[subject]]
+    def added(self, check: Check) -> list[Any]:
+        return list(chain.from_iterable(filter(None, map(self._added.get, check.subjects))))
+
+    def all(self, check: Check) -> list[Any]:
+        return list(chain.from_iterable(items for subject in check.subjects for items in self._all[subject].values()))
 
 
 class _Results:
@@ -60,6 +66,7 @@ class Checker:
     def __init__(self, checks: Iterable[Check] = CHECKS) -> None:
         self._checks = list(checks)
         self._results: dict[Check, _Results] = {}
+        self._subjects = _Subjects()
         self._roots: list[Entity] | None = None
 
     def check(self, model: Model) -> list[Report]:
@@ -68,10 +75,8 @@ class Checker:
             self._results, self._roots = {}, None
             return [fault]
         if model.roots is not self._roots:
-            if model.previous_roots is not self._roots:
-                self._results = {}
+            self._update(model, afresh=model.previous_roots is not self._roots)
             self._roots = model.roots
-            self._update(model)
         reports = [
             report for results in self._results.values() for found in results.by_segment.values() for report in found
         ]
@@ -81,9 +86,11 @@ class Checker:
             key=lambda report: (start_of[report.span.segment] + report.span.start, report.rule.code, report.message),
         )
 
-    def _update(self, model: Model) -> None:
-        everything, added = _Work(model.roots), _Work(model.added)
-        removed = [root.segment for root in model.removed]
+    def _update(self, model: Model, afresh: bool) -> None:
+        removed, added = [root.segment for root in model.removed], model.added
+        if afresh:
+            self._results, self._subjects, added = {}, _Subjects(), model.roots
+        self._subjects.replace(removed, added)
         for check in self._checks:
             try:
                 values = [model[query] for query in check.needs]
@@ -99,11 +106,11 @@ class Checker:
                     results.add(check, model)
                 continue
             if results is None or not is_current:
-                results, work = _Results(values), everything
-                self._results[check] = results
+                results = self._results[check] = _Results(values)
+                subjects = model.roots if check.scope is Scope.SEGMENTS else self._subjects.all(check)
             else:
-                work = added
+                subjects = added if check.scope is Scope.SEGMENTS else self._subjects.added(check)
                 for segment in removed if results.by_segment else ():
                     results.by_segment.pop(segment, None)
-            if subjects := work.given_to(check):
+            if subjects:
                 results.add(check, subjects)

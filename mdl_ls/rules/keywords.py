@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mdl_ls.mdx.comments import items_in
 from mdl_ls.model import Entity, Note, Oddity
+from mdl_ls.model.mdx_comments import items_in
 from mdl_ls.model.spaces import nearest
 from mdl_ls.rules.base import Report, Rule, checks_notes, replacing
 from mdl_ls.schema import FIELDS, FILE, KINDS, TRACK, Field

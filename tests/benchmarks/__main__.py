@@ -1,9 +1,10 @@
 """Prints every benchmark as a Markdown table. Arguments choose some: `python -m tests.benchmarks server mdx`."""
 
+import compileall
 import sys
 from importlib import import_module
 
-from tests.corpus import CORPUS
+from tests.corpus import CORPUS, ROOT
 
 TITLES = {
     "python": "Python",
@@ -18,6 +19,9 @@ def _time(seconds):
     return "" if seconds is None else f"{seconds * 1000:,.{1 if seconds < 0.1 else 0}f}"
 
 
+# As an install does, so that no process is timed compiling.
+for package in ("mdl_ls", "doo_support"):
+    compileall.compile_dir(ROOT / package, quiet=1)
 if not CORPUS.is_dir():
     print("There is no corpus of real files (set MDL_CORPUS), so only generated models are timed.")
 for name in sys.argv[1:] or TITLES:

@@ -8,7 +8,7 @@ from tests.benchmarks.measure import SHAPES, megabytes, peer_seconds, real_model
 from tests.benchmarks.stdio_client import DOCUMENT, Session
 
 KEYSTROKES = {
-    "in a number": (rb"\t\{ -?\d+\.\d|, \{ -?\d+\.\d", "5"),
+    "in a number": (rb"[^:n]\s\{ -?\d+\.\d+, -?\d+\.\d", "5"),
     "in a name": (rb'(?:Bone|Helper|Anim) "\w', "x"),
     "in a key": (rb"\d: \{ -?\d\.\d", "5"),
     "an opening brace": (rb"(?:MaterialID|ObjectId) \d+,", "{"),

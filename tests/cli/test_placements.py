@@ -36,3 +36,9 @@ def test_a_damaged_file_is_viewed_and_not_converted(run, write, tmp_path):
 def test_the_view_for_diffs_cannot_be_written_back(run):
     text = run("view", "-", "--for-diff", input=DOO).stdout
     assert run("convert", "-", input=text).exit_code == 2
+
+
+def test_bytes_after_the_end_are_reported_and_kept(run, write):
+    path = write("a.doo", DOO + b"xyz")
+    assert all("(3 bytes)" in run(command, "a.doo").stderr for command in ("view", "convert"))
+    assert (run("convert", "a.json", "--force").exit_code, path.read_bytes()) == (0, DOO + b"xyz")

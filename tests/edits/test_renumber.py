@@ -54,3 +54,9 @@ def test_what_would_go_wrong_is_refused():
         after('Bone "a" { Parnet 1, }', Space.NODE, {1: 0})
     with pytest.raises(MdlError, match="above 255"):
         after("Geoset { SkinWeights { 255, 0, 0, 0, 255, 0, 0, 0, } }", Space.NODE, {255: 256})
+
+
+@pytest.mark.parametrize(("gone", "expected"), [(0, (1, 2)), (2, (2, 2))])
+def test_the_texture_that_mdx_stores_under_a_track(gone, expected):
+    text = "Materials { Material { Layer { TextureID 1 { // mdx: static=%d\n DontInterp, 0: %d, } } } }"
+    assert after(text % (2, 3), Space.TEXTURE, closing_up(4, {gone})) == text % expected

@@ -17,6 +17,7 @@ from mdl_ls.server.documents import path_of
 from mdl_ls.server.protocol import Json
 from mdl_ls.server.registry import command
 from mdl_ls.server.server import Server
+from mdl_ls.wording import printable
 
 
 class View(msgspec.Struct):
@@ -38,9 +39,9 @@ def _about(uri: str) -> Iterator[Path]:
     try:
         yield path
     except OSError as error:
-        raise MdlError(f"{path.name}: {files.explain(error)}") from None
+        raise MdlError(f"{printable(path.name)}: {files.explain(error)}") from None
     except MdlError as error:
-        raise MdlError(f"{path.name}: {error}") from None
+        raise MdlError(f"{printable(path.name)}: {error}") from None
 
 
 def _hash(data: bytes) -> str:
@@ -58,8 +59,11 @@ async def _view(server: Server, uri: str, format_: Format) -> Json:
     with _about(uri) as path:
         data = await asyncio.to_thread(files.read, path)
         text = await asyncio.to_thread(conversion.view, data, format_, settings=_settings(path))
+    if text.notice:
+        server.tell(f"{path.name}: {text.notice}")
     if text.damage:
-        server.tell(f"{path.name} is damaged, so this view cannot be saved: {text.damage}", types.MessageType.Warning)
+        message = f"{printable(path.name)} is damaged, so this view cannot be saved: {text.damage}"
+        server.tell(message, types.MessageType.Warning)
     return Json({"text": text.data.decode(), "hash": _hash(data)})
 
 

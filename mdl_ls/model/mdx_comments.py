@@ -87,13 +87,18 @@ def all_items(tree: Tree) -> Iterator[Item]:
                 yield Item(name, value, segment.span(comment), subject)
 
 
-def item_names(segment: Segment, subject: Leaf) -> set[str]:
-    """The names of the items that trail one statement or heading."""
-    index, names = bisect_right(segment.offsets, segment.offset_of(subject)), set[str]()
+def items_after(segment: Segment, subject: Leaf) -> Iterator[Item]:
+    """The items that trail one statement or heading. The span of each is that of its value."""
+    index = bisect_right(segment.offsets, segment.offset_of(subject))
     while index < len(segment.leaves) and type(leaf := segment.leaves[index]) is Comment and not leaf.starts_line:
-        names.update(name for name, _ in items_in(leaf.text.lstrip()))
+        for name, value in items_in(leaf.text.lstrip()):
+            start = segment.offsets[index] + leaf.text.find(name.encode() + b"=" + value) + len(name) + 1
+            yield Item(name, value, Span(segment, start, start + len(value)), subject)
         index += 1
-    return names
+
+
+def item_names(segment: Segment, subject: Leaf) -> set[str]:
+    return {item.name for item in items_after(segment, subject)}
 
 
 def keeps_comments(before: bytes, after: bytes) -> bool:
