@@ -1,12 +1,15 @@
 """The `mdl-ls` command. Each subcommand imports what it needs when it runs, so that none pays for another."""
 
+import errno
 import gc
 import io
 import os
 import sys
+from contextlib import suppress
 
 import click
 
+from mdl_ls.cli.batch import FAILED, tell
 from mdl_ls.cli.check import check
 from mdl_ls.cli.convert import convert
 from mdl_ls.cli.format import format_
@@ -15,8 +18,27 @@ from mdl_ls.cli.serve import serve
 from mdl_ls.cli.view import view
 
 
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except OSError as error:  # Of the output, as on a full disk. `Batch` deals with those of files.
+            from mdl_ls.api.files import explain
+
+            with suppress(OSError):
+                sys.stdout.close()  # Or Python would try to write the rest again as it exits.
+            if sys.platform == "win32" and error.errno == errno.EINVAL:  # A closed pipe, there.
+                sys.exit(1)
+            tell(f"error: {explain(error)}")
+            sys.exit(FAILED)
+
+
 @click.group(
-    commands=[check, convert, format_, rule, serve, view], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    commands=[check, convert, format_, rule, serve, view],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mdl-ls", message="mdl-ls %(version)s")
 def main() -> None:
@@ -29,6 +51,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Trees have no cycles, so frequent collections only cost time.
     gc.set_threshold(100_000, 50, 100)
+    # Under PYTHONUNBUFFERED, a write that only partly fits would lose the rest without an error.
+    if isinstance(raw := getattr(sys.stdout, "buffer", None), io.FileIO):
+        sys.stdout = open(raw.fileno(), "w", encoding=sys.stdout.encoding, closefd=False)  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

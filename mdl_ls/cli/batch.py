@@ -35,7 +35,7 @@ class _Failure(NamedTuple):
 
 
 def tell(message: str) -> None:
-    """A message for the user, as opposed to a result."""
+    """A message for the user, as opposed to a result. Line breaks are kept, so a name in it must be `printable`."""
     click.echo("\n".join(map(printable, message.split("\n"))), err=True)
 
 
@@ -100,12 +100,13 @@ class Batch:
         def is_wanted(path: Path) -> bool:
             return path == STDIN or not settings_in(path.parent).excludes(path)
 
+        def unreadable(error: OSError) -> None:
+            self.fail(printable(f"{error.filename}: {explain(error)}"))
+
         found: dict[str, Path] = {}
         for given in paths:
             if given != STDIN and os.path.isdir(given):  # noqa: PTH112 - `is_dir` raises in a closed folder
-                inside = list(
-                    files_under(given, suffixes, lambda error: self.fail(f"{error.filename}: {explain(error)}"))
-                )
+                inside = list(files_under(given, suffixes, unreadable))
                 if not inside:
                     tell(f"{printable(str(given))}: no {' or '.join(suffixes)} files here")
             else:

@@ -39,10 +39,11 @@ def _convert_file(path: Path, source: Path, out: Path | None, to: Format | None,
         if converted.notice:
             tell(converted.notice)
         return converted.data
+    shown = printable(str(destination))
     if is_markdown(destination) and destination.stat().st_size:
-        raise MdlError(f"{destination} is a text file, such as Markdown, and is never replaced by a model")
+        raise MdlError(f"{shown} is a text file, such as Markdown, and is never replaced by a model")
     if (exists := destination.exists()) and not force:
-        raise MdlError(f"{destination} is already there; --force replaces it")
+        raise MdlError(f"{shown} is already there; --force replaces it")
     converted = conversion.convert(data, format_, files.read(destination) if exists else None, settings)
     destination.parent.mkdir(parents=True, exist_ok=True)
     files.write(destination, converted.data)

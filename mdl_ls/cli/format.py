@@ -1,7 +1,6 @@
 """`mdl-ls format`"""
 
 import difflib
-import os
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +17,7 @@ class _Outcome(NamedTuple):
 
 
 def _diff(path: Path, old: bytes, new: bytes) -> bytes:
-    name = os.fsencode(path.as_posix())
+    name = printable(path.as_posix()).encode()
     lines = difflib.diff_bytes(difflib.unified_diff, old.splitlines(True), new.splitlines(True), name, name)
     return b"".join(
         line if line.endswith((b"\n", b"\r")) else line + b"\n\\ No newline at end of file\n" for line in lines

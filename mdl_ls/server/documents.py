@@ -24,8 +24,10 @@ _MOST_SINGLE_EDITS = 50
 
 
 def path_of(uri: str) -> Path | None:
-    path = to_fs_path(uri)
-    return Path(path) if path else None
+    with suppress(ValueError):  # Not a URI at all.
+        if path := to_fs_path(uri):
+            return Path(path)
+    return None
 
 
 def _encode(text: str) -> bytes:
