@@ -6,7 +6,6 @@ import click
 
 from mdl_ls.cli.batch import Batch, read_input, tell, write_output
 from mdl_ls.wording import printable
-from mdl_ls.wording import printable
 
 
 @click.command()
