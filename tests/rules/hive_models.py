@@ -76,6 +76,7 @@ _FACELESS = changed(CLEAN, "Faces 1 6", "Faces 0 0", "{ 0, 1, 2, 0, 2, 3 },", ""
 MODELS = {
     "version-700": changed(CLEAN, "FormatVersion 800", "FormatVersion 700"),
     "version-900": changed(CLEAN, "FormatVersion 800", "FormatVersion 900"),
+    "version-900-mdx": _binary(changed(CLEAN, "FormatVersion 800", "FormatVersion 900")),
     "version-1100": changed(CLEAN, "FormatVersion 800", "FormatVersion 1100"),
     "animation-file": changed(CLEAN, "BlendTime 150,", 'AnimationFile "a",'),
     "no-header": _without("Textures", _without("Sequences", _without("Model", _without("Attachment")))),

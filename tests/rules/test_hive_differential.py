@@ -72,7 +72,7 @@ REFUSALS = {
     "A string that ends in a backslash": {"backslash": "Pole"},
 }
 REFUSED = {name: word for files in REFUSALS.values() for name, word in files.items()}
-NEWER_MDX = "MDX above version 1000"
+OTHER_MDX = "MDX of other versions than 800 and 1000"
 
 FILES = [*sorted(CASES.glob("*.mdl")), *corpus_files("fixtures", "mdl", "mdx")]
 
@@ -87,9 +87,9 @@ def verdicts(tmp_path_factory):
     return dict(zip(paths, zip(paths.values(), run_peer(paths.values()), strict=True), strict=True))
 
 
-def is_newer_mdx(path):
+def is_other_mdx(path):
     data = path.read_bytes()
-    return data.startswith(b"MDLXVERS") and int.from_bytes(data[12:16], "little") > 1000
+    return data.startswith(b"MDLXVERS") and int.from_bytes(data[12:16], "little") not in (800, 1000)
 
 
 @pytest.mark.parametrize("name", [*MODELS, *(path.name for path in FILES)])
@@ -105,8 +105,8 @@ def test_we_say_what_the_peer_says(verdicts, name):
     elif name in REFUSED:
         assert REFUSED[name] in theirs
         assert codes.isdisjoint(hive.UNREADABLE)
-    elif is_newer_mdx(path):
-        assert "unknown-version" in codes
+    elif is_other_mdx(path):
+        assert codes & {"version-900", "unknown-version"}
     else:
         assert name not in MODELS, theirs
         assert codes.intersection(hive.UNREADABLE), theirs
@@ -128,4 +128,4 @@ def test_our_own_models_trip_every_rule_that_can_fire(verdicts):
 
 def test_the_manual_explains_each_difference():
     titles = re.findall(r"^- \*\*(.+?)\.\*\*", (ROOT / "docs" / "hive.md").read_text(encoding="utf-8"), re.MULTILINE)
-    assert sorted(titles) == sorted([*DIFFERENCES, *REFUSALS, NEWER_MDX])
+    assert sorted(titles) == sorted([*DIFFERENCES, *REFUSALS, OTHER_MDX])
