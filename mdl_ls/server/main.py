@@ -38,7 +38,8 @@ def run() -> int:
     server = Server()
     registry.install(server)
     server.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
-    sys.stdout = sys.stderr  # A stray `print` must not enter the protocol.
+    # A stray `print` must not enter the protocol. The old stream is kept, since dropping it would close its buffer.
+    _kept, sys.stdout = sys.stdout, sys.stderr
     sys.setswitchinterval(0.001)  # So that typing gets through while a slow edit is worked out in a thread.
     gc.freeze()
     with suppress(SystemExit, KeyboardInterrupt, BrokenPipeError):

@@ -38,3 +38,8 @@ def test_every_request_is_answered():
         {"id": 6, "method": "shutdown"},
     )
     assert [answers[id_]["error"]["code"] for id_ in (2, 3, 4, 6)] == [-32602, -32601, -32800, -32600]
+
+
+def test_it_answers_when_python_is_told_not_to_buffer(monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    assert "result" in session(START)[1][1]
