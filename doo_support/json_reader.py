@@ -45,6 +45,8 @@ def _decode(text: str | bytes) -> Any:
         reason = error.msg.removesuffix(" at").removesuffix(" starting")
         if error.doc[error.pos : error.pos + 1] in ("]", "}") and error.doc[: error.pos].rstrip().endswith(","):
             reason = "Remove the comma before this bracket"
+        elif error.doc.startswith(("//", "/*", "#"), error.pos):
+            reason = "Remove this comment, which JSON does not allow"
         raise DooError(f"Not valid JSON at line {error.lineno}, column {error.colno}: {reason}") from None
     except UnicodeDecodeError as error:
         raise DooError(f"Not valid {error.encoding.upper()} at byte {error.start}; save the JSON as UTF-8") from None

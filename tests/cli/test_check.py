@@ -93,6 +93,7 @@ def test_settings(run, write, toml, flags, expected):
         ("exlude = []", "unknown field `exlude`; the keys are select, ignore"),
         ("ignore = ['count-mismach']", "did you mean `count-mismatch`?"),
         ("dialect = 'blizzard'", "blizzard"),
+        ("severity.count-mismatch = 'HINT'", "the levels are error, warning, info, hint and off"),
         ('texture-roots = ["C:\\war3"]', "single quotes"),
         ('texture-roots = ["C:\\textures"]', "single quotes"),
         ("ignore = []".encode("utf-16"), "save it as UTF-8"),

@@ -97,6 +97,7 @@ def test_a_wrong_field_is_refused_with_its_record(members, message):
     ("text", "message"),
     [
         ("", "Not valid JSON at line 1, column 1"),
+        ('{"doodads": [ // trees\n]}', "line 1, column 15: Remove this comment"),
         ('{"doodads": [\n{"type": "LTlt"},\n]}', "line [23], column .*comma"),
         (b'{"note": "\xe9"}', "Not valid UTF-8 at byte 10"),
         pytest.param("[" * 200_000, "nested too deeply", id="deep"),
