@@ -66,27 +66,29 @@ def _line_start(segment: Segment, index: int, offset: int) -> tuple[int, int]:
         offset = len(segment.leaves[index].text)
 
 
-def _item_end(segment: Segment, index: int, block_ends: dict[Leaf, int]) -> int | None:
-    """Where the first item from this leaf on ends; of a run of rows, the first row."""
-    for later in range(index, len(segment.leaves)):
-        leaf = segment.leaves[later]
-        if isinstance(leaf, Rows) and (line_break := _LINE_BREAK.search(leaf.text, len(leaf.lead))):
-            return segment.offsets[later] + line_break.start()
-        if type(leaf) is not Comment:
-            return block_ends.get(leaf, segment.offsets[later + 1])
-    return None
+def _item_end(segment: Segment, index: int, block_ends: dict[Leaf, int]) -> int:
+    """Where the item that starts with this leaf ends; of a run of rows, the first row."""
+    leaf = segment.leaves[index]
+    if isinstance(leaf, Rows) and (line_break := _LINE_BREAK.search(leaf.text, len(leaf.lead))):
+        return segment.offsets[index] + line_break.start()
+    return block_ends.get(leaf, segment.offsets[index + 1])
 
 
 @fact(FILE)
 def _directives(root: Entity) -> tuple[Directive, ...]:
     segment, found = root.segment, []
     block_ends: dict[Leaf, int] = {}
+    end: int | None = 0
+    item = 0
     for index, comment_start, match in _matches(segment):
         block_ends = block_ends or dict(_block_ends(segment, segment.nodes))
         codes = tuple(code.decode("utf-8", "replace") for code in _CODE.findall(match[1]))
         leaf, here = segment.leaves[index], segment.offsets[index] + comment_start
         if type(leaf) is Comment and (leaf.starts_line or not index):
-            end = _item_end(segment, index + 1, block_ends)
+            if item <= index:  # Comment lines in a row share their item, which is looked for once.
+                count = len(segment.leaves)
+                item = next((n for n in range(index + 1, count) if type(segment.leaves[n]) is not Comment), count)
+                end = _item_end(segment, item, block_ends) if item < count else None
             found.append(Directive(codes, here, end or segment.size, covers_next_segment=end is None))
         else:
             first, start = _line_start(segment, index, comment_start)

@@ -34,6 +34,11 @@ def test_what_it_does_not(old, new):
     check(changed(BAD, "SeqId 5", "SeqId «5»", old, new), "bad-global-seq-id")
 
 
+def test_directives_in_a_row_all_cover_the_next_item_alone():
+    directives = "// mdl-ls: ignore[list-count-mismatch]\n// a note\n// mdl-ls: ignore[value-shape]\n"
+    check(f"{directives}Textures 1 {{ }}\nMaterials «1» {{ }}", "list-count-mismatch", among=[])
+
+
 def test_a_misspelt_code():
     check(
         f"// mdl-ls: ignore[«count-mismach»]\n{TORCH}",
