@@ -185,6 +185,7 @@ def test_a_block_that_cannot_be_added_says_why():
     assert (bone["textEdit"]["newText"], "additionalTextEdits" in bone) == ("Bone", False)
     assert "cannot be read" in bone["detail"]
     assert "line of its own" in items("Textures 0 { Bit$0 } Materials 0 { }")[0]["detail"]
+    assert "line of its own" in items("Version { FormatVersion 800, } Ribb$0 // a note")[0]["detail"]
     assert "after the last" in items(typed_before('\tAnim "Death" {', "An$0"))[0]["detail"]
 
 

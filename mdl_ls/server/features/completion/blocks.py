@@ -69,7 +69,11 @@ def _obstacle(context: Context, model: Model, field: Field) -> str | None:
     if reason := add.obstacle(model, entry):
         return reason
     # Neovim changes the typed text before it makes the other edits, so none may be later on its line.
-    if len([token for token in context.after if token.kind != "comment"]) > 1:
+    lines, after = context.snapshot.lines, [token.kind for token in context.after]
+    precedes_trailing_comment = (
+        "comment" in after and lines.slice(lines.line_start(lines.line_of(context.start)), context.start).strip()
+    )
+    if len(after) - after.count("comment") > 1 or precedes_trailing_comment:
         return "a new block needs a line of its own"
     is_last = entry.defines is not Space.SEQUENCE or (
         add.position_at(model, entry, context.start) == model[spaces.SIZES[Space.SEQUENCE]]
