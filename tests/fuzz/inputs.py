@@ -22,6 +22,7 @@ from tests.mutations import PIECES, mutated, respaced
 from tests.rules.test_safe_fixes import with_shuffled_ids
 
 _NUMBERS = b"0 0 1 1 2 3 5 17 -1 -2 255 256 65536 2147483648 4294967295 0.5 -0.0 1e-45 3e38 1e308 nan -inf".split()
+_NAMES = [b"", b"Stand", b"Portrait", b"Origin Ref", b"SNDxAAAA", b"a.blp", b"a" * 300, b"\x1b[2J\n`$\\", b"\xff//"]
 _NUMBER = re.compile(rb"(?<![\w.])-?\d[\d.e-]*")
 _WORDS = sorted({name.encode() for kind in KINDS for name in kind.fields})
 
@@ -55,6 +56,14 @@ def _replaced(rng, data, pattern, new):
     return data[: match.start()] + new(match[0]) + data[match.end() :]
 
 
+def _new_field(rng, heading):
+    fields = [field for kind in KINDS if kind.name.encode() == heading.split()[0] for field in kind.members]
+    name, (x, y) = rng.choice(fields or FILE.members).name.encode(), rng.choices(_NUMBERS, k=2)
+    value = rng.choice([x, x, b"{ %b, %b, 1 }" % (x, y)])
+    track = b"%b 2 {\nLinear,\n0: %b,\n%b: %b,\n}" % (name, value, y, value)
+    return rng.choice([name + b",", b"%b %b," % (name, value), b"static %b %b," % (name, value), track]) + b"\n"
+
+
 def _still_readable(rng, data):
     """A change that mostly keeps the syntax, and so reaches the rules, the fixes and the writer."""
     pattern, new = rng.choice(
@@ -66,6 +75,10 @@ def _still_readable(rng, data):
             (rb"(?m)^[^\n]*,\r?\n", lambda old: old * rng.choice([0, 2])),
             (rb"\b[A-Z]\w+", lambda old: rng.choice([old.lower(), rng.choice(_WORDS)])),
             (rb",", lambda _: b""),
+            (rb"(?<=\{)\r?\n[^{}]*(?:\{[^{}]*\}[^{}]*)*(?=\})", lambda _: b"\n"),
+            (rb'"[^"\n]*"', lambda _: b'"%b"' % rng.choice(_NAMES)),
+            *[(rb"(?m)^\t*[A-Z]\w+ [^\n]*\{\r?\n", lambda heading: heading + _new_field(rng, heading))] * 2,
+            (rb"(?m)^", lambda _: b"// mdl-ls: ignore[%b]\n" % rng.choice([b"count-mismatch", b"no-such"])),
         ]
     )
     return _replaced(rng, data, pattern, new)
@@ -85,6 +98,8 @@ def model(rng):
         data = _commented(rng, data)
     elif style < 0.25:
         data = respaced(data, lambda: rng.choice([b" ", b" ", b"\n", b"\r\n"]))
+    elif style < 0.27:
+        data = b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n")
     return mutated(rng, data, rng.choice([0, 0, 1, 1, 3]))
 
 
