@@ -4,7 +4,7 @@ EDITOR_TOOLS := .venv/.editor-tools-installed
 NODE_MODULES := editors/vscode/node_modules/.package-lock.json
 WITH_NODE := PATH="$(CURDIR)/$(TOOLS)/node/bin:$$PATH"
 
-.PHONY: editor-files extension vsix test-editors test-wine screenshots
+.PHONY: editor-files extension vsix test-editors test-wine time-editors screenshots real-editors
 
 conda-node := nodejs=22
 conda-code-server := code-server=4.114
@@ -36,8 +36,10 @@ extension: $(NODE_MODULES) $(EDITOR_TOOLS)
 vsix: extension
 	$(WITH_NODE) $(BIN)/python -m editors.packaging win32-x64 linux-x64 universal
 
-test-editors: extension $(foreach tool,code-server nvim nvim-oldest,$(TOOLS)/$(tool)/.installed)
+real-editors: $(foreach tool,code-server nvim nvim-oldest,$(TOOLS)/$(tool)/.installed)
 	$(call debian,chromium,chromium fonts-dejavu-core)
+
+test-editors: extension real-editors
 	cd editors/vscode && $(WITH_NODE) npm run --silent check
 	$(BIN)/mypy --explicit-package-bases editors/generate editors/packaging
 	$(WITH_NODE) $(BIN)/python -m editors.packaging linux-x64 universal
@@ -45,6 +47,10 @@ test-editors: extension $(foreach tool,code-server nvim nvim-oldest,$(TOOLS)/$(t
 
 screenshots: test-editors
 	cp build/screenshots/vscode-light.png build/screenshots/vscode-dark.png docs/images/
+
+time-editors: extension real-editors
+	$(WITH_NODE) $(BIN)/python -m editors.packaging linux-x64
+	$(BIN)/python -m tests.editors.timings
 
 test-wine: extension
 	$(call debian,wine,wine wine64)

@@ -45,10 +45,12 @@ def test_colours(line, expected):
 def test_each_snippet_is_valid_where_it_belongs(name):
     body = "\n".join(snippets()[name]["body"])
     text = re.sub(r"\$\{\d+(?::([^}]*)|\|(\w+)[^}]*)\}", lambda stop: stop[1] or stop[2], body)
-    before = {"Layer": "Layer {", "Alpha track": "static TextureID 0,"}.get(name, "AttachmentID 0,")
-    is_inner = name == "Layer" or name.endswith("track")
-    model = TORCH.replace(before, f"{text}\n{before}", 1) if is_inner else TORCH + text
-    assert text in model
-    # A new node's id and pivot are for the user to give, which the checks then ask for.
-    errors = {finding.code for finding in mdl_ls.check(model.encode()) if finding.severity == "error"}
-    assert {code for code in errors if not re.search("object-id|pivot|parent", code)} == set()
+    old, new = {
+        "Camera": ("PivotPoints", f"{text}\nPivotPoints"),
+        "Layer": ("Layer {", f"{text}\nLayer {{"),
+        "Alpha track": ("static TextureID 0,", f"static TextureID 0,\n{text}"),
+        "Color track": ("static Color { 0.8, 0.9, 1 },", text),
+    }.get(name, ("AttachmentID 0,", f"AttachmentID 0,\n{text}"))
+    assert old in TORCH
+    findings = mdl_ls.check(TORCH.replace(old, new, 1).encode())
+    assert [finding.message for finding in findings if finding.severity == "error"] == []

@@ -62,6 +62,22 @@ def test_type_a_mistake_then_hover_outline_format_and_save(nvim):
     assert path.read_bytes() == BAD_ID.replace(b"\n", b"\r\n")
 
 
+def test_many_edits_at_once_cause_few_requests(nvim):
+    nvim.open("torch.mdl", TORCH.replace(b"\n\t", b"\n "))
+    nvim.wait_for_server()
+    nvim.lua("""
+        SENT = {}
+        vim.api.nvim_create_autocmd("LspRequest", { callback = function(event)
+          SENT[event.data.request_id] = event.data.request.method
+        end })
+        vim.lsp.buf.format({ timeout_ms = 60000 })
+    """)
+    assert nvim.text.encode() == TORCH
+    if nvim.api.funcs.has("nvim-0.12"):
+        until(lambda: "textDocument/documentColor" in nvim.lua("return vim.tbl_values(SENT)"))
+    assert nvim.lua("return vim.tbl_count(SENT)") < 20
+
+
 def test_inlay_hint_definition_completion_delete_and_retime(nvim):
     nvim.open("torch.mdl", TORCH)
     nvim.wait_for_server()

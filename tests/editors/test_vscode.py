@@ -5,6 +5,7 @@ import re
 import signal
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 import mdl_ls
@@ -52,7 +53,9 @@ def test_type_a_mistake_then_hover_outline_format_and_save(window):
     until_holds(window.folder / "TORCH.MDL", BAD_ID)
 
 
-def test_screenshots(window):
+@pytest.mark.parametrize("theme", ["dark", "light"])
+def test_screenshots(window, theme):
+    window.page.emulate_media(color_scheme=theme)
     window.start({"torch.mdl": MISTAKES, "pennant.mdx": mdl_ls.mdl_to_mdx(TORCH), "war3map.doo": TREES})
     window.open("torch.mdl")
     window.run("Explorer: Focus on Outline View")
@@ -61,19 +64,15 @@ def test_screenshots(window):
     window.page.mouse.down()
     window.page.mouse.move(200, 170)
     window.page.mouse.up()
-    window.page.mouse.move(640, 2)
 
+    window.go_to(MISTAKES, "GlobalSeqId |1")
+    expect(window.page.locator(".monaco-workbench.vs-dark")).to_have_count(int(theme == "dark"))
+    expect(window.line("{ 0, 0, 80 }")).to_contain_text("Pennant")
+    # The grammar tells a block's keyword, its name and the rest apart.
     words = window.line('"Origin Ref" {').locator("span > span:not(:text('{'))")
-    colours = "spans => new Set(spans.map(span => getComputedStyle(span).color)).size"
-    for theme, class_ in (("dark", r"\bvs-dark\b"), ("light", r"\bvs(?![-\w])")):
-        window.page.emulate_media(color_scheme=theme)
-        expect(window.page.locator(".monaco-workbench")).to_have_class(re.compile(class_))
-        window.go_to(MISTAKES, "GlobalSeqId |1")
-        expect(window.line("{ 0, 0, 80 }")).to_contain_text("Pennant")
-        # The grammar tells a block's keyword, a name and the rest apart.
-        until(lambda: words.evaluate_all(colours) >= 3)
-        expect(window.hover("bad-global-seq-id")).to_contain_text("Quick Fix")
-        window.screenshot(f"vscode-{theme}")
+    until(lambda: words.evaluate_all("spans => new Set(spans.map(span => getComputedStyle(span).color)).size") >= 3)
+    expect(window.hover("bad-global-seq-id")).to_contain_text("Quick Fix")
+    window.screenshot(f"vscode-{theme}")
 
 
 def test_check_and_format_only_on_save(window):
@@ -88,6 +87,20 @@ def test_check_and_format_only_on_save(window):
     window.save()
     expect(window.errors).to_have_count(1)
     until_holds(window.folder / "torch.mdl", BAD_ID)
+
+
+def test_formatting_a_large_model(window):
+    rows = b"".join(b"{%d.25,0.125,0.125},\n" % n if n % 50 else b"\t\t{ 0, 0, 0 },\n" for n in range(8000))
+    model = replaced(UNTIDY, b"\tVertices 4 {\n", b"\tVertices 8004 {\n" + rows)
+    window.start({"large.mdl": model})
+    window.open("large.mdl")
+    window.go_to(model, "Format|Version")
+    window.hover("FormatVersion")
+    window.keyboard.press("Escape")
+    window.run("Format Document")
+    window.is_dirty()
+    window.save()
+    until_holds(window.folder / "large.mdl", mdl_ls.format_mdl(model))
 
 
 def test_inlay_hint_definition_completion_delete_and_retime(window):
@@ -184,13 +197,15 @@ def test_a_file_that_changed_on_disk_is_not_overwritten_without_asking(window):
 
 def test_mdx_is_edited_as_mdl(window):
     model = mdl_ls.mdl_to_mdx(BAD_ID)
-    window.start({"torch.mdx": model, "notes.mdx": MARKDOWN, "cut.mdx": model[:200]})
+    settings = b'[severity]\nbad-global-seq-id = "warning"\n'
+    window.start({"torch.mdx": model, "notes.mdx": MARKDOWN, "cut.mdx": model[:200], "mdl-ls.toml": settings})
+    warnings = window.editor.locator(".squiggly-warning")
     text = mdl_ls.mdx_to_mdl(model)
     window.open("torch.mdx", "torch.mdx.mdl")
     window.go_to(text, "GlobalSeqId |7")
-    expect(window.errors).to_have_count(1)
+    expect(warnings).to_have_count(1)
     window.code_action("Use global sequence 0")
-    expect(window.errors).to_have_count(0)
+    expect(warnings).to_have_count(0)
     window.save()
     until_holds(window.folder / "torch.mdx", mdl_ls.mdl_to_mdx(TORCH))
 

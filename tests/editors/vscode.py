@@ -31,6 +31,7 @@ SETTINGS = {
     "terminal.integrated.gpuAcceleration": "off",
     "window.autoDetectColorScheme": True,
     "workbench.editorLargeFileConfirmation": 1024,
+    "workbench.hover.delay": 1_000_000,  # A tooltip would get in the way of clicks and screenshots.
     "workbench.reduceMotion": "on",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
@@ -104,6 +105,14 @@ class CodeServer:
             context.close()
 
 
+def _appears(locator):
+    try:
+        expect(locator).to_be_visible(timeout=5000)
+    except AssertionError:
+        return False
+    return True
+
+
 class Window:
     def __init__(self, page, folder, url):
         self.page, self.folder, self._url, self.keyboard = page, folder, url, page.keyboard
@@ -143,8 +152,17 @@ class Window:
         self.input.fill(text)
 
     def run(self, command):
-        self._quick_input(f">{command}")
-        self.choices.locator(".label-name", has_text=re.compile(f"^{re.escape(command)}$")).first.click()
+        found = self.choices.locator(".label-name", has_text=re.compile(f"^{re.escape(command)}$")).first
+
+        def is_listed():
+            # The list is made once, and commands are still being added after the window has appeared.
+            self._quick_input(f">{command}")
+            if not _appears(found):
+                self.keyboard.press("Escape")
+            return found.is_visible()
+
+        until(is_listed)
+        found.click()
 
     def go_to(self, text, marked):
         """Puts the cursor at the `|` in a piece of the document's text."""
@@ -179,11 +197,7 @@ class Window:
         def attempt():
             self.keyboard.press("Escape")
             act()
-            try:
-                expect(locator).to_be_visible(timeout=5000)
-            except AssertionError:
-                return False
-            return True
+            return _appears(locator)
 
         until(attempt)
         return locator

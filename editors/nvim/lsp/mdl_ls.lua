@@ -10,6 +10,9 @@ return {
       require("mdl-ls.retime").prompt(command.arguments[1], context)
     end,
   },
+  on_init = function(client)
+    require("mdl-ls.colours").ask_once_per_edit(client)
+  end,
   on_attach = function(_, buffer)
     vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
   end,

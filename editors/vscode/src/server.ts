@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 
+import { formatting } from "./formatting";
 import { plain, reasonOf, Reported } from "./messages";
 import { findProgram } from "./program";
 import { uriConverters, VIEW_SCHEME } from "./uris";
@@ -105,6 +106,7 @@ export class Server {
       outputChannel: this.output,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       uriConverters,
+      middleware: formatting,
       initializationOptions: { ...options(), clientCommands: [PROMPT_RETIME] },
       initializationFailedHandler: () => false,
       errorHandler: {
