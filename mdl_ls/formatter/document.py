@@ -53,7 +53,9 @@ def _verify(before: Leaf | None, leaves: list[Leaf], pieces: list[bytes], offset
         if piece != leaf.text:
             is_first = before is None or type(before) is Blank
             space = b"\r\n" if before and b"//" in before.text and _ends_in_line_comment(before) else WHITESPACE
-            if not _keeps_tokens(leaf, piece) or not (piece[:1] in space or is_first):
+            # Stray text may touch the leaf before, as it did, and gain only the file's last line end.
+            is_apart = piece[:1] in space or is_first or piece.startswith(leaf.text)
+            if not _keeps_tokens(leaf, piece) or not is_apart:
                 raise MdlError("formatting would change more than white space here, so nothing was changed", offset)
         before = leaf
 

@@ -86,6 +86,10 @@ def test_a_faulty_printer_is_caught(monkeypatch):
         format_mdl(TORCH.encode())
 
 
+def test_stray_text_that_touches_at_the_end_of_the_file():
+    assert_formats("Version{} a,b", "Version {\n}\na,b\n")
+
+
 def assert_keeps_tokens_and_settles(data):
     try:
         formatted = format_mdl(data)
