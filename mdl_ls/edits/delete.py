@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from mdl_ls import progress
 from mdl_ls.edits import keys, layout, rows
 from mdl_ls.edits.name_comments import renamed_in_comments
-from mdl_ls.edits.obstacles import bound_in, children_of, group_bones, node_of, obstacle
+from mdl_ls.edits.obstacles import bound_in, group_bones, node_of, obstacle
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.renumber import closing_up, lists_each_bone, renumber
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces, timeline
+from mdl_ls.model.node_order import children_of
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import FILE, Space, geometry, header, nodes
 from mdl_ls.syntax import Comment, Span

@@ -7,10 +7,11 @@ import numpy as np
 from mdl_ls.model import Entity, Model, spaces, summaries, tables
 from mdl_ls.model.bindings import skin_table
 from mdl_ls.model.model import Fact, derived, fact
+from mdl_ls.model.node_order import children_of
 from mdl_ls.model.references import as_indices, references_under, referring_kinds
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.usage import RESOURCES
-from mdl_ls.schema import FILE, NODE_KINDS, Space, geometry, nodes
+from mdl_ls.schema import FILE, Space, geometry, nodes
 from mdl_ls.syntax import Statement
 from mdl_ls.wording import counted, numbered, printable
 
@@ -98,19 +99,6 @@ def bound_vertices(geosets: tuple[Counter[int], ...]) -> Counter[int]:
     for bound in geosets:
         total.update(bound)
     return total
-
-
-@fact(*NODE_KINDS)
-def _parents(node: Entity) -> int | None:
-    return node.integer("Parent")
-
-
-@derived(spaces.node_ids, _parents)
-def children_of(ids: tuple[int, ...], parents: tuple[int | None, ...]) -> dict[int | None, list[int]]:
-    children: dict[int | None, list[int]] = {}
-    for id_, parent in zip(ids, parents, strict=True):
-        children.setdefault(parent, []).append(id_)
-    return children
 
 
 @derived(spaces.node_ids)

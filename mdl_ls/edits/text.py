@@ -15,14 +15,6 @@ class Edit(NamedTuple):
     text: bytes
 
 
-def insert_before(span: Span, text: bytes) -> Edit:
-    return Edit(Span(span.segment, span.start, span.start), text)
-
-
-def insert_after(span: Span, text: bytes) -> Edit:
-    return Edit(Span(span.segment, span.end, span.end), text)
-
-
 def resolve(tree: Tree, edits: Iterable[Edit]) -> list[Change]:
     """The edits by file offset, in order. Insertions at one place keep the order given.
 

@@ -61,6 +61,14 @@ def parents(node: Entity) -> int | None:
     return None if parent is None or is_unset(parent) else parent
 
 
+@derived(spaces.node_ids, parents)
+def children_of(ids: tuple[int, ...], parent_ids: tuple[int | None, ...]) -> dict[int | None, list[int]]:
+    children: dict[int | None, list[int]] = {}
+    for id_, parent in zip(ids, parent_ids, strict=True):
+        children.setdefault(parent, []).append(id_)
+    return children
+
+
 @fact(*NODE_KINDS)
 def names(node: Entity) -> bytes | None:
     return node.name

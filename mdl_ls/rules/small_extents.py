@@ -12,6 +12,7 @@ from mdl_ls.edits.extents import compute_extents
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.extents import Box, has_box, is_inside_out, rest_box, stored_box, union
+from mdl_ls.model.node_order import children_of
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.extents import COMPUTE_ALL, computing
@@ -67,22 +68,19 @@ def _meshes(geoset: Entity) -> _Mesh:
 
 
 @fact(*NODE_KINDS)
-def _own_motions(node: Entity) -> tuple[int | None, _Motion]:
+def _own_motions(node: Entity) -> _Motion:
     moves = "Translation" in node.items or "Rotation" in node.items
-    return node.integer(
-        "Parent"
-    ), _Motion.SCALED if "Scaling" in node.items else _Motion.MOVED if moves else _Motion.NONE
+    return _Motion.SCALED if "Scaling" in node.items else _Motion.MOVED if moves else _Motion.NONE
 
 
-@derived(spaces.node_ids, _own_motions)
-def _motions(ids: tuple[int, ...], own: tuple[tuple[int | None, _Motion], ...]) -> dict[int, _Motion]:
+@derived(spaces.node_ids, _own_motions, children_of)
+def _motions(
+    ids: tuple[int, ...], own: tuple[_Motion, ...], children: dict[int | None, list[int]]
+) -> dict[int, _Motion]:
     """What each node or an ancestor does; those that keep still are left out."""
-    children: dict[int | None, list[int]] = {}
-    for id_, (parent, _) in zip(ids, own, strict=True):
-        children.setdefault(parent, []).append(id_)
     motions: dict[int, _Motion] = {}
     for motion in (_Motion.SCALED, _Motion.MOVED):
-        waiting = [id_ for id_, (_, found) in zip(ids, own, strict=True) if found is motion]
+        waiting = [id_ for id_, found in zip(ids, own, strict=True) if found is motion]
         for id_ in waiting:
             if id_ not in motions:
                 motions[id_] = motion

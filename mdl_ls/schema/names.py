@@ -6,11 +6,6 @@ def _words(text: str) -> frozenset[str]:
 
 
 SEQUENCE_PRIMARY = _words("attack birth cinematic death decay dissipate morph portrait sleep spell stand walk")
-SEQUENCE_SECONDARY = _words(
-    "alternate alternateex bone chain channel complete critical defend drain eattree fast fifth fill fire first five "
-    "flail flesh four fourth gold hit large left light looping lumber medium moderate off one puke ready right second "
-    "severe slam small spiked spin swim talk third three throw turn two upgrade victory work wounded"
-)
 
 USUAL_SEQUENCES = (
     "Stand", "Walk", "Attack", "Death", "Spell", "Birth", "Decay", "Decay Flesh", "Decay Bone", "Dissipate",

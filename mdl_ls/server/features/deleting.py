@@ -5,8 +5,9 @@ from functools import partial
 
 from mdl_ls.edits.body_parts import delete_geometry
 from mdl_ls.edits.delete import delete
-from mdl_ls.edits.obstacles import bound_vertices, children_of, descendants, described, fault_in, obstacle
+from mdl_ls.edits.obstacles import bound_vertices, descendants, described, fault_in, obstacle
 from mdl_ls.model import spaces, summaries
+from mdl_ls.model.node_order import children_of
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import Space, header
 from mdl_ls.server.actions import Action, editing, provides, statement_at
