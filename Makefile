@@ -33,4 +33,10 @@ bench: $(DEV_INSTALLED)
 	cd tests/benchmarks && npm ci --silent --ignore-scripts
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
+docs: $(INSTALLED)
+	$(BIN)/python docs/generate.py
+
+fuzz: $(DEV_INSTALLED)
+	$(BIN)/python -m tests.fuzz $(INPUTS)
+
 include editors/editors.mk

@@ -85,7 +85,9 @@ def test_what_text_cannot_say(data, line):
     assert mdl_to_mdx(text) == data
     assert mdl_to_mdx(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n").replace(b"\t", b"  ").rstrip()) == data
     bare = b"\n".join(line.partition(b"// mdx:")[0] for line in text.split(b"\n"))
-    assert {finding.code for finding in check(text)} <= {finding.code for finding in check(bare)}
+    added = {finding.code for finding in check(text)} - {finding.code for finding in check(bare)}
+    # A mode without a name is a fault of the model, which only the comment shows.
+    assert added == ({"unknown-filter-mode"} if "FilterMode" in line else set())
 
 
 def test_every_item_is_tested_and_documented():
