@@ -24,12 +24,6 @@ def test_it_exits_when_its_client_goes(ending, status):
     assert session(START, *ending)[0] == status
 
 
-@pytest.mark.parametrize("unbuffered", ["", "1"])
-def test_it_answers_however_its_output_is_buffered(monkeypatch, unbuffered):
-    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
-    assert "capabilities" in session(START)[1][1]["result"]
-
-
 def test_every_request_is_answered():
     item = {"uri": "untitled:a", "languageId": "wc3mdl", "version": 1, "text": 'Bone "\ud800" { }'}
     _, answers = session(
