@@ -47,8 +47,8 @@ def test_type_a_mistake_then_hover_outline_format_and_save(window):
     expect(window.line("NonLooping")).to_be_hidden()
 
     window.go_to(UNTIDY, "|TailLength")
-    window.run("Format Document")
-    expect(window.line("LifeSpan 0.6")).to_have_js_property("textContent", "\xa0" * 4 + "LifeSpan\xa00.6,")
+    expect(window.line(re.compile(r"LifeSpan\s{3}0"))).to_be_visible()
+    window.again_until(lambda: window.run("Format Document"), window.line(re.compile(r"LifeSpan\s0")))
     window.save()
     until_holds(window.folder / "TORCH.MDL", BAD_ID)
 
@@ -96,9 +96,7 @@ def test_formatting_a_large_model(window):
     window.open("large.mdl")
     window.go_to(model, "Format|Version")
     window.hover("FormatVersion")
-    window.keyboard.press("Escape")
-    window.run("Format Document")
-    window.is_dirty()
+    window.again_until(lambda: window.run("Format Document"), window.page.locator(".tab.dirty"))
     window.save()
     until_holds(window.folder / "large.mdl", mdl_ls.format_mdl(model))
 
@@ -108,8 +106,7 @@ def test_inlay_hint_definition_completion_delete_and_retime(window):
     window.open("torch.mdl")
     window.go_to(TORCH, "TextureID |2")
     expect(window.line("TextureID 2")).to_contain_text("Flame4.blp")
-    window.keyboard.press("F12")
-    window.cursor_is_on(place_of(TORCH, '|Bitmap {\n\t\tImage "Textures\\Flame4')[0])
+    window.go_to_definition(TORCH, "TextureID |2", place_of(TORCH, '|Bitmap {\n\t\tImage "Textures\\Flame4')[0])
 
     window.go_to(TORCH, "static TextureID 0,|")
     window.keyboard.press("Enter")
@@ -209,9 +206,7 @@ def test_mdx_is_edited_as_mdl(window):
     window.save()
     until_holds(window.folder / "torch.mdx", mdl_ls.mdl_to_mdx(TORCH))
 
-    window.go_to(text, "GlobalSeqId |7")
-    window.keyboard.press("F12")
-    window.cursor_is_on(place_of(text, "|Duration")[0])
+    window.go_to_definition(text, "GlobalSeqId |7", place_of(text, "|Duration")[0])
     expect(window.tabs).to_have_count(1)
 
     window.open("notes.mdx")

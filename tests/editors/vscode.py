@@ -1,5 +1,6 @@
 """Real VS Code, as code-server, driven through Chromium."""
 
+import itertools
 import json
 import os
 import re
@@ -105,9 +106,9 @@ class CodeServer:
             context.close()
 
 
-def _appears(locator):
+def _appears(locator, seconds=5):
     try:
-        expect(locator).to_be_visible(timeout=5000)
+        expect(locator).to_be_visible(timeout=seconds * 1000)
     except AssertionError:
         return False
     return True
@@ -192,12 +193,13 @@ class Window:
         expect(self.tab).not_to_have_class(re.compile(r"\bdirty\b"))
 
     def again_until(self, act, locator):
-        """For menus and hovers, which show what is known at that moment and do not fill in later."""
+        """For menus and hovers, which do not fill in later, and for requests, which VS Code may cancel unasked."""
+        waits = itertools.count(5, 5)
 
         def attempt():
             self.keyboard.press("Escape")
             act()
-            return _appears(locator)
+            return _appears(locator, next(waits))
 
         until(attempt)
         return locator
@@ -205,6 +207,13 @@ class Window:
     def hover(self, text):
         shown = self.page.locator(".monaco-hover:visible", has_text=text)
         return self.again_until(lambda: self.run("Show or Focus Hover"), shown)
+
+    def go_to_definition(self, text, marked, line):
+        def act():
+            self.go_to(text, marked)
+            self.keyboard.press("F12")
+
+        self.again_until(act, self.page.locator('[id="status.editor.selection"]', has_text=f"Ln {line},"))
 
     def code_action(self, title):
         rows = self.page.locator(".action-widget .monaco-list-row.action")
