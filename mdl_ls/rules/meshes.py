@@ -80,6 +80,8 @@ GEOSET_EXTENT_COUNT = Rule(
     """,
 )
 
+_MOST_PADDED = 20_000
+"""More `Anim` blocks than this would swell a file too much to add unasked."""
 _MOST_UV_SETS = 16
 _MOST_CLASSIC_VERTICES = 7432
 _MOST_VERTICES = 2**16
@@ -263,10 +265,11 @@ def geoset_extents(model: Model, counts: tuple[int | None, ...], wanted: int | N
     for group in one_or_each(short, each=hive) + one_or_each(long, each=hive):
         count = counts[group[0]] or 0
         title = "Add the missing `Anim` blocks" if count < wanted else "Delete the last `Anim` blocks"
+        is_modest = len(group) * wanted <= _MOST_PADDED
         yield GEOSET_EXTENT_COUNT.at(
             model.blocks(GEOSET)[group[0]].name_span(),
             f"this geoset has {counted(count, '`Anim` block')} for {counted(wanted, 'sequence')}"
             + and_more(len(group) - 1, "geoset"),
             *pointing_at("this one differs too", (GEOSET,), group[1:]),
-            Fix(title, partial(_resized_extents, group, wanted), safe=count < wanted),
+            Fix(title, partial(_resized_extents, group, wanted), safe=count < wanted and is_modest),
         )

@@ -4,7 +4,7 @@ import pytest
 
 from mdl_ls import MdlError, edits, format_mdl
 from mdl_ls.edits import add
-from mdl_ls.model import row_text, Model, spaces, summaries, tables
+from mdl_ls.model import Model, row_text, spaces, summaries
 from mdl_ls.model.references import references_under
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.schema import FILE, NODE_KINDS, Space, geometry

@@ -7,7 +7,7 @@ import mdl_ls
 from mdl_ls.model import Model, indices
 from mdl_ls.schema.geometry import GEOSET
 from tests import generated
-from tests.markup import CASES, CLEAN, TORCH, changed, check
+from tests.markup import CASES, CLEAN, TORCH, changed, check, reports_of
 
 HD = (CASES / "v1100-game-dialect.mdl").read_text()
 SKIN_ROW = "0, 0, 0, 0, 255, 0, 0, 0,"
@@ -145,3 +145,10 @@ def test_skins_are_summed_across_the_cuts_between_chunks(seed, small_chunks):
 def test_a_bad_index_deep_in_a_long_list():
     data = generated.model(geosets=1, vertices=7000).replace(b" 6500, 6501, 6502,", b" 6500, 7000, 6502,")
     assert [f.message[:27] for f in mdl_ls.check(data) if f.severity == "error"] == ["this face names vertex 7000"]
+
+
+@pytest.mark.parametrize(("size", "is_safe"), [(10, True), (150, False)])
+def test_padding_that_would_swell_the_file_is_only_offered(size, is_safe):
+    text = "Version { FormatVersion 800, } Sequences { " + 'Anim "a" { } ' * size + "}" + " Geoset { }" * size
+    _, [report] = reports_of(text.encode(), select=("geoset-extent-count",))
+    assert report.fixes[0].safe is is_safe
