@@ -23,7 +23,7 @@ def rules_page() -> Iterator[str]:
         "other tools' behaviour; none was tried in the game.\n"
         "*Hive* is the level under `--preset hive`.\n"
     )
-    rules = [RULES[code] for code in sorted(expand(["all"]))]
+    rules = [RULES[code] for code in sorted(expand(("all",)))]
     yield "| Code | Severity | Hive | Finds |\n|---|---|---|---|"
     for rule in rules:
         severity = rule.severity if rule.by_default else "off"

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 
 from mdl_ls import mdx
+from mdl_ls.api.collection import paused_collection
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Model
 from mdl_ls.syntax.lines import Lines
@@ -43,6 +44,7 @@ def mdl_to_mdx(data: bytes) -> bytes:
     return binary
 
 
+@paused_collection()
 def encode(text: bytes) -> tuple[bytes, str | None]:
     """The MDX, and what the user should know about it."""
     model = Model.of(text)

@@ -9,6 +9,7 @@ import msgspec
 
 import doo_support
 from mdl_ls.api.analysis import Analysis, most_important
+from mdl_ls.api.collection import paused_collection
 from mdl_ls.api.findings import Excerpt, Finding, Pointer
 from mdl_ls.api.fixing import fix_all
 from mdl_ls.api.formats import Format
@@ -35,6 +36,7 @@ class Checked(NamedTuple):
     fixed: int = 0
 
 
+@paused_collection()
 def check(data: bytes) -> list[Finding]:
     """Checks the text of a model with the default settings. Bad input is a finding, never an exception."""
     return check_data(data, Format.MDL).findings

@@ -1,10 +1,12 @@
 """Formats bytes."""
 
+from mdl_ls.api.collection import paused_collection
 from mdl_ls.api.errors import with_position
 from mdl_ls.formatter import format_tree, newline_of
 from mdl_ls.syntax import parse
 
 
+@paused_collection()
 def format_mdl(data: bytes) -> bytes:
     """Changes white space only. Raises `MdlError` if this is not a model, or its braces or strings are broken."""
     with with_position(data):

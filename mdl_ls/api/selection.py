@@ -1,6 +1,6 @@
 """Which checks the settings turn on, and at which severity."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 
 import doo_support
 from mdl_ls.api.settings import Settings, SettingsError
@@ -22,11 +22,12 @@ def rule_named(code: str) -> Rule:
     return RULES[code]
 
 
-def expand(codes: Iterable[str], preset: str | None = None) -> set[str]:
+@lru_cache(maxsize=64)
+def expand(codes: tuple[str, ...], preset: str | None = None) -> frozenset[str]:
     """The codes that these stand for, `default` and `all` among them."""
     default = hive.LEVELS if preset else [code for code, rule in RULES.items() if rule.by_default]
     groups = {"default": default, "all": RULES}
-    return {found for code in codes for found in groups.get(code) or [rule_named(code).code]}
+    return frozenset(found for code in codes for found in groups.get(code) or [rule_named(code).code])
 
 
 class Selection:
@@ -39,7 +40,7 @@ class Selection:
             raise SettingsError(f"{settings.source}: {error}") from None
         levels = {code: Severity(level) for code, level in settings.severity.items() if level != "off"}
         if "default" in settings.select:  # Giving a severity to a check that is off by default turns it on.
-            chosen |= levels.keys()
+            chosen = chosen.union(levels)
         self._enabled = chosen - ignored - (settings.severity.keys() - levels.keys())
         self._levels = hive.LEVELS if settings.preset else levels
 

@@ -41,7 +41,8 @@ class _Subjects:
         return list(chain.from_iterable(filter(None, map(self._added.get, check.subjects))))
 
     def all(self, check: Check) -> list[Any]:
-        return list(chain.from_iterable(items for subject in check.subjects for items in self._all[subject].values()))
+        found = filter(None, map(self._all.get, check.subjects))
+        return list(chain.from_iterable(chain.from_iterable(map(dict.values, found))))
 
 
 class _Results:

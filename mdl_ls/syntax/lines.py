@@ -27,14 +27,14 @@ class _Piece:
         self.view = view
         self._unit = unit
         self.lines = int(np.count_nonzero(self._line_ends()))
-        self._simple = unit is Unit.BYTE or not view or np.frombuffer(view, np.uint8).max() < 0x80
+        self._simple = unit is Unit.BYTE or bytes(view).isascii()
         self.units = self.units_before(len(view))
 
     def _line_ends(self) -> NDArray[np.bool_]:
         data = np.frombuffer(self.view, np.uint8)
         ends: NDArray[np.bool_] = data == _LF
-        returns = data == _CR
-        if returns.any():
+        if b"\r" in bytes(self.view):
+            returns = data == _CR
             returns[:-1] &= ~ends[1:]
             ends |= returns
         return ends
