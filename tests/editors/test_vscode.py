@@ -83,8 +83,10 @@ def test_check_and_format_only_on_save(window):
     window.overwrite(UNTIDY, "GlobalSeqId |0", 1, "7")
     window.hover("no global sequence 7")  # And it has had the edit.
     expect(window.errors).to_have_count(0)
-    window.keyboard.press("Escape")
-    window.save()
+    window.go_to(UNTIDY, "|TailLength")
+    expect(window.line(re.compile(r"LifeSpan\s{3}0"))).to_be_visible()
+    window.again_until(window.save, window.line(re.compile(r"LifeSpan\s0")))
+    window.go_to(UNTIDY, "GlobalSeqId |0")
     expect(window.errors).to_have_count(1)
     until_holds(window.folder / "torch.mdl", BAD_ID)
 
