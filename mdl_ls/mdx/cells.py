@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mdl_ls.mdx import floats, strings
+from mdl_ls.mdx import floats
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Part, blocks_of
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.writer import TOO_LARGE_FOR_FLOAT, Writer, limits, out_of_range, word
-from mdl_ls.model import Entity, mdx_comments
+from mdl_ls.model import Entity, mdx_comments, mdx_strings
 from mdl_ls.model.entities import integer_of
 from mdl_ls.schema import Field, Kind
 from mdl_ls.schema.types import COLOR, NAME_BYTES
@@ -177,13 +177,13 @@ def _overflows(text: bytes) -> bool:
 
 def _shown_string(stored: bytes, may_span_lines: bool = False) -> tuple[bytes, list[bytes]]:
     content, terminator, _ = stored.partition(b"\0")
-    text, items = strings.shown(content, may_span_lines)
+    text, items = mdx_strings.shown(content, may_span_lines)
     return text, items if terminator else [*items, b"unterminated"]
 
 
 def _packed_string(statement: Statement, size: int, entity: Entity, writer: Writer) -> bytes:
     items = writer.items(statement)
-    content = strings.stored(statement.args[0][1:-1], items)
+    content = mdx_strings.stored(statement.args[0][1:-1], items)
     if len(content) >= size + ("unterminated" in items):
         message = f"this text takes {len(content):,} bytes, and MDX has room for {size - 1}"
         writer.refuse(entity.arg_span(statement), message)

@@ -11,6 +11,7 @@ from mdl_ls.model import Entity
 from mdl_ls.model.key_table import Found, KeyTable
 from mdl_ls.model.tables import Marks
 from mdl_ls.rules.base import Fix, Report, Rule
+from mdl_ls.rules.literals import INTEGER_RANGE
 from mdl_ls.rules.shapes import VALUE_SHAPE
 from mdl_ls.schema import TRACK
 from mdl_ls.severity import Severity
@@ -66,6 +67,12 @@ def fractions(table: KeyTable, wrong: Marks) -> Iterator[Report]:
         if not found.track.field.type.integer:  # All numbers of those are checked with the other indices.
             message = f"a key's time is a whole number of milliseconds, not {short(table.times[found.first])}"
             yield VALUE_SHAPE.at(found.span(), message + and_more(len(found.keys) - 1, "key"))
+
+
+def too_large(table: KeyTable, wrong: Marks) -> Iterator[Report]:
+    for found in table.by_track(wrong):
+        if found.track.kind is TRACK:  # An event's times are checked as they are spelled.
+            yield INTEGER_RANGE.at(found.span(), "this time does not fit in 32 bits")
 
 
 def out_of_order(table: KeyTable, falling: Marks) -> Iterator[Report]:

@@ -37,7 +37,9 @@ def _check(
     table = KeyTable(tracks)
     fractions = table.times != table.times.round()
     reports = [*key_order.fractions(table, fractions)]
-    usable = table.of_tracks(~table.any_in_track(fractions | np.isinf(table.times)) & [not t.damaged for t in tracks])
+    beyond = (table.times >= 2**32) | (table.times < -(2**31))
+    reports += key_order.too_large(table, beyond & np.isfinite(table.times))
+    usable = table.of_tracks(~table.any_in_track(fractions | beyond) & [not t.damaged for t in tracks])
     if hive:  # That checker leaves a track as soon as it finds that its global sequence is missing.
         clocks = map(timeline.global_sequence_of, tracks)
         usable &= table.of_tracks([clock is None or 0 <= clock < len(durations) for clock in clocks])

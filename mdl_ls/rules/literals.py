@@ -1,16 +1,15 @@
 """Numbers and strings that the binary format, or some tool, cannot hold."""
 
-import math
 import re
 from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit
-from mdl_ls.mdx.strings import stored_size
 from mdl_ls.model import Entity, Model, Note, Oddity, tables
 from mdl_ls.model.indices import is_whole, outside_int32
+from mdl_ls.model.mdx_strings import stored_size
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_notes
-from mdl_ls.schema import KINDS, TRACK, Field, Form, Heading, Kind
+from mdl_ls.schema import KINDS, Field, Form, Heading, Kind
 from mdl_ls.schema.emitters import POPCORN_EMITTER
 from mdl_ls.schema.nodes import EVENT_TRACK
 from mdl_ls.schema.types import NAME_BYTES
@@ -107,19 +106,6 @@ def large_event_times(tracks: list[Entity]) -> Iterator[Report]:
     for track in tracks:
         if is_whole(track) and (index := outside_int32(track)) is not None:
             yield INTEGER_RANGE.at(tables.number_span(track, index), "this time does not fit in 32 bits")
-
-
-@checks_blocks(TRACK)
-def large_key_times(tracks: list[Entity]) -> Iterator[Report]:
-    """Only the last key's, since a huge time anywhere else is out of order."""
-    for track in tracks:
-        for rows in track.rows[-1:]:
-            colon = rows.text.rfind(b":")
-            if not rows.plain or rows.text[max(colon - 10, 0) : colon].rstrip().isdigit():
-                time = tables.numbers(rows)[-rows.shape.numbers]
-                if 2**32 <= time < math.inf:
-                    span = tables.row_span(track, track.row_count - 1)
-                    yield INTEGER_RANGE.at(span, "this time does not fit in 32 bits")
 
 
 def _string_fields(kind: Kind) -> list[Field]:

@@ -80,6 +80,11 @@ def test_integer_range(template):
     check(template % "4294967295", among=["integer-range"])
 
 
+@pytest.mark.parametrize("time", ["3e38", "-2147483649", "4294967296"])
+def test_a_huge_time_is_one_finding_wherever_it_is(time):
+    check(f"GeosetAnim {{ Alpha {{ Linear, 0: 1, «{time}»: 1, 5: 1, }} }}", "integer-range", among=["key-order"])
+
+
 @pytest.mark.parametrize(("old", "limit"), [('"Torch" {', 79), ('"Textures\\Flame4.blp",', 259)])
 def test_string_lengths_count_bytes(old, limit):
     ending = old[old.rindex('"') + 1 :]
