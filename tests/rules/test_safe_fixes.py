@@ -41,7 +41,7 @@ def meaning(data):
     def vertices(geoset):
         if skin := geoset.child("SkinWeights"):
             rows = tables.values(skin).tolist()
-            return [[(names.get(row[n]), row[n + 4]) for n in range(4) if row[n + 4]] for row in rows]
+            return [[(names.get(row[n]), repr(row[n + 4])) for n in range(4) if row[n + 4]] for row in rows]
         return [[names.get(id_) for id_ in found.indices] for found in references_under(geoset, Space.NODE)]
 
     others = [block for root in model.roots for block in root.children if block.kind not in NODE_KINDS]
