@@ -3,7 +3,14 @@
 import re
 from typing import TypeGuard
 
-from mdl_ls.formatter.rows import lay_out_list, lay_out_rows, lay_out_skin, may_have_blank_line, squeeze
+from mdl_ls.formatter.rows import (
+    lay_out_commented,
+    lay_out_list,
+    lay_out_rows,
+    lay_out_skin,
+    may_have_blank_line,
+    squeeze,
+)
 from mdl_ls.syntax import Blank, Block, Comment, Header, Leaf, Node, Rows, Segment, Statement, Token, tokenize
 from mdl_ls.syntax.leaves import BARE
 from mdl_ls.syntax.tokens import BYTE_ORDER_MARK, WHITESPACE
@@ -133,6 +140,13 @@ class Printer:
             if text == rows.text or not may_have_blank_line(rows.text):
                 self.pieces.append(text)
                 return
+        elif (
+            rows.count > 1
+            and not is_skin
+            and (laid := lay_out_commented(rows.text, rows.shape, line_start, self._step))
+        ):
+            self.pieces.append(self._new_line(rows.lead, line_start) + laid)
+            return
         self._after, self._on_line = after, on_line
         self.pieces.append(self._row_tokens(rows, line_start, 8 if is_skin else 1))
 

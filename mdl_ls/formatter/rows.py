@@ -3,8 +3,9 @@
 import re
 
 from mdl_ls.syntax import RowShape
-from mdl_ls.syntax.tokens import WHITESPACE
+from mdl_ls.syntax.tokens import LINE_COMMENT, WHITESPACE
 
+_COMMENT = re.compile(b"(%b)" % LINE_COMMENT)
 _SKIN_LINE = re.compile(rb"(?:[^,]*+,){8}")
 
 
@@ -30,6 +31,17 @@ def lay_out_rows(squeezed: bytes, shape: RowShape, line_start: bytes, step: byte
     if shape.tangents:
         text = text.replace(b"I", step + b"InTan ").replace(b"O", step + b"OutTan ")
     return text.removesuffix(line_start)
+
+
+def lay_out_commented(text: bytes, shape: RowShape, line_start: bytes, step: bytes) -> bytes | None:
+    """As `lay_out_rows`, for a run in which comments trail rows. None if it also has blank lines."""
+    parts = _COMMENT.split(text)
+    marked = b"\0".join(parts[::2])
+    if may_have_blank_line(marked):
+        return None
+    lines = lay_out_rows(squeeze(marked), shape, line_start, step).replace(line_start + b"\0", b"\t\0" + line_start)
+    parts[::2] = lines.removesuffix(line_start).split(b"\0")
+    return b"".join(parts)
 
 
 def lay_out_list(squeezed: bytes) -> bytes:

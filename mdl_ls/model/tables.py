@@ -15,6 +15,7 @@ from mdl_ls.schema import TRACK
 from mdl_ls.schema.types import INTS, SKIN
 from mdl_ls.syntax import Rows, Span, to_float
 from mdl_ls.syntax.rows import CHUNK_BYTES
+from mdl_ls.syntax.tokens import LINE_COMMENT
 
 Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
@@ -22,13 +23,14 @@ Marks = NDArray[np.bool_]
 T = TypeVar("T")
 
 _FLATTEN = bytes.maketrans(b":{}InTaOut", b",         ")
+_COMMENT = re.compile(LINE_COMMENT)
 _NEGATIVE_ZERO = re.compile(rb"-0(?<![eE]-0)(?![.\deE])")
 
 
-def _decode_irregular(rows: Rows) -> Floats:
+def _decode_irregular(rows: Rows, exact: bool = False) -> Floats:
     if rows.count == 1:
         return np.array([to_float(token.text) for token in row_text.number_tokens(rows)])
-    return _decode_words(row_text.without_comments(rows))
+    return (_decode_words if exact else _decode_plain)(_COMMENT.sub(b"", rows.text))
 
 
 def _decode_words(text: bytes) -> Floats:
@@ -37,8 +39,8 @@ def _decode_words(text: bytes) -> Floats:
 
 def _decode_plain(text: bytes) -> Floats:
     try:
-        values = orjson.loads(b"[%b]" % text.translate(_FLATTEN).rstrip(b","))
-    except orjson.JSONDecodeError:  # Well formed, and too large for a float.
+        values = orjson.loads(b"[%b]" % text.translate(_FLATTEN).rstrip(b", \t"))
+    except orjson.JSONDecodeError:  # A spelling that JSON lacks, or a number too large for a float.
         return _decode_words(text)
     # Three times as fast as `np.array(values)`.
     return np.frombuffer(struct.pack(f"{len(values)}d", *values))
@@ -63,7 +65,7 @@ def remembered(rows: Rows, compute: Callable[[Rows], T]) -> T:
 def exact_numbers(rows: Rows) -> Floats:
     """As `numbers`, keeping the sign of every zero."""
     if not rows.plain:
-        return numbers(rows)
+        return _decode_irregular(rows, exact=True)
     # The pattern stops at every negative fraction, so first see in bulk whether there is any `-0`.
     text = np.frombuffer(rows.text, np.uint8)
     after_minus_zero = text[2:][(text[:-2] == ord("-")) & (text[1:-1] == ord("0"))]

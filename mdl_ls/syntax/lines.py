@@ -68,14 +68,15 @@ class _Piece:
 
 
 def _cut(data: bytes | memoryview, unit: Unit) -> list[_Piece]:
-    pieces, start, view = [], 0, memoryview(data)
+    """Pieces of bytes are copies, so that an edited text does not keep its first version. Those of a view are not."""
+    pieces, start = [], 0
     while len(data) - start > _PIECE_BYTES * 3 // 2:
         end = start + _PIECE_BYTES
         for _ in range(3):  # Never inside a character or a CRLF.
             end += data[end] & 0xC0 == 0x80 or (data[end - 1], data[end]) == (_CR, _LF)
-        pieces.append(_Piece(view[start:end], unit))
+        pieces.append(_Piece(memoryview(data[start:end]), unit))
         start = end
-    return [*pieces, _Piece(view[start:], unit)]
+    return [*pieces, _Piece(memoryview(data[start:]), unit)]
 
 
 class Lines:

@@ -26,6 +26,9 @@ _ROW = re.compile(rb"%s(?:%s%s:%s(?:%s)?+|%s)" % (SPACE, FINITE, SPACE, _ENTRY, 
 _LONG_LIST = re.compile(rb"%s(\{)(?:%s%s%s,){%d}" % (SPACE, SPACE, FINITE, SPACE, LONG_LIST))
 _LAST_IN_LIST = re.compile(rb"%s%s(?=%s\})" % (SPACE, FINITE, SPACE))
 _TRAILING_COMMENT = re.compile(rb"[ \t]*+" + LINE_COMMENT)
+_AFTER_BRACED_ROW = re.compile(rb"(\},)" + _TRAILING_COMMENT.pattern)
+_AFTER_BARE_ROW = re.compile(rb"(,)" + _TRAILING_COMMENT.pattern)
+_CLOSING_LINE = re.compile(rb"\n[ \t]*+\}")
 _MAYBE_TANGENT = re.compile(rb"(?:%s%s)*+%s(?:[Ii]n[Tt]an|/\*)" % (SPACE, LINE_COMMENT, SPACE))
 
 # Rows become JSON byte for byte, a tangent's word becoming an empty array. Any other byte becomes `x`.
@@ -68,9 +71,26 @@ class RowReader:
         limit = start + CHUNK_BYTES
         if self._cuts and (index := bisect_right(self._cuts, start)) < len(self._cuts):
             limit = cut if (cut := self._cuts[index]) <= limit + CHUNK_BYTES // 2 else limit
-        if start >= self._bulk_from and (rows := self._in_bulk(start, limit, unit, shape)):
-            return rows
+        if start >= self._bulk_from:
+            is_commented = not shape.tangents and _TRAILING_COMMENT.match(data, first.end())
+            if rows := (self._with_comments if is_commented else self._in_bulk)(start, limit, unit, shape):
+                return rows
         return self._one_by_one(start, limit, unit, shape)
+
+    def _with_comments(self, start: int, limit: int, unit: bytes, shape: RowShape) -> Rows | None:
+        """In bulk too, by way of a copy with spaces for the comments that trail rows."""
+        data = self._data
+        if closer := _CLOSING_LINE.search(data, start, limit):
+            limit = closer.start()
+        pattern = _AFTER_BRACED_ROW if shape.width else _AFTER_BARE_ROW
+        blanked = pattern.sub(lambda match: match[1].ljust(len(match[0])), data[start:limit])
+        self._bulk_from = limit
+        if (rows := RowReader(blanked)._in_bulk(0, len(blanked), unit, shape)) is None:
+            return None
+        if self._is_cut_off(end := start + len(rows.text), shape):
+            return None
+        self._bulk_from = end = trailing_comment_end(data, end)
+        return Rows(data[start:end], plain=False, shape=shape, count=rows.count)
 
     def _in_bulk(self, start: int, limit: int, unit: bytes, shape: RowShape) -> Rows | None:
         data, (keyed, width, tangents) = self._data, shape

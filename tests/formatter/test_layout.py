@@ -118,3 +118,8 @@ def test_real_models(path):
         assert tokens(formatted) == tokens(data)
         for space in (lambda: b" ", lambda: rng.choice([b" ", b"\t ", b"\n", b"\n   "])):
             assert format_mdl(respaced(unix, space)) == format_mdl(unix)
+
+
+def test_a_comment_on_every_row(small_chunks):
+    commented = TORCH.replace(",\n", ",\t// a, }: b\n")
+    assert format_mdl(commented.replace("\t// a", "  // a").replace("\n\t", "\n").encode()).decode() == commented

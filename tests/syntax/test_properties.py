@@ -18,6 +18,7 @@ SAMPLES = [
     TORCH.replace("\t", "").replace(",\n", ", ").encode(),
     (CASES / "v1100-game-dialect.mdl").read_bytes(),
     generated.model(vertices=20, tangents=True),
+    TORCH.replace(",\n", ", // a, }: b\n").encode(),
 ]
 
 
@@ -82,7 +83,7 @@ def test_tangents_that_json_reads_differently(tangent):
     assert_paths_agree(f"GeosetAnim {{ Alpha 2 {{ 0: 1, InTan 1, OutTan 1, 5: 1, {tangent} OutTan 1, }} }}".encode())
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(24))
 def test_any_edits_give_the_same_tree_and_findings_as_a_fresh_parse(seed, small_chunks):
     assert_edits_match_fresh_parses(random.Random(seed), SAMPLES[seed % len(SAMPLES)], 40)
 
