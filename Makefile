@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: demo test bench fuzz docs
+.PHONY: demo test peers bench fuzz docs
 .DEFAULT_GOAL := demo
 
 $(INSTALLED): pyproject.toml
@@ -29,8 +29,11 @@ test: $(DEV_INSTALLED)
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto
 
-bench: $(DEV_INSTALLED)
+# With these installed, `make test` also compares our results with theirs.
+peers:
 	cd tests/benchmarks && npm ci --silent --ignore-scripts
+
+bench: $(DEV_INSTALLED) peers
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 docs: $(INSTALLED)
