@@ -168,9 +168,10 @@ def _scaled(model: Model, track: Entity, times: Floats, old: Interval, new: Inte
             f"`{track.field.name}` of {described(model, track.top)} has {counted(len(times), 'key')} in this "
             f"sequence, which need at least {len(distinct) - 1:,} ms to stay apart"
         )
-    steps = np.arange(len(distinct))
+    steps = np.arange(len(distinct), dtype=np.float64)
     spread: Floats = np.minimum(np.maximum.accumulate(nearest(distinct) - steps), new[1] - steps[-1]) + steps
-    return spread[places[: len(times)]]
+    moved: Floats = spread[places[: len(times)]]
+    return moved
 
 
 def _with_times(

@@ -43,7 +43,7 @@ def _dot(first: Floats, second: Floats) -> Floats:
 def _slerp(first: Floats, second: Floats, part: Floats) -> Floats:
     cosine = _dot(first, second)
     # A tiny angle in place of 0 gives a straight blend, without dividing by 0.
-    angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1)), 1e-6)
+    angle = np.arccos(np.abs(cosine).clip(max=1.0)).clip(min=1e-6)
     the_short_way = np.where(cosine < 0, -1, 1)
     sine = np.sin(angle)
     blended: Floats = first * (np.sin((1 - part) * angle) / sine) + second * (

@@ -114,7 +114,7 @@ def late_openings(timing: Timing, keys: Positions, cuts: Positions) -> Iterator[
     late = table.times[first] != starts
     if not late.any():
         return
-    first, last, shared, sequence, starts = (array[late] for array in (first, last, shared, sequence, starts))
+    first, last, shared, sequence, starts = first[late], last[late], shared[late], sequence[late], starts[late]
     owners = table.track[first]
     if not timing.hive:  # Where sequences touch or overlap, a key counts for each.
         first, last = table.between(owners, starts, np.where(shared, schedule.ends[sequence], timing.laps[owners]))
