@@ -4,6 +4,7 @@ import errno
 import os
 import stat
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from boltons.fileutils import atomic_save
@@ -37,11 +38,16 @@ def write(path: Path, data: bytes) -> None:
     if target.exists() and not stat.S_ISREG(target.stat().st_mode):
         raise MdlError(f"{printable(str(path))} is not an ordinary file")
     part = target.with_name(f".mdl-ls-{os.urandom(4).hex()}.part")
+    file = None
     try:
         with atomic_save(str(target), part_file=part.name) as file:
             file.write(data)
     finally:
-        part.unlink(missing_ok=True)  # boltons leaves it behind when the last flush fails, as on a full disk.
+        # boltons leaves it behind, and open, when the last flush fails, as on a full disk.
+        if file:
+            with suppress(OSError):
+                file.close()
+        part.unlink(missing_ok=True)
 
 
 def explain(error: OSError) -> str:
