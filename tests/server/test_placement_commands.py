@@ -42,3 +42,10 @@ async def test_a_damaged_file_is_shown_and_never_saved(client, path):
         await execute(client, "mdl.saveJsonAsDoo", uri=path.as_uri(), text=view["text"])
     with pytest.raises(JsonRpcException, match=r"gone\.doo: no such file"):
         await execute(client, "mdl.viewDooAsJson", uri=path.with_name("gone.doo").as_uri())
+
+
+async def test_a_name_stays_on_one_line_in_the_notice_of_trailing_bytes(client, tmp_path):
+    path = tmp_path / "a\nb.doo"
+    path.write_bytes(DOO + b"xyz")
+    await execute(client, "mdl.viewDooAsJson", uri=path.as_uri())
+    assert client.messages[-1].message.startswith("a\\nb.doo: there is more after the end")

@@ -60,7 +60,7 @@ async def _view(server: Server, uri: str, format_: Format) -> Json:
         data = await asyncio.to_thread(files.read, path)
         text = await asyncio.to_thread(conversion.view, data, format_, settings=_settings(path))
     if text.notice:
-        server.tell(f"{path.name}: {text.notice}")
+        server.tell(f"{printable(path.name)}: {text.notice}")
     if text.damage:
         message = f"{printable(path.name)} is damaged, so this view cannot be saved: {text.damage}"
         server.tell(message, types.MessageType.Warning)
