@@ -64,8 +64,7 @@ def _check_text(
 ) -> Checked:
     analysis, tree, count = Analysis(settings, path), parse(data), 0
     if fix:
-        data, _, count = fix_all(tree, analysis)
-        tree = parse(data) if count else tree
+        data, _, count, tree = fix_all(tree, analysis)
     model, reports = analysis.check(tree)
     reports = most_important(reports, MAX_FINDINGS)
     findings = findings_of(model, data, reports, str(path) if path else None, detailed)

@@ -20,6 +20,8 @@ class Fixed(NamedTuple):
     changes: list[Change]
     """From the original text to `data`."""
     applied: int
+    tree: Tree
+    """Of `data`."""
 
 
 def _touches(taken: list[Change], change: Change) -> bool:
@@ -54,14 +56,14 @@ def _syntax_errors(tree: Tree) -> int:
 
 def fix_all(tree: Tree, analysis: Analysis) -> Fixed:
     """Fixes, checks again, and repeats until nothing is left that is safe to fix."""
-    fixed = Fixed(tree.to_bytes(), [], 0)
+    fixed = Fixed(tree.to_bytes(), [], 0, tree)
     for _ in range(_MOST_PASSES):
-        changes, count = _one_pass(*analysis.check(tree))
+        changes, count = _one_pass(*analysis.check(fixed.tree))
         if not changes:
             break
         data = edits.apply(fixed.data, changes)
         after = parse(data)
-        if after.refusal or _syntax_errors(after) > _syntax_errors(tree):
+        if after.refusal or _syntax_errors(after) > _syntax_errors(fixed.tree):
             break
-        tree, fixed = after, Fixed(data, compose(fixed.changes, fixed.data, changes), fixed.applied + count)
+        fixed = Fixed(data, compose(fixed.changes, fixed.data, changes), fixed.applied + count, after)
     return fixed

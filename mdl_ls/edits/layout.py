@@ -138,7 +138,7 @@ def add_field(model: Model, owner: Entity, name: str, text: bytes) -> Edit:
 def add_block(model: Model, keyword: str, text: bytes) -> Edit:
     """Adds a top-level block after the last one that usually comes before it or is of its kind."""
     order = list(FILE.fields)
-    blocks = [child for root in model.roots for child in root.children]
+    blocks = model.blocks()
     same = [block for block in blocks if block.field.name == keyword]
     earlier = [block for block in blocks if order.index(block.field.name) < order.index(keyword)]
     after = (same or earlier or blocks)[-1]

@@ -42,7 +42,7 @@ def _comments_on(model: Model, entity: Entity, space: Space) -> Iterator[Span]:
     """Where a comment with this name must mean this block: anywhere, unless another block has the name too."""
     index, name = spaces.index_of(model, space, Target(entity)), (entity.name or b"").strip()
     named = [target.owner for kind in (Space.NODE, Space.SEQUENCE) for target in spaces.members(model, kind)]
-    named += [block for root in model.roots for block in root.children]
+    named += model.blocks()
     if name and all(other is entity or (other.name or b"").strip() != name for other in named):
         for segment in model.tree.segments:
             for leaf, start in zip(segment.leaves, segment.offsets, strict=False):

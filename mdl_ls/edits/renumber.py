@@ -47,7 +47,7 @@ def renumber(
     """
     require_sound(model)
     edits: list[Edit] = []
-    for block in [within] if within else [block for root in model.roots for block in root.children]:
+    for block in [within] if within else model.blocks():
         is_indexed = space is Space.NODE and lists_each_bone(block)
         for found in references_under(block, space):
             if not (is_indexed and isinstance(found.leaf, Statement)):

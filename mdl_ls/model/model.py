@@ -102,14 +102,6 @@ class _Blocks(dict[tuple[Kind, ...], list[Entity]]):
         return found
 
 
-def by_kind(roots: Iterable[Entity]) -> dict[Kind, list[Entity]]:
-    """All entities at any depth, leaving out the segments whose nesting is a guess."""
-    groups: dict[Kind, list[Entity]] = {}
-    for entity in chain.from_iterable(root.walk() for root in roots if not root.broken):
-        groups.setdefault(entity.kind, []).append(entity)
-    return groups
-
-
 def _shared_length(first: Iterable[Segment], second: Iterable[Segment], most: int) -> int:
     return min(next(compress(count(), map(is_not, first, second)), most), most)
 
@@ -158,4 +150,8 @@ class Model:
 
     @cached_property
     def entities(self) -> dict[Kind, list[Entity]]:
-        return by_kind(self.roots)
+        """All entities at any depth, leaving out the segments whose nesting is a guess."""
+        groups: dict[Kind, list[Entity]] = {}
+        for entity in chain.from_iterable(root.walk() for root in self.roots if not root.broken):
+            groups.setdefault(entity.kind, []).append(entity)
+        return groups

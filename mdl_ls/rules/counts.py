@@ -81,7 +81,7 @@ def heading_counts(entities: list[Entity], hive: bool) -> Iterator[Report]:
 
 def _last_block(keyword: str) -> Related:
     def find(model: Model) -> Span | None:
-        blocks = [child for root in model.roots for child in root.children if child.field.name == keyword]
+        blocks = [block for block in model.blocks() if block.field.name == keyword]
         return blocks[-1].name_span() if blocks else None
 
     return Related(f"the last `{keyword}`", find)

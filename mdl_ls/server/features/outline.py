@@ -83,7 +83,7 @@ def _flattened(symbols: list[Symbol], uri: str, container: str | None = None) ->
 @feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 async def outline(snapshot: Snapshot, _: types.DocumentSymbolParams) -> Json:
     symbols, count = [], 0
-    async for block in paced(block for root in snapshot.model.roots for block in root.children):
+    async for block in paced(snapshot.model.blocks()):
         count += len(block.walk())
         symbols.append(_symbol(snapshot, block, nested=count <= MAX_SYMBOLS))
         if count > MAX_SYMBOLS and block.children:
