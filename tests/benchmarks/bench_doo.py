@@ -1,19 +1,14 @@
 """Placement files: our speed beside wc3maptranslator's, and how time and memory grow with the file."""
 
-import json
-import subprocess
 import time
-import tracemalloc
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 import doo_support
+from tests.benchmarks.measure import best_seconds, peak_bytes, side_by_side
 from tests.corpus import corpus_files
 
-ROUNDS = 5
-PASSES = 3  # the two sides take turns, so that a busy moment does not fall on one alone
 GROWTH = 10
 
 
@@ -25,37 +20,8 @@ def save(text):
     return doo_support.dumps(doo_support.from_json(text))
 
 
-def best_seconds(work, argument, rounds=ROUNDS, clock=time.perf_counter):
-    times = []
-    for _ in range(rounds):
-        start = clock()
-        work(argument)
-        times.append(clock() - start)
-    return min(times)
-
-
-def peak_bytes(work, argument):
-    tracemalloc.start()
-    try:
-        work(argument)
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-
-
-def peer_seconds(paths):
-    """The peer's best time for each of the files that it can read."""
-    command = ["node", Path(__file__).with_name("doo_peer.cjs"), str(ROUNDS), *paths]
-    output = subprocess.run(command, check=True, capture_output=True).stdout
-    return {Path(name): seconds for name, seconds in json.loads(output).items() if seconds is not None}
-
-
 def against_peer(paths):
-    ours, theirs = {}, {}
-    for _ in range(PASSES):
-        for path, seconds in peer_seconds(list(theirs) or paths).items():
-            theirs[path] = min(seconds, theirs.get(path, np.inf))
-            ours[path] = min(best_seconds(view, path.read_bytes()), ours.get(path, np.inf))
+    ours, theirs = side_by_side("doo", view, paths, rounds=5)
     megabytes = sum(path.stat().st_size for path in ours) / 1e6
     worst = min(ours, key=lambda path: theirs[path] / ours[path])
     total = f".doo to JSON, the {len(ours)} files over 100 KB that the peer reads ({megabytes:.1f} MB)"
@@ -97,12 +63,3 @@ def run() -> list[tuple[str, float, float | None, str]]:
     if not paths:
         return []
     return against_peer(paths) + growth(max(paths, key=lambda path: path.stat().st_size))
-
-
-if __name__ == "__main__":
-    rows = run()
-    for work, ours, theirs, target in rows:
-        peer = f"peer {theirs * 1e3:.1f} ms, {theirs / ours:.1f}x" if theirs else ""
-        print(f"{work:<72}{ours * 1e3:8.1f} ms  {peer:<22}{target}")
-    if not rows:
-        print("No corpus of real files; set MDL_CORPUS.")

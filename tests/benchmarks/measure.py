@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import tracemalloc
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +11,7 @@ from time import perf_counter
 from tests import generated
 from tests.corpus import corpus_files
 
-PEER = Path(__file__).with_name("mdl_peer.cjs")
+PEER = Path(__file__).with_name("peers.cjs")
 PASSES = 3
 """The two sides take turns, so that a busy moment does not fall on one alone."""
 
@@ -18,13 +19,22 @@ _scratch = TemporaryDirectory(prefix="mdl-ls-bench-")
 SCRATCH = Path(_scratch.name)
 
 
-def best_seconds(work, *arguments, rounds=3):
+def best_seconds(work, *arguments, rounds=3, clock=perf_counter):
     times = []
     for _ in range(rounds):
-        start = perf_counter()
+        start = clock()
         work(*arguments)
-        times.append(perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
+
+
+def peak_bytes(work, argument):
+    tracemalloc.start()
+    try:
+        work(argument)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def peer_seconds(task, paths, rounds=3):
