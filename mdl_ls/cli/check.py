@@ -46,7 +46,7 @@ def _check_file(
     if path == STDIN:
         return checked
     if checked.fixed:
-        files.write(path, checked.data)
+        files.write(path, checked.data, was=data)
     return checked._replace(data=b"")
 
 

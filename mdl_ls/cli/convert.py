@@ -44,9 +44,10 @@ def _convert_file(path: Path, source: Path, out: Path | None, to: Format | None,
         raise MdlError(f"{shown} is a text file, such as Markdown, and is never replaced by a model")
     if (exists := destination.exists()) and not force:
         raise MdlError(f"{shown} is already there; --force replaces it")
-    converted = conversion.convert(data, format_, files.read(destination) if exists else None, settings)
+    replaced = files.read(destination) if exists else None
+    converted = conversion.convert(data, format_, replaced, settings)
     destination.parent.mkdir(parents=True, exist_ok=True)
-    files.write(destination, converted.data)
+    files.write(destination, converted.data, was=replaced)
     return "\n".join(filter(None, (printable(f"{path} -> {destination}"), converted.notice)))
 
 

@@ -35,7 +35,7 @@ def _format_file(path: Path, check: bool, diff: bool) -> _Outcome:
     if path == STDIN:
         return _Outcome(new != old, new)
     if new != old:
-        files.write(path, new)
+        files.write(path, new, was=old)
     return _Outcome(new != old)
 
 

@@ -10,6 +10,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
+from mdl_ls.errors import MdlError
+
 if TYPE_CHECKING:
     from mdl_ls.server.server import Server
 
@@ -20,9 +22,9 @@ class Json(NamedTuple):
     value: Any
 
 
-def refusal(message: str) -> JsonRpcException:
-    """The error for a request that cannot be done, with a message for the user."""
-    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value)
+def refusal(error: MdlError) -> JsonRpcException:
+    """The answer to a request that cannot be done: a message for the user, and a code for the client."""
+    return JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value, {"code": error.code})
 
 
 class Protocol(LanguageServerProtocol):

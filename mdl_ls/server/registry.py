@@ -25,7 +25,7 @@ def _refusing() -> Iterator[None]:
     try:
         yield
     except MdlError as error:
-        raise refusal(str(error)) from None
+        raise refusal(error) from None
 
 
 async def _finished(result: Awaitable[T]) -> T:

@@ -41,7 +41,8 @@ def _about(uri: str) -> Iterator[Path]:
     except OSError as error:
         raise MdlError(f"{printable(path.name)}: {files.explain(error)}") from None
     except MdlError as error:
-        raise MdlError(f"{printable(path.name)}: {error}") from None
+        error.args = (f"{printable(path.name)}: {error}",)
+        raise
 
 
 def _hash(data: bytes) -> str:
@@ -74,20 +75,16 @@ async def _save(server: Server, request: Save, format_: Format) -> Json:
         if is_markdown(path) and path.stat().st_size:
             raise MdlError("this is a text file, such as Markdown, and is never replaced by a model")
         text = request.text.encode("utf-8", "surrogatepass")
-        converted = await asyncio.to_thread(conversion.convert, text, format_, _current(path))
+        converted = await asyncio.to_thread(conversion.convert, text, format_, files.read_if_there(path))
         # Nothing is awaited from here on, so two saves cannot both pass this test.
-        current = _current(path)
+        current = files.read_if_there(path)
         if request.base_hash is not None and (current is None or _hash(current) != request.base_hash):
-            raise MdlError("the file has changed on disk since it was opened, so it was not overwritten")
+            raise files.ChangedOnDisk("the file has changed on disk since it was opened, so it was not overwritten")
         if converted.data != current:
-            files.write(path, converted.data)
+            files.write(path, converted.data, was=current)
     if converted.notice:
         server.tell(converted.notice, types.MessageType.Warning)
     return Json({"hash": _hash(converted.data)})
-
-
-def _current(path: Path) -> bytes | None:
-    return files.read(path) if path.exists() else None
 
 
 @command("mdl.viewMdxAsMdl", View)
