@@ -3,6 +3,8 @@
 from doo_support.binary import dumps, loads, salvage
 from doo_support.checks import CHECKS, Check, Problem, check
 from doo_support.errors import DooError
+from doo_support.ids import next_id
+from doo_support.json_checks import JsonProblem, check_json
 from doo_support.json_reader import from_json
 from doo_support.json_writer import to_json
 from doo_support.layouts import Variant
@@ -14,14 +16,17 @@ __all__ = [
     "CHECKS",
     "Check",
     "DooError",
+    "JsonProblem",
     "Placements",
     "Problem",
     "Variant",
     "check",
+    "check_json",
     "dumps",
     "from_json",
     "json_schema",
     "loads",
+    "next_id",
     "salvage",
     "script_notice",
     "to_json",

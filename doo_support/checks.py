@@ -104,7 +104,7 @@ def check(data: bytes) -> list[Problem]:
     problems = []
     # A file damaged before its first record ends does not show which variant it is.
     if len(placements.records) or not error:
-        problems += [*_describe_variant(placements), *_odd_values(placements)]
+        problems += [*_describe_variant(placements), *(_odd_value(placements, *kind) for kind in oddities(placements))]
     if error:
         problems.append(_problem(error.code, str(error), error.offset))
     if extra := len(placements.trailing_bytes):
@@ -130,23 +130,23 @@ def _describe_variant(placements: Placements) -> Iterator[Problem]:
         yield _problem("doo-layout", f"Version {variant.version} {layout}", FIRST_SKIN)
 
 
-def _odd_values(placements: Placements) -> Iterator[Problem]:
-    records = placements.records
+def oddities(placements: Placements) -> Iterator[tuple[str, list[int], str]]:
+    """Each kind of unusual value that there is: the field, the indices of the records, and what to say of it."""
+    records, kinds = placements.records, []
     for name, field in placements.layout.fields.items():
-        yield from _report(placements, name, _non_finite(field.kind, records[name]), "holds NaN or an infinity")
+        kinds.append((name, _non_finite(field.kind, records[name]), "holds NaN or an infinity"))
         if name == "itemSets":
             overfull = _overfull(field.kind, records[name])
-            yield from _report(placements, name, overfull, "has a set whose chances add up to more than 100")
+            kinds.append((name, overfull, "has a set whose chances add up to more than 100"))
     repeated = np.ones(len(records), bool)
     repeated[np.unique(records["id"], return_index=True)[1]] = False
-    yield from _report(placements, "id", repeated, "repeats the id of an earlier record")
+    kinds.append(("id", repeated, "repeats the id of an earlier record"))
+    return ((name, np.flatnonzero(is_odd).tolist(), what) for name, is_odd, what in kinds if is_odd.any())
 
 
-def _report(placements: Placements, name: str, is_odd: Column, what: str) -> Iterator[Problem]:
+def _odd_value(placements: Placements, name: str, indices: list[int], what: str) -> Problem:
     """One problem for all such records: a real map has 8,531 with a NaN height."""
-    if not is_odd.any():
-        return
-    index, others = int(is_odd.argmax()), int(is_odd.sum()) - 1
+    index, others = indices[0], len(indices) - 1
     layout, record = placements.layout, placements.records[index : index + 1]
     earlier_fields = takewhile(lambda field: field.name != name, layout.fields.values())
     offset = FIRST_RECORD + len(layout.write(placements.records[:index]))
@@ -155,7 +155,7 @@ def _report(placements: Placements, name: str, is_odd: Column, what: str) -> Ite
         f"{placements.variant.contents}[{index}].{name} {what} "
         f"(in the record with type {ID.render(record['type'])[0]} and id {record['id'][0]})"
     )
-    yield _problem(
+    return _problem(
         "doo-odd-value", message + (f"; likewise in {counted(others, 'more record')}" if others else ""), offset
     )
 

@@ -16,6 +16,24 @@ class UnreadableError(DooError):
         self.offset = offset
 
 
+class BadSyntaxError(DooError):
+    """Text that is not JSON, from the character at `offset`."""
+
+    def __init__(self, reason: str, error: json.JSONDecodeError) -> None:
+        super().__init__(f"Not valid JSON at line {error.lineno}, column {error.colno}: {reason}")
+        self.reason = reason
+        self.offset = error.pos
+
+
+class UnstorableError(DooError):
+    """JSON that no file can hold, with the place of its refusal."""
+
+    def __init__(self, refusal: "Refusal") -> None:
+        super().__init__(f"{refusal.path.removeprefix('.') or 'The JSON'} {refusal.reason}")
+        self.path = refusal.path
+        self.key = refusal.key
+
+
 class Damage(Exception):
     """A binary value that cannot be read. `path` leads to it, as in `[3].itemSets[0]`."""
 
@@ -26,16 +44,20 @@ class Damage(Exception):
 
 
 class Refusal(Exception):
-    """A JSON value that cannot be stored: number `index` of a column, or the part of it at `path`."""
+    """A JSON value that cannot be stored: number `index` of a column, or the part of it at `path`.
 
-    def __init__(self, index: int, reason: str, path: str = "") -> None:
+    `key` is the key of that object which is at fault.
+    """
+
+    def __init__(self, index: int, reason: str, path: str = "", key: str | None = None) -> None:
         self.index = index
         self.reason = reason
         self.path = path
+        self.key = key
 
     def within(self, index: int, step: str) -> "Refusal":
         """The same refusal, as seen from the value that holds this one."""
-        return Refusal(index, self.reason, step + self.path)
+        return Refusal(index, self.reason, step + self.path, self.key)
 
 
 def wrong_value(index: int, wanted: str, value: object) -> Refusal:

@@ -5,7 +5,8 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
-from doo_support.errors import DooError, Refusal, quote, wrong_value
+from doo_support.errors import BadSyntaxError, DooError, Refusal, UnstorableError, quote, wrong_value
+from doo_support.ids import give_ids
 from doo_support.kind import Column, Kind
 from doo_support.layouts import KNOWN_VERSIONS, SPECIAL_DOODAD, VERSIONS, Contents, Variant, record_of
 from doo_support.placements import Placements
@@ -16,13 +17,16 @@ from doo_support.schema import DEFAULT_VERSION, FORMAT_VERSION, json_schema
 Document = dict[str, Any]
 
 
-def from_json(text: str | bytes) -> Placements:
-    """Raises DooError, naming the record and field, for anything that a file cannot hold."""
+def from_json(text: str | bytes, *, replaced: Placements | None = None, least_id: int = 0) -> Placements:
+    """Raises DooError, naming the record and field, for anything that a file cannot hold.
+
+    A new record without an id gets one from `least_id` up, and none that the `replaced` placements have.
+    """
     document = _decode(text)
     try:
         _check_outline(document)
         variant = _variant(document)
-        return Placements(
+        placements = Placements(
             variant,
             _records(document, variant.contents, record_of(variant)),
             _records(document, "specialDoodads", SPECIAL_DOODAD),
@@ -30,7 +34,10 @@ def from_json(text: str | bytes) -> Placements:
             _trailing_bytes(document),
         )
     except Refusal as refusal:
-        raise DooError(f"{refusal.path.removeprefix('.') or 'The JSON'} {refusal.reason}") from None
+        raise UnstorableError(refusal) from None
+    if places := [index for index, record in enumerate(document[variant.contents]) if "id" not in record]:
+        give_ids(placements, places, replaced, least_id)
+    return placements
 
 
 def _decode(text: str | bytes) -> Any:
@@ -47,7 +54,7 @@ def _decode(text: str | bytes) -> Any:
             reason = "Remove the comma before this bracket"
         elif error.doc.startswith(("//", "/*", "#"), error.pos):
             reason = "Remove this comment, which JSON does not allow"
-        raise DooError(f"Not valid JSON at line {error.lineno}, column {error.colno}: {reason}") from None
+        raise BadSyntaxError(reason, error) from None
     except UnicodeDecodeError as error:
         raise DooError(f"Not valid {error.encoding.upper()} at byte {error.start}; save the JSON as UTF-8") from None
     except RecursionError:
@@ -72,10 +79,11 @@ def _check_outline(document: Any) -> None:
     if not isinstance(document, dict):
         raise wrong_value(0, 'an object with "doodads" or "units"', document)
     if "incomplete" in document:
-        raise Refusal(0, 'is marked "incomplete", so it is never written back: part of the file would be lost')
+        reason = 'is marked "incomplete", so it is never written back: part of the file would be lost'
+        raise Refusal(0, reason, key="incomplete")
     # Before the keys: a later form may well have keys that this one lacks.
     if (form := _integer(document, "formatVersion", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise Refusal(0, f"has formatVersion {form}, but this release reads only {FORMAT_VERSION}")
+        raise Refusal(0, f"has formatVersion {form}, but this release reads only {FORMAT_VERSION}", key="formatVersion")
     only_doodads = dict.fromkeys(["specialDoodads", "specialVersion"], 'for files with "doodads"')
     check_keys(0, document, _top_level_keys(), only_doodads if "units" in document else {})
     if ("doodads" in document) == ("units" in document):
@@ -113,7 +121,7 @@ def _records(document: Document, key: str, kind: Kind) -> Column:
         record = values[refusal.index] if isinstance(values[refusal.index], dict) else {}
         marks = [f"{name} {quote(record[name])}" for name in ("type", "id") if name in record]
         where = f" (in the record with {' and '.join(marks)})" if marks else ""
-        raise Refusal(0, refusal.reason + where, f"{key}[{refusal.index}]{refusal.path}") from None
+        raise Refusal(0, refusal.reason + where, f"{key}[{refusal.index}]{refusal.path}", refusal.key) from None
 
 
 def _trailing_bytes(document: Document) -> bytes:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import count as count_from
 from itertools import repeat
 from typing import Any
 
@@ -14,7 +13,6 @@ import numpy as np
 
 from doo_support.errors import Damage, Refusal, quote, wrong_value
 from doo_support.kind import Column, Kind, Run, Schema, Variable, map_distinct
-from doo_support.scalars import I32
 
 NOTE_SCHEMA = {"description": "For people to read. Changing it has no effect.", "readOnly": True}
 
@@ -189,7 +187,7 @@ class Record(Kind):
             case Default.SAME_AS_TYPE:
                 column[omitted] = rows["type"][omitted]
             case Default.FRESH:
-                column[omitted] = _fresh_ids(set(parsed.tolist()), len(omitted))
+                column[omitted] = 0  # Until `give_ids`, which knows the whole file.
             case _:
                 column[omitted] = field.kind.parse([self._defaults[name]])
         return column
@@ -211,7 +209,7 @@ class Record(Kind):
 def check_keys(index: int, value: object, keys: Collection[str], absent: Mapping[str, str]) -> None:
     """Refuses anything but an object that has each key once, and no key outside `keys`."""
     if isinstance(value, RepeatedKeys):
-        raise Refusal(index, f"has the key {quote(value.key)} twice")
+        raise Refusal(index, f"has the key {quote(value.key)} twice", key=value.key)
     if not isinstance(value, dict):
         raise wrong_value(index, "an object", value)
     for key in value:
@@ -220,16 +218,9 @@ def check_keys(index: int, value: object, keys: Collection[str], absent: Mapping
         if key not in keys:
             close = difflib.get_close_matches(key[:40], keys, n=1)
             advice = f'did you mean "{close[0]}"?' if close else f"the keys are {', '.join(sorted(keys))}"
-            raise Refusal(index, f"has the unknown key {quote(key)}; {advice}")
+            raise Refusal(index, f"has the unknown key {quote(key)}; {advice}", key=key)
 
 
 def _render_notes(note: Callable[[int], str], column: Column) -> list[str]:
     numbers = column.view(f"<u{column.dtype.itemsize}")
     return map_distinct(numbers, lambda number: f', "note": "{text}"' if (text := note(number)) else "")
-
-
-def _fresh_ids(used: set[int], count: int) -> list[int]:
-    # Above all others where there is room: a gap may be the id of a deleted record that a trigger still names.
-    start = max([-1, *used]) + 1
-    free = (number for number in count_from(start if start + count <= I32.high else 0) if number not in used)
-    return [next(free) for _ in range(count)]
