@@ -52,8 +52,7 @@ def encode(text: bytes) -> tuple[bytes, str | None]:
         binary, notices = mdx.encode(model)
     except mdx.Unstorable as refusal:
         faults = _with_lines(model, text, refusal.faults or _why_unreadable(model))
-        heading = "this cannot be converted to MDX:\n" if len(faults) > 1 else ""
-        raise MdlError(heading + "\n".join(faults) or str(refusal)) from None
+        raise MdlError("\n".join(faults) or str(refusal)) from None
     return binary, "\n".join(_with_lines(model, text, notices)) or None
 
 

@@ -5,8 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 import doo_support
 from mdl_ls.api.analysis import Analysis, most_important
 from mdl_ls.api.collection import paused_collection
@@ -88,8 +86,7 @@ def _check_binary_model(data: bytes, settings: Settings, path: Path | None, fix:
         name = str(path) if path else None
         finding = Finding(path=name, code=DAMAGED_MDX.code, severity=severity, message=str(damage), offset=damage.byte)
         return Checked([finding], data)
-    # A binary file has no spelling.
-    settings = msgspec.structs.replace(settings, ignore=(*settings.ignore, "dialect-mismatch"))
+    settings = settings.for_mdx()
     if fix and (fixed := fix_all(parse(text), Analysis(settings, path))).applied:
         if not keeps_comments(text, fixed.data):
             raise MdlError("the fixes would drop data from a `// mdx:` comment, so the file was not changed")

@@ -47,8 +47,25 @@ def _as_json(placements: doo_support.Placements, for_diff: bool = False) -> Conv
     return Converted(text.encode(), notice if extra and not for_diff else None, placements.incomplete)
 
 
-def convert(data: bytes, format_: Format, replaced: bytes | None = None, settings: Settings = DEFAULTS) -> Converted:
-    """To the format's counterpart, whole or not at all. `replaced` is the file that the result will overwrite."""
+def _placements_in(data: bytes | None) -> doo_support.Placements | None:
+    with suppress(doo_support.DooError):
+        return doo_support.loads(data or b"")
+    return None
+
+
+def next_placement_id(data: bytes | None) -> int:
+    """The first id above all in a placement file, and 0 for anything else."""
+    placements = _placements_in(data)
+    return doo_support.next_id(placements) if placements else 0
+
+
+def convert(
+    data: bytes, format_: Format, replaced: bytes | None = None, settings: Settings = DEFAULTS, least_id: int = 0
+) -> Converted:
+    """To the format's counterpart, whole or not at all. `replaced` is the file that the result will overwrite.
+
+    New placements get their ids from `least_id` up.
+    """
     if format_ is Format.MDX:
         return Converted(mdx.decode(data, fan_dialect=settings.dialect == "fan"))
     if format_ is Format.MDL:
@@ -57,8 +74,7 @@ def convert(data: bytes, format_: Format, replaced: bytes | None = None, setting
     with _one_error_type():
         if format_ is Format.DOO:
             return _as_json(doo_support.loads(data))
-        placements, notice = doo_support.from_json(data), None
-        if replaced is not None:
-            with suppress(doo_support.DooError):
-                notice = doo_support.script_notice(doo_support.loads(replaced), placements)
+        old = _placements_in(replaced)
+        placements = doo_support.from_json(data, replaced=old, least_id=least_id)
+        notice = doo_support.script_notice(old, placements) if old else None
         return Converted(doo_support.dumps(placements), notice)

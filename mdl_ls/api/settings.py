@@ -44,6 +44,10 @@ class Settings(_Stored, frozen=True):
         relative = Path(os.path.relpath(path, self.source.parent)).as_posix().lower()
         return _matcher(self.exclude)(relative)
 
+    def for_mdx(self) -> "Settings":
+        """A binary file has no spelling."""
+        return msgspec.structs.replace(self, ignore=(*self.ignore, "dialect-mismatch"))
+
     def with_flags(
         self, select: tuple[str, ...], ignore: tuple[str, ...], preset: Literal["hive"] | None
     ) -> "Settings":

@@ -65,6 +65,12 @@ def items_in(comment: bytes) -> list[tuple[str, bytes]]:
     return found
 
 
+def holds_only_items(comment: bytes) -> bool:
+    """Whether it is a `// mdx:` comment with no prose before, among or after its items."""
+    words = comment.removeprefix(b"//").lstrip()
+    return words.startswith(b"mdx:") and len(words.removeprefix(b"mdx:").split()) == len(items_in(comment))
+
+
 class Item(NamedTuple):
     name: str
     value: bytes

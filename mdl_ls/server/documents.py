@@ -12,7 +12,7 @@ from mdl_ls.api.analysis import Analysis
 from mdl_ls.api.settings import SettingsError, settings_in
 from mdl_ls.rules import Report
 from mdl_ls.rules.reading import WRONG_ENCODING
-from mdl_ls.server.snapshot import Snapshot
+from mdl_ls.server.snapshot import Snapshot, is_mdx_view
 from mdl_ls.syntax import Span, parse
 from mdl_ls.syntax.lines import Lines, Unit
 from mdl_ls.syntax.signatures import HEAD_BYTES, identify
@@ -83,6 +83,8 @@ class Document:
         if self._path:
             try:
                 settings = settings_in(self._path.parent)
+                if is_mdx_view(self._path):
+                    settings = settings.for_mdx()
                 # Textures may have come or gone, and only a fresh analysis looks for them again.
                 if settings != self._analysis.settings or (afresh and settings.texture_roots):
                     self._analysis = Analysis(settings, self._path)

@@ -30,9 +30,12 @@ class Server(LanguageServer):
         document = self.documents.get(uri)
         return document.snapshot() if document else None
 
+    @property
+    def unit(self) -> Unit:
+        return Unit(self.workspace.position_encoding or types.PositionEncodingKind.Utf16)
+
     def open(self, item: types.TextDocumentItem) -> None:
-        unit = Unit(self.workspace.position_encoding or types.PositionEncodingKind.Utf16)
-        self.documents[item.uri] = Document(item, unit, self.client_capabilities, self._warn_once)
+        self.documents[item.uri] = Document(item, self.unit, self.client_capabilities, self._warn_once)
         self._publish_soon(item.uri)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:

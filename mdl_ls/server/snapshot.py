@@ -8,6 +8,7 @@ from typing import Any
 
 from lsprotocol import types
 
+from mdl_ls.api.formats import Format, named_format
 from mdl_ls.api.settings import Settings
 from mdl_ls.formatter import Change
 from mdl_ls.model import Model
@@ -18,6 +19,11 @@ from mdl_ls.syntax.lines import Lines
 
 _MOST_EDITS = 900
 """Editors take seconds over many small edits, and VS Code merges 1,000 or more into one."""
+
+
+def is_mdx_view(path: Path | None) -> bool:
+    """Editors open the text of an MDX under the name of that file."""
+    return path is not None and named_format(path) is Format.MDX
 
 
 @dataclass(frozen=True)

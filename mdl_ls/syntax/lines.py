@@ -141,7 +141,9 @@ class Lines:
 
     def offset(self, line: int, column: int) -> int:
         """A position past the end of its line means the end of that line."""
-        units = self._units_before(self.line_start(line)) + column
+        return min(self.offset_after(self._units_before(self.line_start(line)) + column), self.line_end(line))
+
+    def offset_after(self, units: int) -> int:
+        """From the start of the text."""
         index = max(bisect_right(self._units, units, hi=len(self._pieces)) - 1, 0)
-        offset = self._starts[index] + self._pieces[index].offset_after(units - self._units[index])
-        return min(offset, self.line_end(line))
+        return self._starts[index] + self._pieces[index].offset_after(units - self._units[index])

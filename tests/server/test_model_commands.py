@@ -1,8 +1,13 @@
+from contextlib import suppress
+from functools import partial
+
 import pytest
 from pygls.exceptions import JsonRpcException
 
-from mdl_ls import mdl_to_mdx
-from tests.lsp import execute
+from mdl_ls import MdlError, mdl_to_mdx, mdx_to_mdl
+from mdl_ls.api.lost_comments import lost_comments
+from tests.corpus import each_file
+from tests.lsp import execute, opened
 from tests.markup import CLEAN
 
 MDX = mdl_to_mdx(CLEAN.encode()).replace(b"Banner\0", b"\xbb\xf0\0\0\0\0\0", 1)
@@ -58,3 +63,51 @@ async def test_damage_and_markdown_are_refused(client, path):
     with pytest.raises(JsonRpcException, match="Markdown"):
         await execute(client, "mdl.saveMdlAsMdx", uri=path.as_uri(), text=CLEAN)
     assert path.read_text() == "# Notes\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("BlendTime 150,", "BlendTime 150, // mdl-ls: ignore[missing-death]"),
+        ("BlendTime 150,", "// BlendTime 150,"),
+        ("BlendTime 150,", "BlendTime /* slow */ 150,"),
+        ("BlendTime 150,", 'BlendTime 150, // "quoted"'),
+        ("// mdx: escaped", "// mdx: escaped for now"),
+        ("// mdx: escaped", "// old // mdx: escaped"),
+        ("{ 0, 0, 0 },", "{ 0, 0, 0 }, // the foot"),
+    ],
+)
+async def test_comments_are_dropped_only_if_the_client_allows_it(client, path, old, new):
+    view = (await execute(client, "mdl.viewMdxAsMdl", uri=path.as_uri()))["text"]
+    save = partial(execute, client, "mdl.saveMdlAsMdx", uri=path.as_uri())
+    await save(text=view, refuseComments=True)
+    line = view[: view.index(old)].count("\n") + 1
+    with pytest.raises(JsonRpcException, match=f"comment on line {line} would be lost") as refused:
+        await save(text=view.replace(old, new, 1), refuseComments=True)
+    assert (refused.value.data, path.read_bytes()) == ({"code": "has-comments"}, MDX)
+    await save(text=view.replace(old, new, 1))
+
+
+@each_file("mdx")
+def test_a_real_model_has_no_comments_to_lose(path):
+    with suppress(MdlError):
+        assert not list(lost_comments(mdx_to_mdl(path.read_bytes())))
+
+
+async def test_a_refused_export_starts_with_its_source_and_the_first_fault(client, path):
+    text = CLEAN.replace("BlendTime", "Blend").replace("FilterMode", "Filter")
+    with pytest.raises(JsonRpcException) as refused:
+        await execute(client, "mdl.saveMdlAsMdx", uri=path.as_uri(), text=text, sourceName="source.mdl")
+    assert refused.value.message.startswith("source.mdl: line ")
+
+
+@pytest.mark.parametrize(("name", "is_offered"), [("a.mdl", True), ("a.mdx", False)])
+async def test_a_view_offers_no_fix_that_a_save_would_undo(client, tmp_path, name, is_offered):
+    (tmp_path / "mdl-ls.toml").write_text('dialect = "game"')
+    text = CLEAN.replace("FormatVersion 800", "FormatVersion 1100").replace("MaterialID 0", "MaterialID $09")
+    text = text.replace("static TextureID 0,", "static TextureID 0, ShaderTypeId 1,")
+    document = await opened(client, text, (tmp_path / name).as_uri())
+    titles = [action.title for action in await document.actions("quickfix")]
+    assert titles
+    assert any(title.startswith("Ignore") for title in titles) == is_offered
+    assert any(found.code == "dialect-mismatch" for found in document.diagnostics) == is_offered

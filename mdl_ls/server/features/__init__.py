@@ -16,6 +16,7 @@ from mdl_ls.server.features import (  # noqa: F401
     lifecycle,
     navigation,
     outline,
+    placement_checks,
     quick_fixes,
     rename,
     retiming,

@@ -5,19 +5,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import msgspec
 from lsprotocol import types
 
 from mdl_ls.api import conversion, files
 from mdl_ls.api.formats import Format, is_markdown
+from mdl_ls.api.lost_comments import lost_comments
 from mdl_ls.api.settings import DEFAULTS, Settings, SettingsError, settings_in
 from mdl_ls.errors import MdlError
 from mdl_ls.server.documents import path_of
 from mdl_ls.server.protocol import Json
 from mdl_ls.server.registry import command
 from mdl_ls.server.server import Server
-from mdl_ls.wording import printable
+from mdl_ls.syntax.lines import Lines
+from mdl_ls.wording import and_more, printable
+
+_next_ids = WeakKeyDictionary[Server, dict[Path, int]]()
+"""Above every id that each placement file has had. With auto save, a deleted record leaves its file at once."""
+
+
+class HasComments(MdlError):
+    code = "has-comments"
 
 
 class View(msgspec.Struct):
@@ -28,38 +38,68 @@ class Save(msgspec.Struct, rename="camel"):
     uri: str
     text: str
     base_hash: str | None = None
+    create: bool = False
+    """A file that is missing is made, whatever `base_hash` says."""
+    refuse_comments: bool = False
+    source_name: str | None = None
+    """What to call the text in a message, where it is not the view of this file."""
 
 
 @contextmanager
-def _about(uri: str) -> Iterator[Path]:
-    """The file, whose name starts any error."""
+def _naming(name: str) -> Iterator[None]:
+    """Starts any error with the name."""
+    try:
+        yield
+    except OSError as error:
+        raise MdlError(f"{printable(name)}: {files.explain(error)}") from None
+    except MdlError as error:
+        error.args = (f"{printable(name)}: {error}",)
+        raise
+
+
+def file_at(uri: str) -> Path:
     path = path_of(uri)
     if path is None or "\0" in str(path):
         raise MdlError(f"{uri} is not a file on disk")
-    try:
-        yield path
-    except OSError as error:
-        raise MdlError(f"{printable(path.name)}: {files.explain(error)}") from None
-    except MdlError as error:
-        error.args = (f"{printable(path.name)}: {error}",)
-        raise
+    return path
 
 
 def _hash(data: bytes) -> str:
     return sha256(data).hexdigest()
 
 
-def _settings(path: Path) -> Settings:
+def settings_for(path: Path) -> Settings:
     try:
         return settings_in(path.parent)
     except SettingsError:  # The user hears of it when the text is checked, and it must not keep the file shut.
         return DEFAULTS
 
 
+def _note_ids(server: Server, path: Path, data: bytes | None) -> int:
+    """Remembers the ids in this version of a file, and gives the first that no version has had."""
+    known = _next_ids.setdefault(server, {})
+    known[path] = max(known.get(path, 0), conversion.next_placement_id(data))
+    return known[path]
+
+
+def _refuse_comments(text: bytes) -> None:
+    if offsets := list(lost_comments(text)):
+        line, others = Lines.of(text).line_of(offsets[0]) + 1, and_more(len(offsets) - 1, "comment")
+        raise HasComments(f"the comment on line {line}{others} would be lost, since an MDX cannot hold comments")
+
+
+def _refuse_if_changed(request: Save, current: bytes | None) -> None:
+    is_expected = request.create if current is None else _hash(current) == request.base_hash
+    if request.base_hash is not None and not is_expected:
+        raise files.ChangedOnDisk("the file has changed on disk since it was opened, so it was not overwritten")
+
+
 async def _view(server: Server, uri: str, format_: Format) -> Json:
-    with _about(uri) as path:
+    path = file_at(uri)
+    with _naming(path.name):
         data = await asyncio.to_thread(files.read, path)
-        text = await asyncio.to_thread(conversion.view, data, format_, settings=_settings(path))
+        text = await asyncio.to_thread(conversion.view, data, format_, settings=settings_for(path))
+    _note_ids(server, path, data)
     if text.notice:
         server.tell(f"{printable(path.name)}: {text.notice}")
     if text.damage:
@@ -69,18 +109,21 @@ async def _view(server: Server, uri: str, format_: Format) -> Json:
 
 
 async def _save(server: Server, request: Save, format_: Format) -> Json:
-    with _about(request.uri) as path:
+    path = file_at(request.uri)
+    with _naming(path.name):
         if path.suffix.lower() != format_.counterpart.suffix:
             raise MdlError(f"this can only be saved as a `{format_.counterpart.suffix}` file")
         if is_markdown(path) and path.stat().st_size:
             raise MdlError("this is a text file, such as Markdown, and is never replaced by a model")
-        text = request.text.encode("utf-8", "surrogatepass")
-        converted = await asyncio.to_thread(conversion.convert, text, format_, files.read_if_there(path))
-        # Nothing is awaited from here on, so two saves cannot both pass this test.
         current = files.read_if_there(path)
-        if request.base_hash is not None and (current is None or _hash(current) != request.base_hash):
-            raise files.ChangedOnDisk("the file has changed on disk since it was opened, so it was not overwritten")
-        if converted.data != current:
+        _refuse_if_changed(request, current)
+    with _naming(request.source_name or path.name):
+        text, least_id = request.text.encode("utf-8", "surrogatepass"), _note_ids(server, path, current)
+        converted = await asyncio.to_thread(conversion.convert, text, format_, current, least_id=least_id)
+        if request.refuse_comments and format_ is Format.MDL:
+            await asyncio.to_thread(_refuse_comments, text)
+    if converted.data != current:
+        with _naming(path.name):
             files.write(path, converted.data, was=current)
     if converted.notice:
         server.tell(converted.notice, types.MessageType.Warning)

@@ -9,7 +9,7 @@ from mdl_ls.rules import Fix, Report
 from mdl_ls.rules.reading import MISSING_COMMA, NOT_WARCRAFT_MDL, SYNTAX_ERROR, WRONG_ENCODING
 from mdl_ls.rules.suppression import ignoring
 from mdl_ls.server.actions import Action, editing, provides
-from mdl_ls.server.snapshot import Snapshot
+from mdl_ls.server.snapshot import Snapshot, is_mdx_view
 
 _MOST_REPORTS = 20
 """For a selection that takes in many findings."""
@@ -33,7 +33,9 @@ def quick_fixes(snapshot: Snapshot, start: int, end: int) -> Iterator[Action]:
     )
     reports = [report for _, report in nearest[:_MOST_REPORTS]]
     yield from (_action(snapshot, report, fix) for report in reports for fix in report.fixes)
-    yield from (_action(snapshot, report, ignoring(report)) for report in reports if report.rule not in _NOT_IGNORED)
+    if not is_mdx_view(snapshot.path):  # An MDX has no place for the comment.
+        ignorable = [report for report in reports if report.rule not in _NOT_IGNORED]
+        yield from (_action(snapshot, report, ignoring(report)) for report in ignorable)
 
 
 @provides("source.fixAll.mdl")
