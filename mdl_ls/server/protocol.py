@@ -1,19 +1,18 @@
-"""pygls' protocol, with our own documents and the answers that it leaves out."""
+"""pygls' protocol, without its documents and with the answers that it leaves out."""
 
 import asyncio
 from functools import partial
 from inspect import isawaitable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
+from cattrs import Converter
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
-from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
 from mdl_ls.errors import MdlError
-
-if TYPE_CHECKING:
-    from mdl_ls.server.server import Server
 
 
 class Json(NamedTuple):
@@ -28,19 +27,11 @@ def refusal(error: MdlError) -> JsonRpcException:
 
 
 class Protocol(LanguageServerProtocol):
-    _server: "Server"
-
-    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
-    def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
-        self._server.open(params.text_document)
-
-    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
-    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
-        self._server.change(params)
-
-    @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
-    def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
-        self._server.close(params.text_document.uri)
+    def __init__(self, server: LanguageServer, converter: Converter) -> None:
+        super().__init__(server, converter)
+        # These would fill pygls' own store of documents before a feature of the same name is called.
+        for method in (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE):
+            del self.fm.builtin_features[method]
 
     def send_json(self, **message: Any) -> None:
         if self.writer:

@@ -24,5 +24,6 @@ from mdl_ls.server.features import (  # noqa: F401
     selection,
     skeleton,
     source_actions,
+    synchronization,
     workspace_symbols,
 )

@@ -48,8 +48,3 @@ def configuration_changed(server: Server, params: types.DidChangeConfigurationPa
 @server_feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def files_changed(server: Server, _: types.DidChangeWatchedFilesParams) -> None:
     _refresh_all(server)
-
-
-@server_feature(types.TEXT_DOCUMENT_DID_SAVE)
-def saved(server: Server, params: types.DidSaveTextDocumentParams) -> None:
-    server.refresh(params.text_document.uri)
