@@ -10,7 +10,6 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from mdl_ls import progress
-from mdl_ls.errors import MdlError
 from mdl_ls.server.server import Server
 
 T = TypeVar("T")
@@ -26,7 +25,7 @@ async def in_background(server: Server, title: str, work: Callable[[], T]) -> T:
         nonlocal fraction
         fraction = done
         if stopped:
-            raise MdlError("cancelled")
+            raise asyncio.CancelledError  # No `Exception`, so work that goes on after a refusal or a fault stops too.
 
     progress.listener.set(listen)
     job = asyncio.ensure_future(asyncio.to_thread(work))
