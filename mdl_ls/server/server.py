@@ -9,6 +9,7 @@ from pygls.lsp.server import LanguageServer
 
 from mdl_ls.server.diagnostics import diagnostics
 from mdl_ls.server.documents import Document
+from mdl_ls.server.enumerations import tolerant_converter
 from mdl_ls.server.protocol import Protocol
 from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.syntax.lines import Unit
@@ -20,7 +21,7 @@ class Server(LanguageServer):
     protocol: Protocol
 
     def __init__(self) -> None:
-        super().__init__("mdl-ls", version("mdl-ls"), protocol_cls=Protocol)
+        super().__init__("mdl-ls", version("mdl-ls"), protocol_cls=Protocol, converter_factory=tolerant_converter)
         self.documents: dict[str, Document] = {}
         self.on_save_only = False
         self._unpublished: set[str] = set()
