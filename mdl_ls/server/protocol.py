@@ -56,11 +56,23 @@ class Protocol(LanguageServerProtocol):
                 self._send_response(data["id"], error=JsonRpcInvalidParams().to_response_error())
             raise
 
+    def _out_of_turn(self, method: str) -> JsonRpcException | None:
+        if method == types.EXIT:
+            return None
+        if self._shutdown:
+            return JsonRpcInvalidRequest("the server has shut down")
+        if self._workspace is None and method != types.INITIALIZE:
+            return JsonRpcException("the server is not initialized", types.ErrorCodes.ServerNotInitialized.value)
+        if self._workspace is not None and method == types.INITIALIZE:
+            return JsonRpcInvalidRequest("the server is already initialized")
+        return None
+
     def handle_message(self, message: Any) -> None:
-        if self._shutdown and hasattr(message, "id") and hasattr(message, "method"):
-            self._send_response(message.id, error=JsonRpcInvalidRequest("the server has shut down").to_response_error())
-        else:
+        error = self._out_of_turn(message.method) if hasattr(message, "method") else None
+        if error is None:
             super().handle_message(message)
+        elif hasattr(message, "id"):  # A notification is dropped.
+            self._send_response(message.id, error=error.to_response_error())
 
     @property
     def has_shut_down(self) -> bool:

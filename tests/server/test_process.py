@@ -43,3 +43,22 @@ def test_every_request_is_answered():
 def test_it_answers_when_python_is_told_not_to_buffer(monkeypatch):
     monkeypatch.setenv("PYTHONUNBUFFERED", "1")
     assert "result" in session(START)[1][1]
+
+
+def test_nothing_is_served_before_initialize_and_that_only_once():
+    item = {"uri": "untitled:a", "languageId": "wc3mdl", "version": 1, "text": "Version { }"}
+    hover = {"textDocument": {"uri": "untitled:a"}, "position": {"line": 0, "character": 0}}
+    _, answers = session(
+        {"method": "textDocument/didOpen", "params": {"textDocument": item}},
+        {"id": 2, "method": "textDocument/hover", "params": hover},
+        {"id": 3, "method": "shutdown"},
+        START,
+        START | {"id": 4},
+        {"id": 5, "method": "textDocument/hover", "params": hover},
+    )
+    assert [answers[id_]["error"]["code"] for id_ in (2, 3, 4)] == [-32002, -32002, -32600]
+    assert answers[5]["result"] is None
+
+
+def test_exit_is_obeyed_before_initialize():
+    assert session({"method": "exit"}, START) == (1, {})
