@@ -35,9 +35,9 @@ async def _finished(result: Awaitable[T]) -> T:
 
 def _answering(server: Server, handler: Callable[..., Any]) -> Callable[..., Any]:
     # Never async itself: the handler must get the text that the request was made on, and not a later one.
-    def answer(params: Any) -> Any:
+    def answer(*arguments: Any) -> Any:
         with _refusing():
-            result = handler(server, params)
+            result = handler(server, *arguments)
         return _finished(result) if isawaitable(result) else result
 
     return answer
@@ -71,9 +71,11 @@ def command(name: str, argument: type[T]) -> Callable[[Handler], Handler]:
     """Registers `handler(server, argument)`, where the one argument is a msgspec struct."""
 
     def register(handler: Handler) -> Handler:
-        def with_argument(server: Server, raw: Any) -> Any:
+        def with_argument(server: Server, *given: Any) -> Any:
+            if len(given) != 1:
+                raise JsonRpcInvalidParams(f"{name} takes one argument, an object, and was given {len(given)}")
             try:
-                return handler(server, msgspec.convert(raw, argument))
+                return handler(server, msgspec.convert(given[0], argument))
             except msgspec.ValidationError as error:
                 raise JsonRpcInvalidParams(f"{name}: {error}") from None
 
