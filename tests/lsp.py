@@ -8,17 +8,22 @@ from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient
 
 from mdl_ls import edits
+from mdl_ls.server.client import Client
 from mdl_ls.syntax.lines import Lines, Unit
 from tests.markup import unmarked
 
 URI = "untitled:model.mdl"
 
+ACTION_LITERALS = types.ClientCodeActionLiteralOptions(types.ClientCodeActionKindOptions([]))
 CAPABILITIES = types.ClientCapabilities(
     workspace=types.WorkspaceClientCapabilities(
         apply_edit=True, workspace_edit=types.WorkspaceEditClientCapabilities(document_changes=True)
     ),
     text_document=types.TextDocumentClientCapabilities(
-        publish_diagnostics=types.PublishDiagnosticsClientCapabilities(related_information=True),
+        publish_diagnostics=types.PublishDiagnosticsClientCapabilities(
+            related_information=True, tag_support=types.ClientDiagnosticsTagOptions(list(types.DiagnosticTag))
+        ),
+        hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown]),
         document_symbol=types.DocumentSymbolClientCapabilities(hierarchical_document_symbol_support=True),
         completion=types.CompletionClientCapabilities(
             completion_item=types.ClientCompletionItemOptions(
@@ -26,9 +31,17 @@ CAPABILITIES = types.ClientCapabilities(
             )
         ),
         code_action=types.CodeActionClientCapabilities(
-            disabled_support=True, data_support=True, resolve_support=types.ClientCodeActionResolveOptions(["edit"])
+            code_action_literal_support=ACTION_LITERALS,
+            is_preferred_support=True,
+            disabled_support=True,
+            data_support=True,
+            resolve_support=types.ClientCodeActionResolveOptions(["edit"]),
         ),
     ),
+)
+CLIENT = Client.of(types.InitializeParams(CAPABILITIES))
+LITERALS_ONLY = types.TextDocumentClientCapabilities(
+    code_action=types.CodeActionClientCapabilities(code_action_literal_support=ACTION_LITERALS)
 )
 
 SERVER = ClientServerConfig(server_command=[sys.executable, "-m", "mdl_ls", "serve", "--stdio"])

@@ -7,14 +7,14 @@ from mdl_ls.server.documents import Document
 from mdl_ls.server.features.code_actions import actions_at
 from mdl_ls.server.features.hover import hover
 from mdl_ls.syntax.lines import Unit
-from tests.lsp import CAPABILITIES, URI
+from tests.lsp import CLIENT, URI
 from tests.markup import unmarked
 
 DOCUMENT = types.TextDocumentIdentifier(URI)
 
 
 def document_of(text, unit=Unit.UTF16):
-    return Document(types.TextDocumentItem(URI, "wc3mdl", 1, text), unit, CAPABILITIES, print)
+    return Document(types.TextDocumentItem(URI, "wc3mdl", 1, text), unit, CLIENT, print)
 
 
 def snapshot_of(text):

@@ -20,9 +20,9 @@ def diagnostic(snapshot: Snapshot, report: Report) -> dict[str, Any]:
         "source": "mdl-ls",
         "message": report.message,
     }
-    if report.rule.unnecessary:
+    if report.rule.unnecessary and snapshot.client.unnecessary_tag:
         found["tags"] = [DiagnosticTag.Unnecessary.value]
-    if report.related:
+    if report.related and snapshot.client.related_information:
         found["relatedInformation"] = [
             {"location": {"uri": snapshot.uri, "range": snapshot.json_range(span)}, "message": other.message}
             for other in report.related

@@ -12,6 +12,7 @@ from mdl_ls.api.analysis import Analysis
 from mdl_ls.api.settings import SettingsError, settings_in
 from mdl_ls.rules import Report
 from mdl_ls.rules.reading import WRONG_ENCODING
+from mdl_ls.server.client import Client
 from mdl_ls.server.snapshot import Snapshot, is_mdx_view
 from mdl_ls.syntax import Span, parse
 from mdl_ls.syntax.lines import Lines, Unit
@@ -35,9 +36,7 @@ def _encode(text: str) -> bytes:
 
 
 class Document:
-    def __init__(
-        self, item: types.TextDocumentItem, unit: Unit, client: types.ClientCapabilities, warn: Callable[[str], None]
-    ) -> None:
+    def __init__(self, item: types.TextDocumentItem, unit: Unit, client: Client, warn: Callable[[str], None]) -> None:
         self.uri, self.version = item.uri, item.version
         self._unit, self._client, self._warn = unit, client, warn
         self._path = path_of(item.uri)

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from mdl_ls.server.client import Client
 from mdl_ls.server.diagnostics import diagnostics
 from mdl_ls.server.documents import Document
 from mdl_ls.server.enumerations import tolerant_converter
@@ -22,6 +23,7 @@ class Server(LanguageServer):
 
     def __init__(self) -> None:
         super().__init__("mdl-ls", version("mdl-ls"), protocol_cls=Protocol, converter_factory=tolerant_converter)
+        self.client = Client()
         self.documents: dict[str, Document] = {}
         self.on_save_only = False
         self._unpublished: set[str] = set()
@@ -36,7 +38,7 @@ class Server(LanguageServer):
         return Unit(self.workspace.position_encoding or types.PositionEncodingKind.Utf16)
 
     def open(self, item: types.TextDocumentItem) -> None:
-        self.documents[item.uri] = Document(item, self.unit, self.client_capabilities, self._warn_once)
+        self.documents[item.uri] = Document(item, self.unit, self.client, self._warn_once)
         self._publish_soon(item.uri)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:

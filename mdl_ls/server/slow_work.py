@@ -29,12 +29,12 @@ async def in_background(server: Server, title: str, work: Callable[[], T]) -> T:
 
     progress.listener.set(listen)
     job = asyncio.ensure_future(asyncio.to_thread(work))
-    window, token = server.client_capabilities.window, None
+    token = None
     try:
         while not (await asyncio.wait([job], timeout=_QUIET_SECONDS))[0]:
             if token:
                 server.work_done_progress.report(token, types.WorkDoneProgressReport(percentage=int(fraction * 100)))
-            elif window and window.work_done_progress:
+            elif server.client.progress:
                 with suppress(JsonRpcException):
                     await server.work_done_progress.create_async(new_token := str(uuid4()))
                     server.work_done_progress.begin(

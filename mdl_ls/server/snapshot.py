@@ -14,6 +14,7 @@ from mdl_ls.formatter import Change
 from mdl_ls.model import Model
 from mdl_ls.model.places import Place, place_at
 from mdl_ls.rules import Report
+from mdl_ls.server.client import Client
 from mdl_ls.syntax import Span, decode
 from mdl_ls.syntax.lines import Lines
 
@@ -35,7 +36,7 @@ class Snapshot:
     reports: list[Report]
     settings: Settings
     path: Path | None
-    client: types.ClientCapabilities
+    client: Client
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)
@@ -80,8 +81,7 @@ class Snapshot:
     def workspace_edit(self, changes: Iterable[Change]) -> types.WorkspaceEdit:
         """With the version, where the client takes one, so that it refuses an edit to text that has since changed."""
         edits = self.text_edits(changes)
-        support = self.client.workspace and self.client.workspace.workspace_edit
-        if not (support and support.document_changes):
+        if not self.client.versioned_edits:
             return types.WorkspaceEdit(changes={self.uri: edits})
         document = types.OptionalVersionedTextDocumentIdentifier(uri=self.uri, version=self.version)
         return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, edits)])

@@ -6,6 +6,7 @@ from lsprotocol import types
 from mdl_ls import format_mdl
 from mdl_ls.api.settings import Settings
 from mdl_ls.schema import FILE, KINDS
+from mdl_ls.server.client import Client
 from mdl_ls.server.features import completion
 from mdl_ls.server.features.completion.choices import Blank, Choice
 from tests import generated
@@ -173,7 +174,7 @@ def test_every_field_inserts_text_that_reads_back(kind):
 @pytest.mark.parametrize("plain_client", [False, True])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_a_whole_block_from_half_typed_text(line, typed, label, expected, plain_client, line_end):
-    client = {"client": types.ClientCapabilities()} if plain_client else {}
+    client = {"client": Client()} if plain_client else {}
     new = chosen(typed_before(line, typed).replace("\n", line_end), label, **client)
     assert expected.replace("\n", line_end) in new
     assert format_mdl(new.encode()).decode() == new

@@ -12,7 +12,7 @@ from mdl_ls.server.features.hover import hover
 from mdl_ls.syntax import tokenize
 from mdl_ls.syntax.lines import Unit
 from tests.edits.tangled import tangled
-from tests.lsp import CAPABILITIES
+from tests.lsp import CLIENT
 from tests.markup import TORCH, changed
 from tests.server import requests
 from tests.snapshots import DOCUMENT, actions_at, document_of
@@ -43,7 +43,7 @@ def test_settings_are_found_through_any_name(tmp_path, name, unescaped):
     (folder / "mdl-ls.toml").write_text("ignore = ['list-count-mismatch']")
     uri = "file:///" + quote((folder / f"{name}.mdl").as_posix().lstrip("/"), unescaped)
     item = types.TextDocumentItem(uri, "wc3mdl", 1, changed(TORCH, "Textures 3", "Textures 9"))
-    snapshot = Document(item, Unit.UTF16, CAPABILITIES, print).snapshot()
+    snapshot = Document(item, Unit.UTF16, CLIENT, print).snapshot()
     assert (snapshot.path, snapshot.reports) == (folder / f"{name}.mdl", [])
 
 

@@ -7,7 +7,7 @@ from pygls.exceptions import JsonRpcException
 from pytest_lsp import LanguageClient
 
 from tests import generated
-from tests.lsp import SERVER, URI, applied, execute, opened
+from tests.lsp import LITERALS_ONLY, SERVER, URI, applied, execute, opened
 from tests.markup import TORCH, changed
 
 
@@ -35,7 +35,8 @@ async def prompting_client(lsp_client: LanguageClient):
     either = types.Command | types.CodeAction
     converter.register_structure_hook(either, lambda raw, _: converter.structure(raw, types.CodeAction))
     edits = types.WorkspaceEditClientCapabilities(document_changes=True)
-    capabilities = types.ClientCapabilities(types.WorkspaceClientCapabilities(apply_edit=True, workspace_edit=edits))
+    workspace = types.WorkspaceClientCapabilities(apply_edit=True, workspace_edit=edits)
+    capabilities = types.ClientCapabilities(workspace, LITERALS_ONLY)
     options = {"clientCommands": ["mdl.promptRetimeSequence"]}
     await lsp_client.initialize_session(types.InitializeParams(capabilities, initialization_options=options))
     yield

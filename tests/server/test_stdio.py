@@ -8,7 +8,7 @@ from pytest_lsp import LanguageClient
 
 from mdl_ls import format_mdl
 from tests import generated
-from tests.lsp import SERVER, applied, opened, published
+from tests.lsp import LITERALS_ONLY, SERVER, applied, opened, published
 from tests.markup import CLEAN, TORCH, changed
 from tests.mutations import respaced
 
@@ -33,7 +33,7 @@ async def test_diagnostics_on_open_change_save_and_close(client):
 @pytest_lsp.fixture(config=SERVER)
 async def utf8_client(lsp_client: LanguageClient):
     general = types.GeneralClientCapabilities(position_encodings=["utf-8"])
-    capabilities = types.ClientCapabilities(general=general)
+    capabilities = types.ClientCapabilities(general=general, text_document=LITERALS_ONLY)
     await lsp_client.initialize_session(
         types.InitializeParams(capabilities, initialization_options={"checkOn": "save"})
     )

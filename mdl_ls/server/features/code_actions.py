@@ -1,7 +1,7 @@
 """Lists the actions that the providers offer, and works out the edit of the one that is chosen."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 
 import msgspec
 from lsprotocol import types
@@ -10,7 +10,6 @@ from pygls.exceptions import JsonRpcInvalidParams
 from mdl_ls.errors import MdlError
 from mdl_ls.formatter import Change
 from mdl_ls.server.actions import PROVIDERS, Action
-from mdl_ls.server.features.lifecycle import client_commands
 from mdl_ls.server.registry import command, server_feature
 from mdl_ls.server.server import Server
 from mdl_ls.server.slow_work import in_background
@@ -56,31 +55,46 @@ def actions_at(snapshot: Snapshot, start: int, end: int, only: Sequence[str] | N
     ]
 
 
-def _applies_edits(snapshot: Snapshot) -> bool:
-    return bool(snapshot.client.workspace and snapshot.client.workspace.apply_edit)
-
-
 async def _edit_of(server: Server, snapshot: Snapshot, action: Action) -> types.WorkspaceEdit:
     return await in_background(server, action.title, lambda: snapshot.workspace_edit(action.changes()))
 
 
-async def _listed(server: Server, snapshot: Snapshot, params: types.CodeActionParams) -> list[types.CodeAction]:
-    support = (
-        snapshot.client.text_document and snapshot.client.text_document.code_action
-    ) or types.CodeActionClientCapabilities()
-    resolves = support.resolve_support is not None and "edit" in support.resolve_support.properties
+def _offered(snapshot: Snapshot, params: types.CodeActionParams) -> Iterator[tuple[Action, _Ticket]]:
     start, end = snapshot.offsets(params.range)
-    results, seen = [], Counter[str]()
+    seen = Counter[str]()
     for action in actions_at(snapshot, start, end, params.context.only):
-        result = types.CodeAction(
-            action.title, action.kind, is_preferred=action.preferred or None, command=action.command
-        )
         ticket = _Ticket(snapshot.uri, snapshot.version, start, end, action.kind, seen[action.kind], action.title)
         seen[action.kind] += 1
-        if action.command and action.command.command not in client_commands.get(server, ()):
+        if action.command and action.command.command not in snapshot.client.commands:
             continue
         if action.disabled and action.kind.startswith("source") and not params.context.only:
             continue  # They have nothing to do with the cursor, and Neovim would list them in every menu.
+        yield action, ticket
+
+
+def _applying(ticket: _Ticket) -> types.Command:
+    return types.Command(ticket.title, _APPLY, arguments=[msgspec.to_builtins(ticket)])
+
+
+def _as_commands(snapshot: Snapshot, params: types.CodeActionParams) -> list[types.Command]:
+    """A command holds no edit, so the client must let the server send one."""
+    if not snapshot.client.applies_edits:
+        return []
+    return [
+        types.Command(action.title, action.command.command, arguments=action.command.arguments)
+        if action.command
+        else _applying(ticket)
+        for action, ticket in _offered(snapshot, params)
+        if not action.disabled
+    ]
+
+
+async def _as_literals(server: Server, snapshot: Snapshot, params: types.CodeActionParams) -> list[types.CodeAction]:
+    client, results = snapshot.client, []
+    for action, ticket in _offered(snapshot, params):
+        result = types.CodeAction(action.title, action.kind, command=action.command)
+        if action.preferred and client.preferred_actions:
+            result.is_preferred = True
         if action.report:
             code, range_ = action.report.rule.code, snapshot.range(action.report.span)
             result.diagnostics = [
@@ -90,16 +104,16 @@ async def _listed(server: Server, snapshot: Snapshot, params: types.CodeActionPa
             result.disabled = types.CodeActionDisabled(action.disabled)
         elif action.command:
             pass
-        elif resolves:
+        elif client.resolves_action_edits:
             result.data = msgspec.to_builtins(ticket)
-        elif action.kind != "quickfix" and snapshot.model.tree.size > _MOST_BYTES_AT_ONCE and _applies_edits(snapshot):
-            result.command = types.Command(action.title, _APPLY, arguments=[msgspec.to_builtins(ticket)])
+        elif action.kind != "quickfix" and snapshot.model.tree.size > _MOST_BYTES_AT_ONCE and client.applies_edits:
+            result.command = _applying(ticket)
         else:
             try:
                 result.edit = await _edit_of(server, snapshot, action)
             except MdlError as error:
                 result.disabled = types.CodeActionDisabled(str(error))
-        if support.disabled_support or not result.disabled:
+        if client.disabled_actions or not result.disabled:
             results.append(result)
     return results
 
@@ -109,7 +123,9 @@ async def _listed(server: Server, snapshot: Snapshot, params: types.CodeActionPa
 )
 def code_actions(server: Server, params: types.CodeActionParams) -> object:
     snapshot = server.snapshot(params.text_document.uri)
-    return snapshot and _listed(server, snapshot, params)
+    if snapshot is None:
+        return None
+    return _as_literals(server, snapshot, params) if server.client.action_literals else _as_commands(snapshot, params)
 
 
 def _found_again(server: Server, ticket: _Ticket) -> tuple[Snapshot, Action]:
@@ -141,7 +157,7 @@ def apply_action(server: Server, ticket: _Ticket) -> Awaitable[None]:
 
 async def send_edit(server: Server, snapshot: Snapshot, title: str, changes: Callable[[], Iterable[Change]]) -> None:
     """Works out an edit and asks the editor to apply it."""
-    if not _applies_edits(snapshot):
+    if not snapshot.client.applies_edits:
         raise MdlError("this editor does not let a language server edit a document")
     edit = await in_background(server, title, lambda: snapshot.workspace_edit(changes()))
     # Not every editor checks the version, and the edit would damage any other text.

@@ -39,8 +39,7 @@ async def folding_ranges(snapshot: Snapshot, _: types.FoldingRangeParams) -> Jso
     tree, folds = snapshot.model.tree, list[Fold]()
     async for segment, base in paced(zip(tree.segments, tree.starts, strict=False)):
         folds += _folds(snapshot, segment, base, segment.nodes, 0)
-    support = snapshot.client.text_document and snapshot.client.text_document.folding_range
-    outermost = sorted(folds)[: (support and support.range_limit) or _DEFAULT_LIMIT]
+    outermost = sorted(folds)[: snapshot.client.most_folds or _DEFAULT_LIMIT]
     return Json(
         [
             {"startLine": first, "endLine": last} | ({"kind": "comment"} if is_comment else {})

@@ -1,15 +1,11 @@
 """Options from the editor, and changes on disk."""
 
-from weakref import WeakKeyDictionary
-
 from lsprotocol import types
 
 from mdl_ls.api.settings import FILE_NAME
+from mdl_ls.server.client import Client
 from mdl_ls.server.registry import server_feature
 from mdl_ls.server.server import Server
-
-client_commands = WeakKeyDictionary[Server, list[object]]()
-"""The commands that the editor says it runs itself, such as one that prompts."""
 
 
 def _take_options(server: Server, options: object) -> None:
@@ -24,16 +20,15 @@ def _refresh_all(server: Server) -> None:
 
 @server_feature(types.INITIALIZE)
 def initialize(server: Server, params: types.InitializeParams) -> None:
-    options = params.initialization_options
-    _take_options(server, options)
-    commands = options.get("clientCommands") if isinstance(options, dict) else None
-    client_commands[server] = commands if isinstance(commands, list) else []
+    server.client = Client.of(params)
+    _take_options(server, params.initialization_options)
+    if not server.client.action_literals:  # The specification then allows only `codeActionProvider: true`.
+        del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
 
 
 @server_feature(types.INITIALIZED)
 def watch_settings(server: Server, _: types.InitializedParams) -> None:
-    workspace = server.client_capabilities.workspace
-    if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
+    if server.client.watches_files:
         options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(f"**/{FILE_NAME}")])
         watch = types.Registration(FILE_NAME, types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         server.client_register_capability(types.RegistrationParams([watch]))

@@ -27,8 +27,7 @@ def definition(snapshot: Snapshot, params: types.DefinitionParams) -> Json:
     found = list(islice(links.definitions_at(snapshot.model, place), MAX_DEFINITIONS)) if place else []
     if not place or not found:
         return Json(None)
-    support = snapshot.client.text_document and snapshot.client.text_document.definition
-    if not (support and support.link_support):
+    if not snapshot.client.definition_links:
         return Json([{"uri": snapshot.uri, "range": snapshot.json_range(target.name)} for target in found])
     return Json(
         [

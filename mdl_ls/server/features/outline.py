@@ -58,7 +58,7 @@ def _symbol(snapshot: Snapshot, entity: Entity, nested: bool) -> Symbol:
     return {
         "name": symbol_name(model, entity),
         "detail": excerpt(summaries.detail(model, entity), 120),
-        "kind": symbol_kind(entity).value,
+        "kind": snapshot.client.document_symbol_kind(symbol_kind(entity)).value,
         "range": snapshot.json_range(entity.span()),
         "selectionRange": snapshot.json_range(entity.span(entity.head)),
         "children": children,
@@ -88,6 +88,4 @@ async def outline(snapshot: Snapshot, _: types.DocumentSymbolParams) -> Json:
         symbols.append(_symbol(snapshot, block, nested=count <= MAX_SYMBOLS))
         if count > MAX_SYMBOLS and block.children:
             symbols[-1]["detail"] += " (parts not listed: the outline is full)"
-    support = snapshot.client.text_document and snapshot.client.text_document.document_symbol
-    is_nested = support and support.hierarchical_document_symbol_support
-    return Json(symbols if is_nested else list(_flattened(symbols, snapshot.uri)))
+    return Json(symbols if snapshot.client.nested_symbols else list(_flattened(symbols, snapshot.uri)))

@@ -29,7 +29,7 @@ def _id(snapshot: Snapshot, node: Entity) -> int:
 def _item(snapshot: Snapshot, node: Entity) -> dict[str, Any]:
     return {
         "name": _name(node),
-        "kind": symbol_kind(node).value,
+        "kind": snapshot.client.document_symbol_kind(symbol_kind(node)).value,  # A hierarchy announces none.
         "detail": f"{node.field.name} {_id(snapshot, node)}",
         "uri": snapshot.uri,
         "range": snapshot.json_range(node.span()),

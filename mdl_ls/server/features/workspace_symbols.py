@@ -34,7 +34,8 @@ def _rank(query: str, name: str) -> int | None:
 def _symbol(snapshot: Snapshot, entity: Entity, name: str) -> dict[str, Any]:
     location = {"uri": snapshot.uri, "range": snapshot.json_range(links.title_span(Target(entity)))}
     container = {} if entity.top is entity else {"containerName": entity.top.field.name}
-    return {"name": name, "kind": symbol_kind(entity).value, "location": location} | container
+    kind = snapshot.client.workspace_symbol_kind(symbol_kind(entity))
+    return {"name": name, "kind": kind.value, "location": location} | container
 
 
 async def search(snapshots: list[Snapshot], query: str) -> Json:

@@ -15,6 +15,7 @@ from mdl_ls.server.documents import Document
 from mdl_ls.server.features.completion import blocks, fields, values
 from mdl_ls.server.features.completion.choices import Choice, Offer, matches
 from mdl_ls.server.features.completion.context import Context, context_at
+from mdl_ls.server.markdown import plain
 from mdl_ls.server.protocol import Json
 from mdl_ls.server.registry import server_feature
 from mdl_ls.server.server import Server
@@ -66,11 +67,7 @@ class _Writer:
 
     def __init__(self, context: Context, offer: Offer) -> None:
         snapshot = context.snapshot
-        support = snapshot.client.text_document and snapshot.client.text_document.completion
-        options = (support and support.completion_item) or types.ClientCompletionItemOptions()
-        self.snippets = bool(options.snippet_support)
-        self.markdown = types.MarkupKind.Markdown in (options.documentation_format or ())
-        self.resolves = bool(options.resolve_support and "additionalTextEdits" in options.resolve_support.properties)
+        self.client = snapshot.client
         self.range = snapshot.json_range(Span(snapshot.model.tree.segments[0], offer.start, context.end))
         self.typed = context.typed_from(offer.start)
         line_start = snapshot.lines.line_start(snapshot.lines.line_of(offer.start))
@@ -79,18 +76,22 @@ class _Writer:
         self.new_line = decode(line_end + head[: len(head) - len(head.lstrip(b" \t"))])
 
     def item(self, choice: Choice, rank: int) -> Item:
-        item: Item = {"label": excerpt(choice.label, 130), "kind": choice.kind.value, "sortText": f"{rank:03}"}
+        kind = self.client.completion_kind(choice.kind)
+        item: Item = {"label": excerpt(choice.label, 130), "kind": kind.value, "sortText": f"{rank:03}"}
         if self.typed:
             item["filterText"] = self.typed
         if choice.detail:
             item["detail"] = choice.detail
         if choice.help:
-            item["documentation"] = {"kind": "markdown", "value": choice.help} if self.markdown else choice.help
+            marked_up = {"kind": "markdown", "value": choice.help}
+            item["documentation"] = marked_up if self.client.markdown_completions else plain(choice.help)
         # Editors indent the lines of a snippet themselves.
-        if self.snippets and (len(choice.parts) > 1 or "\n" in choice.plain):
+        if self.client.snippets and (len(choice.parts) > 1 or "\n" in choice.plain):
             item["insertTextFormat"], text = types.InsertTextFormat.Snippet.value, choice.snippet
         elif "\n" in (text := choice.plain):
-            item["insertTextMode"], text = types.InsertTextMode.AsIs.value, text.replace("\n", self.new_line)
+            text = text.replace("\n", self.new_line)
+            if self.client.completions_as_is:
+                item["insertTextMode"] = types.InsertTextMode.AsIs.value
         item["textEdit"] = {"range": self.range, "newText": text}
         return item
 
@@ -125,7 +126,7 @@ def listing(snapshot: Snapshot, params: types.CompletionParams) -> Listing:
         if choice.addition:
             item["data"] = f"{prefix}:{item['sortText']}"
             pending[item["data"]] = Pending(context, choice.addition)
-    return Listing(items, pending, writer.resolves)
+    return Listing(items, pending, snapshot.client.resolves_completion_edits)
 
 
 def _json(edit: types.TextEdit) -> dict[str, Any]:

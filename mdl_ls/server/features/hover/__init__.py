@@ -5,6 +5,7 @@ from lsprotocol import types
 from mdl_ls.model import Model
 from mdl_ls.model.places import Place
 from mdl_ls.server.features.hover import comments, keywords, rows, values
+from mdl_ls.server.markdown import plain
 from mdl_ls.server.registry import feature
 from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.syntax import Closer, Rows, Statement
@@ -38,4 +39,6 @@ def hover(snapshot: Snapshot, params: types.HoverParams) -> types.Hover | None:
     text = "\n\n".join(filter(None, _paragraphs(snapshot.model, place))) if place else ""
     if not place or not text:
         return None
+    if not snapshot.client.markdown_hovers:
+        return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, plain(text)), snapshot.range(place.span))
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), snapshot.range(place.span))
