@@ -62,3 +62,10 @@ def test_nothing_is_served_before_initialize_and_that_only_once():
 
 def test_exit_is_obeyed_before_initialize():
     assert session({"method": "exit"}, START) == (1, {})
+
+
+@pytest.mark.parametrize("given", [{}, {"arguments": []}, {"arguments": [None]}, {"arguments": [{}, {}]}])
+def test_a_command_without_its_one_argument_is_invalid(given):
+    params = {"command": "mdl.retimeSequence", **given}
+    error = session(START, {"id": 2, "method": "workspace/executeCommand", "params": params})[1][2]["error"]
+    assert (error["code"], error["message"].startswith("mdl.retimeSequence")) == (-32602, True)
