@@ -56,6 +56,8 @@ class _Results:
         try:
             for report in check.run(subjects, *self.values):
                 self.by_segment.setdefault(report.span.segment, []).append(report)
+        except MemoryError:
+            raise  # No fault of the check, and the model must not pass for clean.
         except Exception:
             # One faulty check must not cost the user all the others.
             log.exception("the check %s failed", check.run.__name__)
@@ -95,6 +97,8 @@ class Checker:
         for check in self._checks:
             try:
                 values = [model[query] for query in check.needs]
+            except MemoryError:
+                raise
             except Exception:
                 log.exception("an input of the check %s failed", check.run.__name__)
                 self._results.pop(check, None)

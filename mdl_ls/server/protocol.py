@@ -26,6 +26,13 @@ def refusal(error: MdlError) -> JsonRpcException:
     return JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value, {"code": error.code})
 
 
+class OutOfMemory(MdlError):
+    code = "out-of-memory"
+
+    def __init__(self) -> None:
+        super().__init__("there is not enough memory for this")
+
+
 class Protocol(LanguageServerProtocol):
     def __init__(self, server: LanguageServer, converter: Converter) -> None:
         super().__init__(server, converter)
@@ -44,7 +51,10 @@ class Protocol(LanguageServerProtocol):
             task.add_done_callback(partial(self._send_handler_result, msg_id=msg_id))
         elif isinstance(result, Json):
             self._result_types.pop(msg_id, None)
-            self.send_json(id=msg_id, result=result.value)
+            try:
+                self.send_json(id=msg_id, result=result.value)
+            except MemoryError:
+                raise refusal(OutOfMemory()) from None
         else:
             super()._send_response(msg_id, result, error)
 

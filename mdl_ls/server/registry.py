@@ -11,7 +11,7 @@ import msgspec
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mdl_ls.errors import MdlError
-from mdl_ls.server.protocol import refusal
+from mdl_ls.server.protocol import OutOfMemory, refusal
 from mdl_ls.server.server import Server
 
 T = TypeVar("T")
@@ -26,6 +26,8 @@ def _refusing() -> Iterator[None]:
         yield
     except MdlError as error:
         raise refusal(error) from None
+    except MemoryError:
+        raise refusal(OutOfMemory()) from None
 
 
 async def _finished(result: Awaitable[T]) -> T:

@@ -2,7 +2,11 @@
 
 import asyncio
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
+from traceback import clear_frames
+from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -14,6 +18,7 @@ from mdl_ls.server.enumerations import tolerant_converter
 from mdl_ls.server.protocol import Protocol
 from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.syntax.lines import Unit
+from mdl_ls.wording import printable
 
 log = logging.getLogger(__name__)
 
@@ -30,20 +35,24 @@ class Server(LanguageServer):
         self._warned: set[str] = set()
 
     def snapshot(self, uri: str) -> Snapshot | None:
-        document = self.documents.get(uri)
-        return document.snapshot() if document else None
+        if document := self.documents.get(uri):
+            with self._dropping_without_memory(uri):
+                return document.snapshot()
+        return None
 
     @property
     def unit(self) -> Unit:
         return Unit(self.workspace.position_encoding or types.PositionEncodingKind.Utf16)
 
     def open(self, item: types.TextDocumentItem) -> None:
-        self.documents[item.uri] = Document(item, self.unit, self.client, self._warn_once)
+        with self._dropping_without_memory(item.uri):
+            self.documents[item.uri] = Document(item, self.unit, self.client, self._warn_once)
         self._publish_soon(item.uri)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         if document := self.documents.get(params.text_document.uri):
-            document.change(params.content_changes, params.text_document.version)
+            with self._dropping_without_memory(document.uri):
+                document.change(params.content_changes, params.text_document.version)
             if not self.on_save_only:
                 self._publish_soon(document.uri)
 
@@ -56,6 +65,18 @@ class Server(LanguageServer):
     def close(self, uri: str) -> None:
         if self.documents.pop(uri, None):
             self._send_diagnostics(uri=uri, diagnostics=[])
+
+    @contextmanager
+    def _dropping_without_memory(self, uri: str) -> Iterator[None]:
+        """A document that has taken half a change is not the editor's text, and an edit made from it would do harm."""
+        try:
+            yield
+        except MemoryError as error:
+            clear_frames(error.__traceback__)  # They hold what was being built.
+            self.close(uri)
+            name = printable(unquote(uri.rpartition("/")[2]))
+            message = f"There is not enough memory for {name}. It is not checked until it is opened again."
+            self.tell(message, types.MessageType.Error)
 
     def _publish_soon(self, uri: str) -> None:
         # The loop gets to this once it has read all waiting messages, so a burst of edits is checked once.

@@ -8,10 +8,13 @@ from tests.lsp import SERVER
 START = {"id": 1, "method": "initialize", "params": {"capabilities": {}}}
 
 
-def session(*messages):
+def framed(*messages):
     bodies = [m if isinstance(m, bytes) else json.dumps({"jsonrpc": "2.0", **m}).encode() for m in messages]
-    stream = b"".join(b"Content-Length: %d\r\n\r\n%b" % (len(body), body) for body in bodies)
-    result = subprocess.run(SERVER.server_command, input=stream, capture_output=True, timeout=120)
+    return b"".join(b"Content-Length: %d\r\n\r\n%b" % (len(body), body) for body in bodies)
+
+
+def session(*messages):
+    result = subprocess.run(SERVER.server_command, input=framed(*messages), capture_output=True, timeout=120)
     answers = [json.loads(part.partition(b"\r\n\r\n")[2]) for part in result.stdout.split(b"Content-Length")[1:]]
     return result.returncode, {answer["id"]: answer for answer in answers if "id" in answer}
 

@@ -53,4 +53,4 @@ async def search(snapshots: list[Snapshot], query: str) -> Json:
 
 @server_feature(types.WORKSPACE_SYMBOL)
 def workspace_symbols(server: Server, params: types.WorkspaceSymbolParams) -> object:
-    return search([document.snapshot() for document in server.documents.values()], params.query)
+    return search([snapshot for uri in list(server.documents) if (snapshot := server.snapshot(uri))], params.query)
