@@ -16,6 +16,7 @@ from editors.packaging.runtime import WINDOWS
 from tests.corpus import ROOT
 from tests.editors.files import BAD_ID, PATIENCE, TORCH, TREES, as_json, with_life
 from tests.lsp import CAPABILITIES, execute, opened
+from tests.server.test_process import assert_exits_with_its_editor
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +61,11 @@ async def test_the_server_checks_views_and_saves(wine, tmp_path):
         assert (folder / "torch.mdx").read_bytes() == mdl_ls.mdl_to_mdx(TORCH)
         await client.shutdown_session()
         await client.stop()
+
+
+def test_the_server_exits_with_its_editor(wine):
+    extension, env = wine
+    assert_exits_with_its_editor(["wine", str(extension / "python/python.exe"), "-I"], env)
 
 
 def test_the_terminal_command(wine, tmp_path):

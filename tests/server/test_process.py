@@ -1,5 +1,7 @@
 import json
 import subprocess
+import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -72,3 +74,44 @@ def test_a_command_without_its_one_argument_is_invalid(given):
     params = {"command": "mdl.retimeSequence", **given}
     error = session(START, {"id": 2, "method": "workspace/executeCommand", "params": params})[1][2]["error"]
     assert (error["code"], error["message"].startswith("mdl.retimeSequence")) == (-32602, True)
+
+
+@contextmanager
+def serving(process_id, command=SERVER.server_command, env=None):
+    """An initialized server, whose standard input stays open."""
+    with subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        assert "result" in exchange(server, START | {"params": {"capabilities": {}, "processId": process_id}})
+        yield server
+
+
+def exchange(server, request):
+    server.stdin.write(framed(request))
+    server.stdin.flush()
+    length = int(server.stdout.readline().split()[1])
+    while server.stdout.readline().strip():
+        pass
+    return json.loads(server.stdout.read(length))
+
+
+def assert_exits_with_its_editor(python, env=None):
+    program = "import os; print(os.getpid(), flush=True); open(0).read()"
+    with (
+        subprocess.Popen([*python, "-c", program], env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as editor,
+        serving(int(editor.stdout.readline()), [*python, "-m", "mdl_ls", "serve"], env) as server,
+    ):
+        assert "result" in exchange(server, {"id": 2, "method": "workspace/symbol", "params": {"query": ""}})
+        assert editor.poll() is None  # On Windows, a probe with `os.kill` would harm it.
+        editor.communicate()
+        assert server.wait(timeout=60) == 1
+
+
+def test_it_exits_when_the_process_of_its_editor_ends():
+    assert_exits_with_its_editor([sys.executable])
+
+
+@pytest.mark.parametrize("process_id", [2**31 - 1, 0, -1])
+def test_it_stays_for_an_editor_whose_process_it_cannot_see(process_id):
+    with serving(process_id) as server:
+        assert "result" in exchange(server, {"id": 2, "method": "shutdown"})
+        server.stdin.close()
+        assert server.wait(timeout=60) == 0

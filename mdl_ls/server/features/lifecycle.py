@@ -1,9 +1,10 @@
-"""Options from the editor, and changes on disk."""
+"""The start of a session, options from the editor, and changes on disk."""
 
 from lsprotocol import types
 
 from mdl_ls.api.settings import FILE_NAME
 from mdl_ls.server.client import Client
+from mdl_ls.server.editor_process import exit_with
 from mdl_ls.server.registry import server_feature
 from mdl_ls.server.server import Server
 
@@ -21,6 +22,7 @@ def _refresh_all(server: Server) -> None:
 @server_feature(types.INITIALIZE)
 def initialize(server: Server, params: types.InitializeParams) -> None:
     server.client = Client.of(params)
+    exit_with(params.process_id)
     _take_options(server, params.initialization_options)
     if not server.client.action_literals:  # The specification then allows only `codeActionProvider: true`.
         del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
