@@ -18,8 +18,8 @@ from mdl_ls.server.client import Client
 from mdl_ls.syntax import Span, decode
 from mdl_ls.syntax.lines import Lines
 
-_MOST_EDITS = 900
-"""Editors take seconds over many small edits, and VS Code merges 1,000 or more into one."""
+_MOST_CUTS = 300
+"""Of each sort. Editors take seconds over many small edits, and VS Code merges 1,000 or more into one."""
 
 
 def is_mdx_view(path: Path | None) -> bool:
@@ -67,16 +67,27 @@ class Snapshot:
         ]
 
     def _merged(self, changes: list[Change]) -> list[Change]:
-        """Joins changes that touch, and then the closest ones until few enough are left."""
+        """Joins neighbours until few are left.
+
+        They stay apart at the widest gaps, which saves sending those, and at even steps through the file, since an
+        editor loses track of a cursor inside a long edit.
+        """
         gaps = sorted(later.start - earlier.end for earlier, later in pairwise(changes))
-        widest_joined = gaps[-_MOST_EDITS] if len(gaps) >= _MOST_EDITS else 0
-        groups: list[list[Change]] = []
-        for change in changes:
-            if groups and (gap_start := groups[-1][-1].end) >= change.start - widest_joined:
-                groups[-1] += (Change(gap_start, change.start, self.lines.slice(gap_start, change.start)), change)
-            else:
-                groups.append([change])
-        return [Change(group[0].start, group[-1].end, b"".join([part.text for part in group])) for group in groups]
+        widest_joined = gaps[-_MOST_CUTS] if len(gaps) >= _MOST_CUTS else 0
+        step = self.lines.size // _MOST_CUTS + 1
+        groups = [[change] for change in changes[:1]]
+        for earlier, later in pairwise(changes):
+            if later.start - earlier.end > widest_joined or later.start // step > earlier.start // step:
+                groups.append([])
+            groups[-1].append(later)
+        return list(map(self._joined, groups))
+
+    def _joined(self, group: list[Change]) -> Change:
+        start, end = group[0].start, group[-1].end
+        old, parts = self.lines.slice(start, end), [group[0].text]
+        for earlier, later in pairwise(group):
+            parts += (old[earlier.end - start : later.start - start], later.text)
+        return Change(start, end, b"".join(parts))
 
     def workspace_edit(self, changes: Iterable[Change]) -> types.WorkspaceEdit:
         """With the version, where the client takes one, so that it refuses an edit to text that has since changed."""

@@ -87,6 +87,14 @@ async def test_formatting_takes_few_edits(client):
         assert applied(data, edits) == format_mdl(data)
 
 
+async def test_no_formatting_edit_covers_much_of_a_large_model(client):
+    data = generated.model(geosets=40, vertices=500, bones=200).replace(b"\t", b"")
+    document = await opened(client, data)
+    edits = await client.text_document_formatting_async(types.DocumentFormattingParams(document.id, OPTIONS))
+    assert applied(data, edits) == format_mdl(data)
+    assert max(edit.range.end.line - edit.range.start.line for edit in edits) < data.count(b"\n") / 50
+
+
 async def test_range_formatting_leaves_the_rest(client):
     text = changed(TORCH, "\t\t{ 4, 0, 0 }", "{4,0,0}", "\t\t{ -2, 3.5, 0 },", "«  {-2,3.5,0},»", "\tBlend", "Blend")
     document = await opened(client, text)
