@@ -54,7 +54,6 @@ class Client:
     markdown_completions: bool = False
     completions_as_is: bool = False
     """An item may ask for its lines not to be indented."""
-    resolves_completion_edits: bool = False
     completion_kinds: Container[CompletionItemKind] = ()
 
     action_literals: bool = False
@@ -94,7 +93,6 @@ class Client:
             snippets=has(f"{item}.snippet_support"),
             markdown_completions=_prefers_markdown(listed(f"{item}.documentation_format")),
             completions_as_is=types.InsertTextMode.AsIs in listed(f"{item}.insert_text_mode_support.value_set"),
-            resolves_completion_edits="additionalTextEdits" in listed(f"{item}.resolve_support.properties"),
             completion_kinds=listed("text_document.completion.completion_item_kind.value_set"),
             action_literals=has(f"{action}.code_action_literal_support"),
             preferred_actions=has(f"{action}.is_preferred_support"),

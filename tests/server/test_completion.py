@@ -19,7 +19,8 @@ from tests.snapshots import DOCUMENT
 
 def items(text, trigger=None, **replaced):
     snapshot, at, _ = cursor_and_ranges(text)
-    return completion.with_edits(listing(replace(snapshot, **replaced), at, trigger))
+    found = listing(replace(snapshot, **replaced), at, trigger)
+    return completion.items_of(found) if found else []
 
 
 def labels(text, trigger=None, **replaced):
@@ -127,7 +128,7 @@ def test_a_skins_bones_but_not_its_weights(row):
 def test_a_list_that_is_open_does_not_stay_open_after_a_comma():
     snapshot, at, _ = cursor_and_ranges(in_layer("Unshaded,$0"))
     cause = types.CompletionContext(types.CompletionTriggerKind.TriggerForIncompleteCompletions)
-    assert completion.listing(snapshot, types.CompletionParams(DOCUMENT, at, cause)).items == []
+    assert completion.listing(snapshot, types.CompletionParams(DOCUMENT, at, cause)) is None
 
 
 def test_a_space_only_opens_the_list_after_a_keyword():
@@ -188,6 +189,14 @@ def test_a_block_that_cannot_be_added_says_why():
     assert "line of its own" in items("Textures 0 { Bit$0 } Materials 0 { }")[0]["detail"]
     assert "line of its own" in items("Version { FormatVersion 800, } Ribb$0 // a note")[0]["detail"]
     assert "after the last" in items(typed_before('\tAnim "Death" {', "An$0"))[0]["detail"]
+
+
+def test_a_block_whose_other_edits_are_refused_says_why():
+    skin = "Geoset { SkinWeights { 255, 0, 0, 0, 255, 0, 0, 0, } }"
+    bones = "".join(f'Bone "{id_}" {{ ObjectId {id_}, }}\n' for id_ in range(256))
+    [bone] = items(f"Version {{ FormatVersion 1000, }}\n{skin}\nBon$0\n{bones}")
+    assert (bone["textEdit"]["newText"], "additionalTextEdits" in bone) == ("Bone", False)
+    assert "above 255" in bone["detail"]
 
 
 def test_text_stays_text_in_a_snippet():

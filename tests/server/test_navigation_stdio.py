@@ -2,10 +2,8 @@
 
 import copy
 
-import pytest
 import pytest_lsp
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 from pytest_lsp import LanguageClient
 
 from tests.edits.test_add import assert_only_added
@@ -72,7 +70,7 @@ async def test_too_many_references_are_cut_with_a_message(client):
     assert "5 more" in client.messages[-1].message
 
 
-async def test_adding_a_block_without_resolve_and_by_code_action(client):
+async def test_adding_a_block_by_completion_and_by_code_action(client):
     document = await opened(client, HALF_TYPED)
     found = await client.text_document_completion_async(types.CompletionParams(document.id, document.at))
     assert_only_added(TORCH.encode(), accepted(document.data, found.items[0]).encode())
@@ -81,23 +79,16 @@ async def test_adding_a_block_without_resolve_and_by_code_action(client):
     assert "Textures 4 {" in await document.after(action)
 
 
-async def test_links_and_edits_that_are_asked_for_later(able_client):
+async def test_a_definition_as_a_link(able_client):
     document = await opened(able_client, marked("Parent «0»"), "untitled:other.mdl")
     [link] = await able_client.text_document_definition_async(types.DefinitionParams(document.id, document.at))
     assert link.origin_selection_range == document.ranges[0]
     assert link.target_range.end.line > link.target_selection_range.end.line
 
+
+async def test_a_block_comes_with_its_edits_even_to_a_client_that_could_ask_later(able_client):
     document = await opened(able_client, HALF_TYPED)
-    offered_on = document.data
-    bone, *_ = (
-        await able_client.text_document_completion_async(types.CompletionParams(document.id, document.at))
-    ).items
-    assert bone.additional_text_edits is None
-    await document.change(document.ranges[0], "ne")  # As Neovim does, before it resolves.
-    new = accepted(offered_on, await able_client.completion_item_resolve_async(bone))
+    found = await able_client.text_document_completion_async(types.CompletionParams(document.id, document.at))
+    new = accepted(document.data, found.items[0])
     assert 'Bone "NewBone" {\n\tObjectId 1,' in new
     assert_only_added(TORCH.encode(), new.encode())
-
-    able_client.text_document_did_close(types.DidCloseTextDocumentParams(document.id))
-    with pytest.raises(JsonRpcException, match="ask for it again"):
-        await able_client.completion_item_resolve_async(bone)

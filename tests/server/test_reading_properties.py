@@ -58,8 +58,10 @@ def _whole_document(snapshot):
 
 
 def _completion(snapshot, at, rng):
-    found = requests.listing(snapshot, at)
-    for item in sent(completion.with_edits(found._replace(items=rng.sample(found.items, min(len(found.items), 3))))):
+    if (found := requests.listing(snapshot, at)) is None:
+        return
+    some = rng.sample(found.choices, min(len(found.choices), 3))
+    for item in sent(completion.items_of(found._replace(choices=some))):
         main = item["textEdit"]["range"]
         assert main["start"]["line"] == main["end"]["line"] == at.line
         assert main["start"]["character"] <= at.character <= main["end"]["character"]

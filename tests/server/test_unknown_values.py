@@ -38,5 +38,5 @@ async def test_they_come_back_as_they_were_sent():
     [found] = [found | {"severity": 9, "tags": [9]} for found in shown if found["code"] == "count-mismatch"]
     fix, _ = await editor.ask("codeAction", context={"diagnostics": [found], "only": ["quickfix"], "triggerKind": 9})
     assert fix["diagnostics"] == [found]
-    item = {"label": "Bone", "kind": 99, "tags": [9], "insertTextMode": 9}
-    assert (await editor.request("completionItem/resolve", **item))["result"] == item
+    action = {"title": "Mend", "diagnostics": [found], "tags": [9]}
+    assert (await editor.request("codeAction/resolve", **action))["result"] == action

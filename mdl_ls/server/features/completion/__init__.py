@@ -3,15 +3,12 @@
 from collections.abc import Awaitable
 from itertools import chain, islice
 from typing import Any, NamedTuple
-from uuid import uuid4
-from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
 from mdl_ls.edits.add import Addition
 from mdl_ls.errors import MdlError
-from mdl_ls.schema import Form
-from mdl_ls.server.documents import Document
+from mdl_ls.schema import Field, Form
 from mdl_ls.server.features.completion import blocks, fields, values
 from mdl_ls.server.features.completion.choices import Choice, Offer, matches
 from mdl_ls.server.features.completion.context import Context, context_at
@@ -24,24 +21,8 @@ from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.syntax import Span, decode, excerpt
 
 MAX_ITEMS = 100
-_REMEMBERED_LISTS = 4
 
 Item = dict[str, Any]
-
-
-class Pending(NamedTuple):
-    """The edits that go with a new block. By the time they are asked for, more may have been typed."""
-
-    context: Context
-    addition: Addition
-
-    def text_edits(self) -> list[types.TextEdit]:
-        # Apart, because edits are merged when there are many, and none may cover the typed text.
-        sides = blocks.consequences(self.context, self.addition)
-        return [edit for side in sides for edit in self.context.snapshot.text_edits(side)]
-
-
-_pending: WeakKeyDictionary[Document, list[dict[str, Pending]]] = WeakKeyDictionary()
 
 
 def offer_at(context: Context) -> Offer:
@@ -97,10 +78,12 @@ class _Writer:
 
 
 class Listing(NamedTuple):
-    items: list[Item]
-    pending: dict[str, Pending]
-    """By the `data` of the items that add a block."""
-    resolves: bool
+    """What is offered, before the slow part: the edits that go with each new block."""
+
+    context: Context
+    writer: _Writer
+    choices: list[Choice]
+    is_cut: bool
 
 
 def _is_wanted(context: Context, cause: types.CompletionContext | None) -> bool:
@@ -112,21 +95,15 @@ def _is_wanted(context: Context, cause: types.CompletionContext | None) -> bool:
     return bool(context.before)
 
 
-def listing(snapshot: Snapshot, params: types.CompletionParams) -> Listing:
+def listing(snapshot: Snapshot, params: types.CompletionParams) -> Listing | None:
     context = context_at(snapshot, snapshot.offset(params.position))
     offer = offer_at(context) if context and _is_wanted(context, params.context) else None
     if not context or not offer or snapshot.lines.line_of(offer.start) != snapshot.lines.line_of(context.cursor):
-        return Listing([], {}, True)
-    writer, choices = _Writer(context, offer), list(islice(offer.choices, MAX_ITEMS + 1))
-    items, pending = [writer.item(choice, rank) for rank, choice in enumerate(choices[:MAX_ITEMS])], {}
-    if len(choices) > MAX_ITEMS:
-        items[-1]["detail"] = "there are more: type part of a name"
-    prefix = uuid4().hex
-    for item, choice in zip(items, choices, strict=False):
-        if choice.addition:
-            item["data"] = f"{prefix}:{item['sortText']}"
-            pending[item["data"]] = Pending(context, choice.addition)
-    return Listing(items, pending, snapshot.client.resolves_completion_edits)
+        return None
+    choices = list(islice(offer.choices, MAX_ITEMS + 1))
+    if not choices:
+        return None
+    return Listing(context, _Writer(context, offer), choices[:MAX_ITEMS], len(choices) > MAX_ITEMS)
 
 
 def _json(edit: types.TextEdit) -> dict[str, Any]:
@@ -135,52 +112,44 @@ def _json(edit: types.TextEdit) -> dict[str, Any]:
     return {"range": range_, "newText": edit.new_text}
 
 
-def with_edits(found: Listing) -> list[Item]:
-    """For a client that cannot ask later. Blocks that differ only in name have the same consequences."""
-    items, known = [], dict[object, list[dict[str, Any]] | None]()
-    for item in found.items:
-        if pending := found.pending.get(item.pop("data", "")):
-            if (key := pending.addition.field) not in known:
-                try:
-                    known[key] = list(map(_json, pending.text_edits()))
-                except MdlError:
-                    known[key] = None
-            if known[key] is None:
-                continue
-            item["additionalTextEdits"] = known[key]
-        items.append(item)
+def _other_edits(context: Context, addition: Addition) -> list[dict[str, Any]]:
+    # Apart, because edits are merged when there are many, and none may cover the typed text.
+    sides = blocks.consequences(context, addition)
+    return [_json(edit) for side in sides for edit in context.snapshot.text_edits(side)]
+
+
+def items_of(found: Listing) -> list[Item]:
+    """Each comes whole. Editors insert an item without waiting for `completionItem/resolve`, and drop late edits."""
+    context, writer = found.context, found.writer
+    # Blocks that differ only in name have the same consequences.
+    additions = {choice.addition.field: choice.addition for choice in found.choices if choice.addition}
+    edits: dict[Field, list[dict[str, Any]]] = {}
+    refusals: list[Choice] = []
+    for field, addition in additions.items():
+        try:
+            edits[field] = _other_edits(context, addition)
+        except MdlError as error:
+            if not context.keyword:
+                refusals.append(fields.keyword_alone(field, str(error)))
+    possible = [choice for choice in found.choices if not choice.addition or choice.addition.field in edits]
+    items = [writer.item(choice, rank) for rank, choice in enumerate(possible + refusals)]
+    for item, choice in zip(items, possible, strict=False):
+        if choice.addition:
+            item["additionalTextEdits"] = edits[choice.addition.field]
+    if found.is_cut and items:
+        items[-1]["detail"] = "there are more: type part of a name"
     return items
 
 
-def _result(items: list[Item]) -> Json:
-    return Json({"isIncomplete": True, "items": items} if items else None)
+def _result(found: Listing) -> Json:
+    return Json({"isIncomplete": True, "items": items_of(found)})
 
 
-async def _complete_slowly(server: Server, found: Listing) -> Json:
-    return _result(await in_background(server, "Completing", lambda: with_edits(found)))
-
-
-@server_feature(
-    types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[" ", '"'], resolve_provider=True)
-)
+@server_feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[" ", '"']))
 def complete(server: Server, params: types.CompletionParams) -> Json | Awaitable[Json] | None:
-    if (snapshot := server.snapshot(params.text_document.uri)) is None:
+    snapshot = server.snapshot(params.text_document.uri)
+    if snapshot is None or (found := listing(snapshot, params)) is None:
         return None
-    found = listing(snapshot, params)
-    if found.pending and not found.resolves:
-        return _complete_slowly(server, found)
-    if found.pending:
-        document = server.documents[snapshot.uri]
-        _pending[document] = [found.pending, *_pending.get(document, ())][:_REMEMBERED_LISTS]
-    return _result(found.items)
-
-
-@server_feature(types.COMPLETION_ITEM_RESOLVE)
-async def resolve(server: Server, item: types.CompletionItem) -> types.CompletionItem:
-    if not isinstance(item.data, str):
-        return item
-    pending = next((offered[item.data] for offered in chain(*_pending.values()) if item.data in offered), None)
-    if pending is None:
-        raise MdlError("the model has changed since this was offered; ask for it again")
-    item.additional_text_edits = await in_background(server, f"Adding {item.label}", pending.text_edits)
-    return item
+    if any(choice.addition for choice in found.choices):
+        return in_background(server, "Completing", lambda: _result(found))
+    return _result(found)
