@@ -1,15 +1,22 @@
 """Finds, reads and writes users' files."""
 
-import errno
 import os
+import signal
 import stat
+import sys
+import threading
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mdl_ls.errors import MdlError
 from mdl_ls.syntax.limits import MAX_FILE_BYTES
 from mdl_ls.syntax.tree import TOO_LARGE
-from mdl_ls.wording import printable
+
+if sys.platform == "win32":
+    _TERMINATIONS = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
+else:
+    _TERMINATIONS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class ChangedOnDisk(MdlError):
@@ -20,7 +27,15 @@ def files_under(folder: Path, suffixes: Collection[str], on_error: Callable[[OSE
     """The files with these suffixes, in any case and at any depth. Hidden folders such as `.git` are passed over."""
     for parent, folders, names in os.walk(folder, onerror=on_error):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(names) if Path(name).suffix.lower() in suffixes)
+        paths = (Path(parent, name) for name in sorted(names))
+        yield from (path for path in paths if path.suffix.lower() in suffixes and not _is_special(path))
+
+
+def _is_special(path: Path) -> bool:
+    """Such as a pipe or a device, where reading may never end. A broken link is not, so that it gets its error."""
+    with suppress(OSError):
+        return not stat.S_ISREG(path.stat().st_mode)
+    return False
 
 
 def read(path: Path) -> bytes:
@@ -31,6 +46,9 @@ def read(path: Path) -> bytes:
 
 
 def read_if_there(path: Path) -> bytes | None:
+    """What a write to this path would replace."""
+    if _is_special(path):
+        raise MdlError("this is not an ordinary file")
     try:
         return read(path)
     except FileNotFoundError:
@@ -38,33 +56,71 @@ def read_if_there(path: Path) -> bytes | None:
 
 
 def write(path: Path, data: bytes, *, was: bytes | None) -> None:
-    """Replaces the file in one step, through any link and with its permissions. A failure leaves it as it was.
+    """Replaces the file in one step, through any link, with its owner and permissions. A failure leaves it as it was.
 
     `was` is what the caller read there, or None for a new file. If that is no longer so, nothing is written.
     """
-    target = path.resolve()
-    if target.exists() and not target.is_file():
-        raise MdlError(f"{printable(str(path))} is not an ordinary file")
+    target = Path(os.path.realpath(path))  # Before Python 3.13, `resolve` raises `RuntimeError` for a loop of links.
+    old = target.stat() if target.exists() else None
     # Renaming over a read-only file would succeed on POSIX.
-    if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
-        raise PermissionError(errno.EACCES, "the file is read-only", str(path))
+    if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
+        raise MdlError("the file is read-only")
     part = target.with_name(f".mdl-ls-{os.urandom(4).hex()}.part")
+    with _termination_put_off():
+        try:
+            _create(part, data, like=old)
+            # As late as possible, since no system can compare and replace in one step.
+            if read_if_there(target) != was:
+                raise ChangedOnDisk("the file has changed on disk since it was read, so it was not overwritten")
+        except BaseException:
+            part.unlink(missing_ok=True)
+            raise
+        _replace(target, part, existed=old is not None)
+
+
+def _create(path: Path, data: bytes, like: os.stat_result | None) -> None:
+    with path.open("xb") as file:
+        if like and sys.platform != "win32":
+            with suppress(OSError):  # A member of the group may keep it, but only root may give a file away.
+                os.fchown(file.fileno(), -1, like.st_gid)
+                os.fchown(file.fileno(), like.st_uid, -1)
+            os.fchmod(file.fileno(), stat.S_IMODE(like.st_mode))
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _replace(target: Path, part: Path, existed: bool) -> None:
     try:
-        with part.open("xb") as file:
-            if target.exists():
-                part.chmod(stat.S_IMODE(target.stat().st_mode))
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        # As late as possible, since no system can compare and replace in one step.
-        if read_if_there(target) != was:
-            raise ChangedOnDisk("the file has changed on disk since it was read, so it was not overwritten")
         part.replace(target)
-    finally:
+    except OSError as error:
+        # A network drive may replace in two steps, and fail between them. Then this is the only copy.
+        if existed and not target.exists():
+            raise MdlError(f"{explain(error)}; what was to be saved is beside it, in {part.name}") from None
         part.unlink(missing_ok=True)
+        if sys.platform == "win32" and existed and isinstance(error, PermissionError):
+            raise MdlError("the file is open in another program; close it there and try again") from None
+        raise
+
+
+@contextmanager
+def _termination_put_off() -> Iterator[None]:
+    """So that no unfinished file is left behind. Only the main thread may catch signals."""
+    received: list[int] = []
+    caught = _TERMINATIONS if threading.current_thread() is threading.main_thread() else ()
+    handlers = {number: signal.signal(number, lambda number, _: received.append(number)) for number in caught}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if received:
+            signal.raise_signal(received[0])
 
 
 def explain(error: OSError) -> str:
     """The reason alone, for a message that already names the file."""
+    if sys.platform == "win32" and isinstance(error, PermissionError):  # `open` does not tell the two apart.
+        return "permission denied, or the file is open in another program"
     reason = error.strerror or str(error)
     return reason[:1].lower() + reason[1:]
