@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 from mdl_ls import mdx
 from mdl_ls.api.collection import paused_collection
+from mdl_ls.api.positions import Positions
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Model
-from mdl_ls.syntax.lines import Lines
-from mdl_ls.syntax.tokens import BYTE_ORDER_MARK
 from mdl_ls.wording import and_more
 
 _MOST_SHOWN = 20
@@ -77,12 +76,8 @@ def _why_unreadable(model: Model) -> list[mdx.Remark]:
 def _with_lines(model: Model, text: bytes, remarks: Sequence[mdx.Remark]) -> list[str]:
     if not remarks:
         return []
-    mark = len(BYTE_ORDER_MARK) * text.startswith(BYTE_ORDER_MARK)
-    placed = sorted({(max(model.tree.range(span)[0] - mark, 0), message) for span, message in remarks})
-    lines = Lines.of(memoryview(text)[mark : mark + placed[:_MOST_SHOWN][-1][0] + 4])
-    shown = []
-    for offset, message in placed[:_MOST_SHOWN]:
-        line, column = lines.position(offset)
-        shown.append(f"line {line + 1}, column {column + 1}: {message}")
+    placed = sorted({(model.tree.range(span)[0], message) for span, message in remarks})
+    positions = Positions(text, last=placed[:_MOST_SHOWN][-1][0])
+    shown = [positions.before(message, offset) for offset, message in placed[:_MOST_SHOWN]]
     shown[-1] += and_more(len(placed) - len(shown), "place")
     return shown

@@ -11,6 +11,7 @@ from mdl_ls.api.collection import paused_collection
 from mdl_ls.api.findings import Excerpt, Finding, Pointer
 from mdl_ls.api.fixing import fix_all
 from mdl_ls.api.formats import Format
+from mdl_ls.api.positions import Positions
 from mdl_ls.api.selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.errors import MdlError
@@ -20,8 +21,7 @@ from mdl_ls.rules import Report
 from mdl_ls.rules.binary import DAMAGED_MDX
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import decode, excerpt, parse
-from mdl_ls.syntax.lines import Lines
-from mdl_ls.syntax.tokens import BYTE_ORDER_MARK
+from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer
 
 MAX_FINDINGS = 10_000
 _EXCERPT_BYTES = 80
@@ -117,10 +117,12 @@ def _blocks_of(model: Model, reports: list[Report]) -> list[str | None]:
 
 
 def _placement_findings(data: bytes, settings: Settings, name: str | None) -> list[Finding]:
-    selection = Selection(settings)
+    selection, problems = Selection(settings), doo_support.check(data)
+    if is_lfs_pointer(data):
+        problems = [replace(problem, message=LFS_POINTER) for problem in problems]
     return [
         Finding(path=name, code=problem.code, severity=severity, message=problem.message, offset=problem.offset)
-        for problem in doo_support.check(data)
+        for problem in problems
         if (severity := selection.severity(problem.code, Severity(problem.severity)))
     ]
 
@@ -131,13 +133,11 @@ def findings_of(
     if not reports:
         return []
     tree = model.tree
-    # Editors do not show the mark, so it is not a column.
-    mark = len(BYTE_ORDER_MARK) * text.startswith(BYTE_ORDER_MARK)
-    ranges = [[max(offset - mark, 0) for offset in tree.range(report.span)] for report in reports]
-    lines = Lines.of(memoryview(text)[mark : None if detailed else mark + max(end for _, end in ranges) + 1])
+    ranges = [tree.range(report.span) for report in reports]
+    positions = Positions(text, last=None if detailed else max(end for _, end in ranges))
     findings = []
     for report, (start, end) in zip(reports, ranges, strict=True):
-        (line, column), (end_line, end_column) = lines.position(start), lines.position(end)
+        (line, column), (end_line, end_column) = positions.at(start), positions.at(end)
         related = [(other.message, other.span(model)) for other in report.related] if detailed else []
         findings.append(
             Finding(
@@ -145,16 +145,14 @@ def findings_of(
                 code=report.rule.code,
                 severity=report.severity,
                 message=report.message,
-                line=line + 1,
-                column=column + 1,
-                endLine=end_line + 1,
-                endColumn=end_column + 1,
+                line=line,
+                column=column,
+                endLine=end_line,
+                endColumn=end_column,
                 fixable=any(fix.safe for fix in report.fixes),
-                excerpt=_excerpt(lines, line, start, end) if detailed and end > 0 else None,
+                excerpt=_excerpt(positions, start, end) if detailed else None,
                 related=tuple(
-                    Pointer(message, lines.line_of(max(tree.range(span)[0] - mark, 0)) + 1)
-                    for message, span in related
-                    if span
+                    Pointer(message, positions.at(tree.range(span)[0])[0]) for message, span in related if span
                 ),
                 advice=report.fixes[0].title if report.fixes else None,
             )
@@ -162,7 +160,11 @@ def findings_of(
     return findings
 
 
-def _excerpt(lines: Lines, line: int, start: int, end: int) -> Excerpt:
+def _excerpt(positions: Positions, start: int, end: int) -> Excerpt | None:
+    lines, start, end = positions.lines, positions.in_lines(start), positions.in_lines(end)
+    if end == 0:
+        return None
+    line = lines.line_of(start)
     line_start, line_end = lines.line_start(line), max(lines.line_end(line), start)
     first, end = max(line_start, start - _EXCERPT_BYTES), min(end, line_end, start + _EXCERPT_BYTES)
     last = min(line_end, end + _EXCERPT_BYTES)

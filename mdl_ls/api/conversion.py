@@ -10,6 +10,7 @@ from mdl_ls.api import binary_models
 from mdl_ls.api.formats import Format
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.errors import MdlError
+from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer, is_text
 from mdl_ls.wording import counted
 
 
@@ -22,7 +23,9 @@ class Converted(NamedTuple):
 
 
 @contextmanager
-def _one_error_type() -> Iterator[None]:
+def _reading_placements(data: bytes) -> Iterator[None]:
+    if is_lfs_pointer(data):
+        raise MdlError(LFS_POINTER)
     try:
         yield
     except doo_support.DooError as error:
@@ -35,9 +38,24 @@ def view(data: bytes, format_: Format, for_diff: bool = False, settings: Setting
         return convert(data, format_, settings=settings)
     if format_ is not Format.DOO:
         raise MdlError("this is not an `.mdx` or `.doo` file, and there is nothing else to view as text")
-    with _one_error_type():
+    with _reading_placements(data):
         placements = doo_support.salvage(data)
         return _as_json(placements, for_diff)
+
+
+def view_for_diff(data: bytes, format_: Format) -> bytes:
+    """Text for any bytes, since a history holds damaged files too. It depends on nothing but the file."""
+    if not data or is_text(data):
+        return data
+    try:
+        text, _, damage = view(data, format_, for_diff=True)
+    except MdlError as error:
+        text, damage = b"", str(error)
+    if not damage:
+        return text
+    from hashlib import sha256  # It shows a change in what could not be read. Sound files need not wait for it.
+
+    return text + f"// {damage}\n// {counted(len(data), 'byte')}, SHA-256 {sha256(data).hexdigest()}\n".encode()
 
 
 def _as_json(placements: doo_support.Placements, for_diff: bool = False) -> Converted:
@@ -71,7 +89,7 @@ def convert(
     if format_ is Format.MDL:
         binary, notice = binary_models.encode(data)
         return Converted(replaced if replaced and binary_models.is_tidied(replaced, binary) else binary, notice)
-    with _one_error_type():
+    with _reading_placements(data):
         if format_ is Format.DOO:
             return _as_json(doo_support.loads(data))
         old = _placements_in(replaced)

@@ -14,7 +14,6 @@ def with_position(text: bytes) -> Iterator[None]:
     except MdlError as error:
         if error.offset is None:
             raise
-        from mdl_ls.syntax.lines import Lines  # NumPy, which formatting needs for nothing else.
+        from mdl_ls.api.positions import Positions  # NumPy, which formatting needs for nothing else.
 
-        line, column = Lines.of(text).position(error.offset)
-        raise MdlError(f"line {line + 1}, column {column + 1}: {error}") from None
+        raise MdlError(Positions(text, error.offset).before(str(error), error.offset)) from None

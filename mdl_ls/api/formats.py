@@ -1,6 +1,5 @@
 """The kinds of file that we know."""
 
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
@@ -32,11 +31,14 @@ def named_format(path: Path) -> Format | None:
 
 
 def is_markdown(path: Path) -> bool:
-    """`.mdx` is also Markdown with JSX. Such a file is text, and a model, even a damaged one, is not."""
-    if named_format(path) is Format.MDX:
-        with suppress(OSError), path.open("rb") as file:
-            head = file.read(1024)
-            return head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or not (head.startswith(b"MDLX") or b"\0" in head)
+    """`.mdx` is also Markdown with JSX. That is any text but a model's own, or the pointer that stands for one."""
+    from mdl_ls.syntax import signatures  # `--help` needs this module, and need not wait for the parser.
+
+    with suppress(OSError):
+        if named_format(path) is Format.MDX and path.is_file():
+            with path.open("rb") as file:
+                head = file.read(signatures.TEXT_HEAD_BYTES)
+            return signatures.is_text(head) and not (signatures.is_text_model(head) or signatures.is_lfs_pointer(head))
     return False
 
 

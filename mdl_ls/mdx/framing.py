@@ -11,6 +11,7 @@ from mdl_ls.mdx.layouts import CHUNKS
 from mdl_ls.mdx.reader import Damage, tag_text
 from mdl_ls.schema import FIELDS
 from mdl_ls.syntax.limits import MAX_FILE_BYTES
+from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer, is_text_model
 from mdl_ls.syntax.tree import TOO_LARGE
 
 MAGIC = b"MDLX"
@@ -20,7 +21,6 @@ MAX_CHUNKS = 10_000
 _TRACK_TAGS = {field.tag for field in FIELDS if field.tag}
 _ANY_KNOWN = re.compile(b"|".join(KNOWN))
 _LIKE_A_TAG = re.compile(rb"[A-Z][A-Z0-9]{3}")
-_TEXT_MODEL = re.compile(rb"\bVersion\s*\{\s*FormatVersion\b")
 
 
 class Frame(NamedTuple):
@@ -32,7 +32,9 @@ class Frame(NamedTuple):
 def _not_a_model(data: bytes) -> Damage:
     if not data:
         return Damage("this file is empty")
-    if _TEXT_MODEL.search(data, 0, 4096):
+    if is_lfs_pointer(data):
+        return Damage(LFS_POINTER)
+    if is_text_model(data):
         return Damage("this is a text model, not a binary one; rename it to `.mdl`")
     return Damage("this is not a Warcraft III model: it does not start with `MDLX` at byte 0")
 
