@@ -1,6 +1,5 @@
 """`mdl-ls format`"""
 
-import difflib
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,22 +15,18 @@ class _Outcome(NamedTuple):
     output: bytes = b""
 
 
-def _diff(path: Path, old: bytes, new: bytes) -> bytes:
-    name = printable(path.as_posix()).encode()
-    lines = difflib.diff_bytes(difflib.unified_diff, old.splitlines(True), new.splitlines(True), name, name)
-    return b"".join(
-        line if line.endswith((b"\n", b"\r")) else line + b"\n\\ No newline at end of file\n" for line in lines
-    )
-
-
 def _format_file(path: Path, check: bool, diff: bool) -> _Outcome:
     from mdl_ls.api import files
     from mdl_ls.api.formatting import format_mdl
 
     old = read_input(path)
     new = format_mdl(old)
-    if check or diff:
-        return _Outcome(new != old, _diff(path, old, new) if diff and new != old else b"")
+    if check:
+        return _Outcome(new != old)
+    if diff:
+        from mdl_ls.api.diffs import unified_diff
+
+        return _Outcome(new != old, unified_diff(old, new, path.as_posix()))
     if path == STDIN:
         return _Outcome(new != old, new)
     if new != old:

@@ -42,6 +42,10 @@ def run():
     )
     yield "`mdl-ls format --check`, the same", seconds(*COMMAND, "format", "--check", small), None, ""
     yield "`mdl-ls --help`", seconds(*COMMAND, "--help"), None, ""
+    for size in ("generated 5 MB", "generated 50 MB"):
+        (untidy := SCRATCH / "no-indents.mdl").write_bytes(shape(size).read_bytes().replace(b"\t", b""))
+        title = f"`mdl-ls format --diff`, {megabytes(untidy)} without indents"
+        yield title, seconds(*COMMAND, "format", "--diff", untidy), None, "linear"
     if os.name == "posix":
         large = shape("generated 50 MB")
         peak, limit = peak_megabytes(*COMMAND, "check", large), 60 + 3 * large.stat().st_size / 1e6
