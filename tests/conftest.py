@@ -3,7 +3,7 @@ from hypothesis import settings
 
 from mdl_ls.syntax import rows
 
-pytest.register_assert_rewrite("tests.markup", "tests.snapshots")
+pytest.register_assert_rewrite("tests.cli.windows_cases", "tests.markup", "tests.snapshots")
 
 from tests.lsp import client  # noqa: E402, F401
 

@@ -5,7 +5,9 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 import click
 
@@ -19,6 +21,13 @@ from mdl_ls.cli.view import view
 
 
 class _Commands(click.Group):
+    def main(self, args: Sequence[str] | None = None, *rest: Any, **options: Any) -> Any:
+        if args is None and sys.platform == "win32":  # click expands only the arguments that it fetches itself.
+            from mdl_ls.cli.wildcards import expand
+
+            args = [name for argument in sys.argv[1:] for name in expand(argument)]
+        return super().main(args, *rest, **options)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -56,4 +65,5 @@ def main() -> None:
         sys.stdout = open(raw.fileno(), "w", encoding=sys.stdout.encoding, closefd=False)  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would give a pipe or a file the legacy code page, which lacks most names.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")

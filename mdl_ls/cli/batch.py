@@ -93,8 +93,16 @@ class Batch:
         sys.exit(max(self.status, at_least))
 
     def expand(self, paths: Iterable[Path], suffixes: Collection[str]) -> list[Path]:
-        """Each file once. `exclude` holds for named files too, since hooks and scripts name every changed file."""
+        """Each file once, under the first of its names."""
+        found: dict[str, Path] = {}
+        for path in self.names(paths, suffixes):
+            found.setdefault(os.path.realpath(path), path)
+        return list(found.values())
+
+    def names(self, paths: Iterable[Path], suffixes: Collection[str]) -> Iterator[Path]:
+        """`exclude` holds for named files too, since hooks and scripts name every changed file."""
         from mdl_ls.api.files import explain, files_under
+        from mdl_ls.api.formats import is_markdown
         from mdl_ls.api.settings import settings_in
 
         def is_wanted(path: Path) -> bool:
@@ -103,20 +111,18 @@ class Batch:
         def unreadable(error: OSError) -> None:
             self.fail(printable(f"{error.filename}: {explain(error)}"))
 
-        found: dict[str, Path] = {}
         for given in paths:
             if given != STDIN and os.path.isdir(given):  # noqa: PTH112 - `is_dir` raises in a closed folder
-                inside = list(files_under(given, suffixes, unreadable))
+                inside = [path for path in files_under(given, suffixes, unreadable) if not is_markdown(path)]
                 if not inside:
                     tell(f"{printable(str(given))}: no {' or '.join(suffixes)} files here")
             else:
                 inside = [given]
             for path, wanted in self.run(is_wanted, inside, spread=False):
                 if wanted:
-                    found.setdefault(os.path.realpath(path), path)
+                    yield path
                 elif path == given:
                     tell(f"{printable(str(path))}: excluded by mdl-ls.toml")
-        return list(found.values())
 
     def run(self, job: Callable[[Path], T], paths: list[Path], spread: bool = True) -> Iterator[tuple[Path, T]]:
         """The results in order. With `spread`, the job may go to other processes, and so must be picklable."""
@@ -128,6 +134,8 @@ class Batch:
                 from concurrent.futures import ProcessPoolExecutor
 
                 pool = ProcessPoolExecutor(workers, initializer=_leave_interrupts_to_parent)
+                usual_handler = signal.signal(signal.SIGTERM, _end_with_workers)
+                stack.callback(signal.signal, signal.SIGTERM, usual_handler)
                 stack.callback(pool.shutdown, cancel_futures=True)
                 results = pool.map(attempt, paths, chunksize=min(4, len(paths) // (4 * workers)) or 1)
             pause: Callable[[], AbstractContextManager[object]] = nullcontext
@@ -146,3 +154,13 @@ class Batch:
 
 def _leave_interrupts_to_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _end_with_workers(number: int, _frame: object) -> None:
+    """Left alone, they would go on writing files, and then wait for ever."""
+    from multiprocessing import active_children
+
+    for worker in active_children():
+        worker.terminate()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)

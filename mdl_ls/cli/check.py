@@ -68,7 +68,7 @@ def check(
     The lines of an .mdx are those that `mdl-ls view` prints.
     """
     from mdl_ls.api import checking  # noqa: F401 - once here, not in each process
-    from mdl_ls.api.formats import Format, is_markdown
+    from mdl_ls.api.formats import Format
     from mdl_ls.cli import output
 
     batch, findings, checked_files, fixed = Batch(), [], 0, 0
@@ -76,8 +76,7 @@ def check(
     # Standard output is then for the fixed model.
     to_stderr = fix and STDIN in paths
     found_files = batch.expand(paths, [Format.MDL.suffix, Format.MDX.suffix, Format.DOO.suffix])
-    named = set(paths)
-    for path, checked in batch.run(job, [path for path in found_files if path in named or not is_markdown(path)]):
+    for path, checked in batch.run(job, found_files):
         findings += checked.findings
         checked_files += 1
         fixed += checked.fixed

@@ -10,7 +10,9 @@ from mdl_ls.wording import printable
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, readable=False, allow_dash=True))
-@click.option("--for-diff", is_flag=True, help="Sort placements and drop their ids, which every save reshuffles.")
+@click.option(
+    "--for-diff", is_flag=True, help="For git: take any file, ignore settings, and sort placements without their ids."
+)
 def view(file: Path, for_diff: bool) -> None:
     """Print an .mdx as MDL, or a .doo as JSON."""
     from mdl_ls.api import conversion
@@ -20,7 +22,9 @@ def view(file: Path, for_diff: bool) -> None:
     def job(path: Path) -> conversion.Converted:
         data = read_input(path)
         format_ = format_of(path, data)
-        return conversion.view(data, format_, for_diff, settings_in(path.parent) if format_ is Format.MDX else DEFAULTS)
+        if for_diff:
+            return conversion.Converted(conversion.view_for_diff(data, format_))
+        return conversion.view(data, format_, settings=settings_in(path.parent) if format_ is Format.MDX else DEFAULTS)
 
     batch = Batch()
     for path, text in batch.run(job, [file], spread=False):
@@ -29,4 +33,5 @@ def view(file: Path, for_diff: bool) -> None:
             tell(f"{printable(str(path))}: {text.notice}")
         if text.damage:
             batch.fail(printable(f"{path}: {text.damage}"))
-    batch.exit()
+    if not for_diff:  # Any status but 0 stops git.
+        batch.exit()

@@ -116,11 +116,11 @@ def test_text_from_a_model_stays_text(run, name):
     assert name != "github" or "%250A" in output
 
 
-def test_a_console_that_is_not_utf8(write):
+def test_a_pipe_gets_utf8_whatever_the_code_page(write):
     path = write("名.mdl", changed(TORCH, "BlendTime 150", 'BlendTime "名"'))
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     result = subprocess.run([sys.executable, "-m", "mdl_ls", "check", path], capture_output=True, env=environment)
-    assert (result.returncode, result.stdout.count(b"\\u540d")) == (1, 3)
+    assert (result.returncode, result.stdout.count("名".encode())) == (1, 3)
 
 
 def test_rule_and_version(run):

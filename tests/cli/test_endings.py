@@ -1,6 +1,7 @@
 """A closed pipe, Ctrl-C and a full disk, with real processes."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -58,6 +59,15 @@ def test_ctrl_c_ends_quietly_and_leaves_each_file_old_or_new(write, tmp_path, pr
     assert len(list(tmp_path.iterdir())) == len(paths)
 
 
+@pytest.mark.parametrize("kill", [os.kill, os.killpg])
+def test_termination_ends_every_process_and_leaves_no_unfinished_file(write, tmp_path, kill):
+    paths = {write(f"{number}.mdl", changed(FAULTY, "BlendTime", "NoSuchWord")) for number in range(600)}
+    process = started(tmp_path, "check", "--fix", ".", processes=2)
+    process.stdout.readline()
+    kill(process.pid, signal.SIGTERM)
+    assert (process.communicate(timeout=120)[1], set(tmp_path.iterdir())) == (b"", paths)
+
+
 def _no_room():
     resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
 
@@ -66,7 +76,8 @@ def _no_room():
 def test_a_write_that_runs_out_of_room_leaves_the_old_file(write, tmp_path, command):
     before = {write(name, data): data for name, data in [("a.mdl", FAULTY.encode()), ("a.mdx", b"MDLX\0")]}
     process = started(tmp_path, *command.split(), preexec_fn=_no_room)
-    assert (process.communicate(timeout=120)[1], process.returncode) == (b"error: a.mdl: file too large\n", 2)
+    assert re.fullmatch(rb"error: a.mdl: (cannot write a.mdx: )?file too large\n", process.communicate(timeout=120)[1])
+    assert process.returncode == 2
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 

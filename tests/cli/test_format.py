@@ -3,6 +3,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.markup import CLEAN, changed
 
 UNTIDY = changed(CLEAN, "\tBlendTime 150", "BlendTime  150")
@@ -26,6 +28,12 @@ def test_a_broken_file_is_left_and_the_others_are_done(run, write):
     result = run("format", ".")
     assert (result.exit_code, broken.read_text(), other.read_text()) == (2, UNTIDY[:-3], CLEAN)
     assert "a.mdl: line 99, column 1: `PivotPoints` has no closing `}`" in result.stderr
+
+
+@pytest.mark.parametrize("command", ["format", "convert", "check"])
+def test_a_byte_order_mark_is_not_a_column(run, command):
+    output = run(command, "-", input="\ufeffVersion {\n").output
+    assert "line 1, column 1:" in output or "-:1:1\n" in output
 
 
 def test_links_and_permissions_are_kept(run, write, tmp_path):

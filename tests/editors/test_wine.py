@@ -13,6 +13,7 @@ from pytest_lsp import make_test_lsp_client
 
 import mdl_ls
 from editors.packaging.runtime import WINDOWS
+from tests.cli import windows_cases
 from tests.corpus import ROOT
 from tests.editors.files import BAD_ID, PATIENCE, TORCH, TREES, as_json, with_life
 from tests.lsp import CAPABILITIES, execute, opened
@@ -75,3 +76,14 @@ def test_the_terminal_command(wine, tmp_path):
     command = ["wine", "cmd", "/c", "mdl-ls.cmd", "check", "--output-format", "concise", "."]
     result = subprocess.run(command, env=env, cwd=tmp_path, input=b"", capture_output=True, timeout=PATIENCE)
     assert (result.returncode, b"bad-global-seq-id" in result.stdout) == (1, True), result
+
+
+@pytest.mark.parametrize("case", windows_cases.CASES)
+def test_files_and_names(wine, tmp_path, case):
+    extension, env = wine
+
+    def python(*arguments):
+        command = ["wine", extension / "python/python.exe", "-I", *arguments]
+        return subprocess.run(command, env=env, cwd=tmp_path, input=b"", capture_output=True, timeout=PATIENCE)
+
+    case(tmp_path, python)
