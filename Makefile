@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: demo test peers bench fuzz docs
+.PHONY: demo test test-thorough peers bench fuzz docs
 .DEFAULT_GOAL := demo
 
 $(INSTALLED): pyproject.toml
@@ -28,6 +28,10 @@ test: $(DEV_INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto
+
+# The property tests with 25 times the seeds, and on all of the corpus.
+test-thorough: $(DEV_INSTALLED)
+	MDL_THOROUGH=1 $(BIN)/pytest -q -n auto tests/edits
 
 # With these installed, `make test` also compares our results with theirs.
 peers:

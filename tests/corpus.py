@@ -8,7 +8,14 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 CORPUS = Path(os.environ.get("MDL_CORPUS", ROOT.parent / "shared" / "corpus"))
 
+THOROUGH = bool(os.environ.get("MDL_THOROUGH"))
+
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="no corpus of real files; set MDL_CORPUS")
+
+
+def seeds(count):
+    """For a property test. `make test-thorough` takes 25 times as many."""
+    return range(count * 25 if THOROUGH else count)
 
 
 def corpus_files(*folders):

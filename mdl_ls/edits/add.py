@@ -10,6 +10,7 @@ from mdl_ls.edits.renumber import renumber
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, derived, fact, spaces, tables, timeline
+from mdl_ls.model.node_order import obstacle_to_renumbering
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import FILE, NODE_KINDS, TRACK, Field, Space, geometry, header, names, nodes
@@ -45,19 +46,14 @@ def _free_time(last_keys: tuple[float, ...], intervals: tuple[timeline.Interval 
     return 0 if latest < 0 else (latest // _PAUSE + 2) * _PAUSE
 
 
-@derived(spaces.node_ids)
-def _ids_are_sound(ids: tuple[int, ...]) -> bool:
-    return sorted(ids) == list(range(len(ids)))
-
-
 def obstacle(model: Model, field: Field) -> str | None:
     """Why one of `ADDABLE` cannot be added."""
     if not model[is_sound]:
         return UNSOUND
     if not model.tree.has_blocks:
         return "a model starts with its `Version` and `Model` blocks"
-    if field.defines is Space.NODE and not model[_ids_are_sound]:
-        return "the nodes' ids must first be made to run from 0 without a gap"
+    if field.defines is Space.NODE and (reason := obstacle_to_renumbering(model)):
+        return reason
     if field.defines is Space.SEQUENCE and model[_free_time] + _PAUSE > _LATEST:
         return "the timeline has no room after the last sequence"
     if field.defines is Space.GEOSET_ANIM and _plain_geoset(model) is None:

@@ -1,21 +1,17 @@
 """The keys and event times of the shared timeline, and how tracks are written."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
 
-from mdl_ls.edits import layout
+from mdl_ls.edits import layout, mdx_items
 from mdl_ls.edits.rows import Marks, delete_rows
 from mdl_ls.edits.text import Edit
-from mdl_ls.model import Entity, Model, row_text, tables
+from mdl_ls.model import Entity, Model, implied, row_text, tables
 from mdl_ls.model.timeline import Interval, global_sequence_of
 from mdl_ls.schema import TRACK, Field, Form
 from mdl_ls.schema.nodes import EVENT_TRACK
-from mdl_ls.syntax import Rows, Statement
-from mdl_ls.syntax.tokens import FINITE
-
-_STORED_STATIC = re.compile(rb"//[ \t]*+mdx:.*?\bstatic=(%b(?:,%b)*+)(?!\S)" % (FINITE, FINITE))
+from mdl_ls.syntax import Rows
 
 
 class Timeline:
@@ -42,24 +38,14 @@ def within(times: tables.Floats, intervals: Iterable[Interval | None]) -> Marks:
     return np.searchsorted(np.sort(ends[:, 0]), times, "right") > np.searchsorted(np.sort(ends[:, 1]), times, "left")
 
 
-def default_text(field: Field) -> bytes:
-    """The value of a field in a sequence without keys."""
-    numbers = field.default if isinstance(field.default, tuple) else (field.default or 0,) * (field.type.width or 1)
-    text = ", ".join(np.format_float_positional(float(number), trim="-") for number in numbers).encode()
+def spelled(field: Field, numbers: implied.Spelling) -> bytes:
+    text = b", ".join(numbers)
     return b"{ %b }" % text if field.type.width else text
 
 
-def heading_text(track: Entity) -> bytes:
-    """With its comment, in which a model that came from MDX keeps what MDL cannot say."""
-    return layout.text_of(layout.whole_span(track, track.head))
-
-
-def stored_static(track: Entity) -> bytes | None:
-    """The value in a sequence without keys, where `// mdx: static=` gives one in place of the default."""
-    match = _STORED_STATIC.search(heading_text(track))
-    if match is None or match[1].count(b",") + 1 != (track.field.type.width or 1):
-        return None
-    return b"{%b}" % match[1] if track.field.type.width else match[1]
+def text_under(track: Entity) -> bytes:
+    """The value in a sequence without keys."""
+    return spelled(track.field, implied.under(track))
 
 
 def value_text(rows: Rows, key: int) -> bytes:
@@ -81,18 +67,29 @@ def track_text(keyword: str, interpolation: str, values: dict[int, bytes]) -> by
     return b"%b %d{%b,%b}" % (keyword.encode(), len(values), interpolation.encode(), rows)
 
 
-def has_fixed_twin(track: Entity) -> bool:
-    """Whether the block also gives the field a fixed value. Another texture slot is another field."""
-    lines = [item for item in track.parent.all(track.field.name) if isinstance(item, Statement)]
-    return any("<=" not in line.shape or not int(line.args[1]) for line in lines)
+def line_in_place_of(track: Entity) -> bytes | None:
+    """The line that keeps the value under a track once that is gone. None if it needs none."""
+    if track.field.form is not Form.ANIMATED or implied.fixed_twin(track) or implied.is_switched_off(track):
+        return None
+    return b"static %b %b," % (track.head.name.encode(), text_under(track))
+
+
+def delete_track(model: Model, track: Entity) -> list[Edit]:
+    """Every sequence then shows what lay under it."""
+    owner = track.parent
+    if line := line_in_place_of(track):
+        return [layout.replace(model, owner, track, line)]
+    if layout.whole_span(owner, track).end > track.span().end:  # The comment after its brace stays.
+        edits = [Edit(track.span(), b"")]
+    else:
+        edits = [layout.delete(model, owner, track)]
+    if implied.is_switched_off(track) and (item := implied.static_item(track)):
+        edits.insert(0, mdx_items.set_item(model, owner.segment, owner.head, "color", item.value))
+    return edits
 
 
 def delete_keys(model: Model, track: Entity, gone: Marks) -> list[Edit]:
     """A track that loses all its keys goes too, since the game's binary reader refuses an empty one."""
-    if not gone.all():
-        return [*layout.set_counts(track, int((~gone).sum())), *delete_rows(model, track, gone)]
-    owner, field = track.parent, track.field
-    if field.form is not Form.ANIMATED or has_fixed_twin(track):
-        return [layout.delete(model, owner, track)]
-    value = stored_static(track) or (value_text(track.rows[0], 0) if field.default is None else default_text(field))
-    return [layout.replace(model, owner, track, b"static %b %b," % (track.head.name.encode(), value))]
+    if gone.all():
+        return delete_track(model, track)
+    return [*layout.set_counts(track, int((~gone).sum())), *delete_rows(model, track, gone)]

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -38,6 +38,13 @@ def text_of(span: Span) -> bytes:
 
 def _indent(leaf: Leaf) -> bytes:
     return _LINE_END.split(leaf.lead)[-1] if leaf.starts_line else b""
+
+
+def indent_at(span: Span) -> bytes:
+    """That of the next line to start at or after a span."""
+    leaves = span.segment.leaves
+    later = islice(leaves, bisect_right(span.segment.offsets, span.start) - 1, None)
+    return next((_indent(leaf) for leaf in later if leaf.starts_line), b"")
 
 
 def _step(owner: Entity) -> bytes:

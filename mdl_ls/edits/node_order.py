@@ -1,6 +1,6 @@
 """Gives nodes the ids, and the order in the text, that the game wants."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from mdl_ls.edits import layout
 from mdl_ls.edits.node_rows import detach_spare_comments
@@ -25,24 +25,17 @@ def _nodes(model: Model) -> Nodes:
     return nodes
 
 
-def obstacle_to_sorting(model: Model) -> str | None:
-    nodes = model[node_order.nodes]
-    if nodes is None or not model[is_sound]:
-        return UNSOUND
-    if not nodes.is_regular:
-        return "the nodes' ids must first run from 0 with no gap and no repeat; use the fix of that finding"
-    return None
-
-
 def is_sorted(nodes: Nodes) -> bool:
     return list(nodes.ids) == list(range(len(nodes.ids))) and list(nodes.ranks) == sorted(nodes.ranks)
 
 
 def _renumbered(model: Model, order: Sequence[int], meant: Sequence[int], rows: Sequence[int | None]) -> list[Edit]:
     """`order` has the positions by new id. By position, `meant` has the id that references use, and `rows` the row."""
-    new_ids = [0] * len(order)
-    for new, position in enumerate(order):
-        new_ids[position] = new
+    # Nodes that still share an id go on sharing one.
+    firsts = {meant[position]: position for position in reversed(order)}
+    order = [position for position in order if firsts[meant[position]] == position]
+    numbers = {meant[position]: new for new, position in enumerate(order)}
+    new_ids = [numbers[old] for old in meant]
     mapping = {old: new for old, new in zip(meant, new_ids, strict=True) if old != new}
     # What names no node must go on doing so, instead of silently naming the node that takes its number.
     named = set(model[node_order.parents]).union(*[geoset.listed for geoset in model[bindings] if geoset])
@@ -67,31 +60,27 @@ def close_gaps(model: Model, pivots_by_id: bool) -> list[Edit]:
     )
 
 
-def intruders(nodes: Nodes) -> dict[int, int]:
-    """For each node that must give up a shared id, the position of the node that keeps it."""
-    sharing = [position for position, id_ in enumerate(nodes.ids) if id_ in nodes.shared]
-    keepers: dict[int, int] = {}
-    for position in sorted(sharing, key=lambda at: (nodes.ids[at] != at, nodes.ranks[at] != node_order.BONE_RANK)):
-        keepers.setdefault(nodes.ids[position], position)
-    return {position: keeper for position in sharing if (keeper := keepers[nodes.ids[position]]) != position}
+def separate_ids(model: Model, leaving: Collection[int]) -> list[Edit]:
+    """The nodes at these positions give up a shared id, and whatever names that id goes on meaning the other node.
 
-
-def separate_ids(model: Model) -> list[Edit]:
-    """A node that gives up an id takes a pivot that no node has, or else a copy of the one that it shared."""
+    Each takes a pivot that no node has, or else a copy of the one that it shared.
+    """
     nodes, tables = _nodes(model), model[node_order.node_rows]
     taken = set(nodes.ids)
     spare = (row for row in range((tables and tables.pivots) or 0) if row not in taken)
     meant, rows = list(nodes.ids), list(nodes.ids)
-    for position in intruders(nodes):
+    for position in sorted(leaving):
         row = next(spare, None)
         # No reference can mean a number this far out of range.
         meant[position], rows[position] = (2**64 + position, rows[position]) if row is None else (row, row)
     order = sorted(range(len(rows)), key=lambda position: (nodes.ranks[position], meant[position]))
+    if len(set(meant)) < len(meant):  # Where the blocks stand is a clue to the disputes that are left.
+        return _renumbered(model, order, meant, rows)
     return in_passes(model, lambda model: _renumbered(model, order, meant, rows), _moved)
 
 
 def sort_nodes(model: Model) -> list[Edit]:
-    if obstacle := obstacle_to_sorting(model):
+    if obstacle := node_order.obstacle_to_renumbering(model):
         raise MdlError(obstacle)
     nodes = _nodes(model)
     return in_passes(

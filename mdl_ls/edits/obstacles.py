@@ -6,11 +6,11 @@ import numpy as np
 
 from mdl_ls.model import Entity, Model, spaces, summaries, tables
 from mdl_ls.model.bindings import skin_table
-from mdl_ls.model.model import Fact, derived, fact
-from mdl_ls.model.node_order import children_of
-from mdl_ls.model.references import as_indices, references_under, referring_kinds
+from mdl_ls.model.model import derived, fact
+from mdl_ls.model.node_order import children_of, obstacle_to_renumbering
+from mdl_ls.model.references import as_indices
 from mdl_ls.model.soundness import UNSOUND, is_sound
-from mdl_ls.model.usage import RESOURCES
+from mdl_ls.model.usage import RESOURCES, Uses, uses_in
 from mdl_ls.schema import FILE, Space, geometry, nodes
 from mdl_ls.syntax import Statement
 from mdl_ls.wording import counted, numbered, printable
@@ -26,17 +26,6 @@ def described(model: Model, entity: Entity) -> str:
     return noun if index is None else f"{noun} {index}"
 
 
-def _named_by(entity: Entity, space: Space) -> frozenset[int]:
-    named = {int(index) for found in references_under(entity, space) for index in np.unique(found.indices)}
-    if space is Space.MATERIAL and entity.kind in referring_kinds(space) and "MaterialID" not in entity.items:
-        named.add(0)  # Some writers leave out a zero.
-    return frozenset(named)
-
-
-def _uses_of(space: Space) -> Fact[tuple[frozenset[int], ...]]:
-    return Fact((FILE,), lambda root: tuple([_named_by(user, space) for user in _users_in(root)]))
-
-
 def _users_in(root: Entity) -> list[Entity]:
     """The blocks that a message can name: top-level ones, or the entries of a list such as `Materials`."""
     return [
@@ -46,15 +35,18 @@ def _users_in(root: Entity) -> list[Entity]:
     ]
 
 
-_USES = {space: _uses_of(space) for space in RESOURCES}
+@fact(FILE)
+def _uses(root: Entity) -> tuple[Uses, ...]:
+    return tuple(map(uses_in, _users_in(root)))
 
 
 def _in_use(model: Model, space: Space, indices: set[int]) -> str | None:
+    wanted = {(space, index) for index in indices}
     users = [
-        (root, position, min(named & indices))
-        for root, uses in zip(model.roots, model[_USES[space]], strict=True)
+        (root, position, min(index for _, index in named & wanted))
+        for root, uses in zip(model.roots, model[_uses], strict=True)
         for position, named in enumerate(uses)
-        if not named.isdisjoint(indices)
+        if not named.isdisjoint(wanted)
     ]
     if not users:
         return None
@@ -101,11 +93,6 @@ def bound_vertices(geosets: tuple[Counter[int], ...]) -> Counter[int]:
     return total
 
 
-@derived(spaces.node_ids)
-def _ids_are_regular(ids: tuple[int, ...]) -> bool:
-    return sorted(ids) == list(range(len(ids)))
-
-
 def _motion(node: Entity) -> str | None:
     """How a node moves its children, beyond passing on what its parent does."""
     if any(track.rows for track in node.children if track.field in nodes.TRANSFORMS):
@@ -146,11 +133,9 @@ def descendants(model: Model, *ids: int) -> set[int]:
 
 def fault_in(model: Model, space: Space) -> str | None:
     """What is wrong with the model itself, so that its members cannot be told apart for certain."""
-    if not model[is_sound]:
-        return UNSOUND
-    if space is Space.NODE and not model[_ids_are_regular]:
-        return "the nodes' ids must first be made to run from 0, with no gap and none twice"
-    return None
+    if space is Space.NODE:
+        return obstacle_to_renumbering(model)
+    return None if model[is_sound] else UNSOUND
 
 
 def obstacle(model: Model, space: Space, indices: set[int]) -> str | None:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from mdl_ls.edits import layout
+from mdl_ls.edits import layout, mdx_items
 from mdl_ls.edits.name_comments import renamed_in_comments
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, spaces, timeline
+from mdl_ls.model import Entity, Model, mdx_strings, spaces, timeline
+from mdl_ls.model.mdx_comments import items_of
 from mdl_ls.model.references import references_under
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import Space, emitters, geometry
@@ -26,13 +27,21 @@ def rename(model: Model, entity: Entity, new: bytes) -> list[Edit]:
         raise MdlError("a name cannot be empty")
     if re.search(rb'["\0-\x1f]', new):
         raise MdlError('a name cannot hold `"`, a line break or another control character')
-    if len(new) > NAME_BYTES:
-        raise MdlError(f"this name takes {len(new):,} bytes, and a model has room for {NAME_BYTES}")
     old, space = entity.name or b"", entity.field.defines
-    edits = [Edit(name_span(entity), new)]
+    edits, stored, written = [], new, new
+    if escaped := items_of(entity.segment, entity.head).get("escaped"):
+        # The editor offers the old name to be edited, and the escapes that are left of it are still escapes.
+        written = mdx_strings.escaping_percents(new, kept_from=old)
+        stored = mdx_strings.stored(written, ["escaped"])
+        if stored == new:
+            written = new
+            edits.append(mdx_items.remove_item(escaped))
+    if len(stored) > NAME_BYTES:
+        raise MdlError(f"this name takes {len(stored):,} bytes, and a model has room for {NAME_BYTES}")
+    edits.append(Edit(name_span(entity), written))
     if space:
         spans = _comments_on(model, entity, space)
-        edits += {edit for span in spans for edit in renamed_in_comments(span, old, new)}
+        edits += {edit for span in spans for edit in renamed_in_comments(span, old, written)}
     if space is Space.SEQUENCE:
         edits += _in_guides(model, entity, new)
     return edits
@@ -72,7 +81,8 @@ def _in_guides(model: Model, sequence: Entity, new: bytes) -> Iterator[Edit]:
     entry = re.compile(rb'([",]\s*+)%b(?=\s*+=)' % re.escape((sequence.name or b"").strip()), re.IGNORECASE)
     for emitter in model.blocks(emitters.POPCORN_EMITTER):
         if line := emitter.statement("AnimVisibilityGuide"):
-            text = entry.sub(lambda match: match[1] + new, line.args[0])
+            name = mdx_strings.escaping_percents(new) if "escaped" in items_of(emitter.segment, line) else new
+            text = entry.sub(rb"\g<1>" + name.replace(b"\\", rb"\\"), line.args[0])
             if len(text) - 2 > max(PATH_BYTES, len(line.args[0]) - 2):
                 raise MdlError(f"with this name an `AnimVisibilityGuide` would pass its limit of {PATH_BYTES} bytes")
             if text != line.args[0]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from mdl_ls.edits import layout
+from mdl_ls.edits import layout, mdx_items
 from mdl_ls.edits.node_rows import rearrange_node_rows
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, mdx_comments, spaces, tables
+from mdl_ls.model import Entity, Model, spaces, tables
 from mdl_ls.model.bindings import skin_table
 from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.references import References, references_in, references_under
@@ -50,11 +50,10 @@ def renumber(
     for block in [within] if within else model.blocks():
         is_indexed = space is Space.NODE and lists_each_bone(block)
         for found in references_under(block, space):
-            if not (is_indexed and isinstance(found.leaf, Statement)):
+            if found.is_implied:
+                edits += _made_explicit(model, found, mapping)
+            elif not (is_indexed and isinstance(found.leaf, Statement)):
                 edits += _rewritten(model, found, mapping)
-        for track in block.walk():
-            if track.kind is TRACK and track.field.ref is space:
-                edits += _value_under(track, mapping)
         if is_indexed:
             edits += _keep_listing_each_bone(model, block, mapping)
     if space is Space.NODE:
@@ -84,13 +83,16 @@ def _rewritten(model: Model, found: References, mapping: Numbering) -> Iterator[
             yield Edit(span, field.words[0].name.encode()) if field.words else layout.delete(model, entity, leaf)
 
 
-def _value_under(track: Entity, mapping: Numbering) -> Iterator[Edit]:
-    """MDX stores a fixed index under a track. If that member goes, the first key's takes its place."""
-    for item in mdx_comments.items_after(track.segment, track.head):
-        if item.name == "static" and item.value.isdigit() and len(item.value) < 11 and int(item.value) in mapping:
-            first = int(tables.keys(track).values[0, 0]) if track.rows else 0
-            new = mapping[int(item.value)]
-            yield Edit(item.span, b"%d" % ((mapping.get(first, first) or 0) if new is None else new))
+def _made_explicit(model: Model, found: References, mapping: Numbering) -> Iterator[Edit]:
+    """A reference that is not written has to be, once its target has another number."""
+    entity, old = found.entity, int(found.indices[0])
+    new = mapping.get(old, old)
+    if new is None or new == old:
+        return
+    if entity.kind is TRACK:
+        yield mdx_items.set_item(model, entity.segment, entity.head, "static", b"%d" % new)
+    else:
+        yield layout.set_field(model, entity, found.field.name, b"%d" % new)
 
 
 def lists_each_bone(geoset: Entity) -> bool:

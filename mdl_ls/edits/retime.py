@@ -78,7 +78,7 @@ def plan(model: Model, index: int, start: int, end: int) -> tuple[Interval, list
     old = intervals[index]
     if old is None or old[0] > old[1]:
         raise MdlError("this sequence needs an `Interval` that runs forwards before it can be retimed")
-    if start < 0 or end < start + (old[0] < old[1]):
+    if start < min(old[0], 0) or end < start + (old[0] < old[1]):
         raise MdlError("a sequence must start at 0 or later, and end after it starts")
     stretches = _stretches(intervals, index)
     _make_way(model, stretches, old, (start, end))

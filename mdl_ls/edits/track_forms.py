@@ -9,9 +9,9 @@ from mdl_ls.edits import keys, layout, rows, tracks
 from mdl_ls.edits.text import Edit
 from mdl_ls.edits.tracks import CURVED
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, tables, timeline
+from mdl_ls.model import Entity, Model, implied, tables, timeline
 from mdl_ls.model.tables import Floats
-from mdl_ls.schema import TRACK, Field, Form
+from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.common import INTERPOLATIONS
 from mdl_ls.schema.types import QUATERNION
 from mdl_ls.syntax import Rows, Span, Statement
@@ -20,16 +20,17 @@ from mdl_ls.wording import short
 NO_SEQUENCES = "a track only plays in a sequence, and the model has none"
 
 _STORAGE_NOTE = re.compile(rb"//[ \t]*+mdx:")
-_SWITCHED_OFF = re.compile(rb"mdx:.*\bunused\b")
 
 
 def _only_steps(field: Field) -> bool:
     return field.type.integer or field.name == "Visibility"
 
 
-def can_be_animated(field: Field, line: Statement) -> bool:
-    """No spelling is known for an animated texture slot other than the first."""
-    return field.kind is TRACK and not ("<=" in line.shape and int(line.args[1]))
+def can_be_animated(owner: Entity, field: Field, line: Statement) -> bool:
+    """No spelling is known for an animated texture slot after `<=`, other than the first."""
+    if field.kind is not TRACK or implied.slot_of(field, line) != field.slot:
+        return False
+    return not any(implied.fixed_twin(track) is line for track in owner.children if track.kind is TRACK)
 
 
 def animate(model: Model, owner: Entity, field: Field, line: Statement) -> list[Edit]:
@@ -54,13 +55,9 @@ def is_readable(track: Entity) -> bool:
 
 def fixed_value(track: Entity) -> bytes | None:
     """What `make_static` would write: the first key's value. None where the field cannot be given a static form."""
-    if (
-        track.field.form is not Form.ANIMATED
-        or keys.has_fixed_twin(track)
-        or _SWITCHED_OFF.search(keys.heading_text(track))
-    ):
+    if keys.line_in_place_of(track) is None:
         return None
-    return keys.value_text(track.rows[0], 0) if track.rows else keys.default_text(track.field)
+    return keys.value_text(track.rows[0], 0) if track.rows else keys.text_under(track)
 
 
 def make_static(model: Model, track: Entity) -> list[Edit]:

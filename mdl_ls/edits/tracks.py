@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 import numpy as np
 
 from mdl_ls.edits import layout
+from mdl_ls.edits.keys import spelled
 from mdl_ls.edits.text import Edit
 from mdl_ls.model import Entity, Model, Oddity, row_text, tables
 from mdl_ls.schema.types import QUATERNION
@@ -15,21 +16,16 @@ from mdl_ls.wording import short
 CURVED = ("Hermite", "Bezier")
 
 
-def _value_text(track: Entity, numbers: Iterable[bytes]) -> bytes:
-    text = b", ".join(numbers)
-    return b"{ %b }" % text if track.field.type.width else text
-
-
 def value_in(track: Entity, key: Span) -> bytes:
     """The value of a key as it is spelled, from one of `layout.row_spans`."""
     numbers = [token.text for token in tokenize(layout.text_of(key)) if token.kind in NUMBERS]
-    return _value_text(track, numbers[1 : 1 + (track.field.type.width or 1)])
+    return spelled(track.field, numbers[1 : 1 + (track.field.type.width or 1)])
 
 
 def _flat_tangent(track: Entity, value: bytes) -> bytes:
     """The tangent with which a curve comes to rest at this value."""
     if track.choice("interpolation") == "Hermite" and track.field.type is not QUATERNION:
-        return _value_text(track, [b"0"] * (track.field.type.width or 1))
+        return spelled(track.field, [b"0"] * (track.field.type.width or 1))
     return value
 
 
@@ -93,7 +89,7 @@ def complete_tangents(model: Model, track: Entity) -> Iterator[Edit]:
         if isinstance(node, Rows):
             key += node.count
         elif isinstance(node, Statement) and node in loose:
-            kept.setdefault((key, node.name.lower()), _value_text(track, node.args))
+            kept.setdefault((key, node.name.lower()), spelled(track.field, node.args))
             yield layout.delete(model, track, node)
     for key, span in _keys(track, with_tangents=False):
         value = value_in(track, span)

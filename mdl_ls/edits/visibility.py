@@ -11,7 +11,7 @@ from mdl_ls.edits.obstacles import bound_in, described
 from mdl_ls.edits.text import Edit
 from mdl_ls.edits.tracks import CURVED
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, spaces, tables, timeline
+from mdl_ls.model import Entity, Model, implied, spaces, tables, timeline
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import Space, geometry, header, nodes
@@ -54,7 +54,7 @@ class Visibility:
         if track := owner.child(self.name):
             times, values = tables.keys(track)[:2]
             keyed, shown = self._counts(times), self._counts(times[values[:, 0] > 0])
-            unkeyed = to_float(keys.stored_static(track) or b"1")
+            unkeyed = implied.numbers_under(track)[0]
             return {index for index in self.intervals if not (shown[index] if keyed[index] else unkeyed > 0)}
         return set(self.intervals) if owner.number(self.name) == 0 else set()
 
@@ -120,7 +120,7 @@ class Visibility:
         # A curve can rise between two zeros, and hiding one of two sequences that share time takes the other's keys.
         is_curved = interpolation in CURVED
         changed |= {index: False for index, show in wanted.items() if not show and (is_curved or self._sharing[index])}
-        values = dict.fromkeys(keyless, keys.stored_static(track) or b"1")
+        values = dict.fromkeys(keyless, keys.text_under(track))
         values |= {index: b"1" if show else b"0" for index, show in changed.items()}
         count = 1 if interpolation == "DontInterp" else 2
         new = {time: value for index, value in values.items() for time in self.intervals[index][:count]}

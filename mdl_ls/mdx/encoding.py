@@ -10,13 +10,13 @@ from mdl_ls.mdx.layouts import CHUNKS, Chunk
 from mdl_ls.mdx.parts import Each
 from mdl_ls.mdx.special import Durations
 from mdl_ls.mdx.writer import Remark, Unstorable, Writer, word
-from mdl_ls.model import Entity, Model, Oddity, mdx_comments
+from mdl_ls.model import Entity, Model, Oddity, implied, mdx_comments
 from mdl_ls.model.spaces import format_version, node_ids
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Form, Kind
 from mdl_ls.schema.geometry import BIND_POSE
 from mdl_ls.schema.materials import MATERIAL
 from mdl_ls.schema.nodes import ATTACHMENT, CAMERA
-from mdl_ls.syntax import Header, Span, Statement, to_float
+from mdl_ls.syntax import Header, Span, Statement
 
 _FIRST_VERSION = 800
 
@@ -47,14 +47,8 @@ def _has_room(field: Field, item: Statement | Entity, writer: Writer) -> bool:
     return "early" in writer.items(item) and field in FRESNEL and writer.version >= EarlyFresnel.since
 
 
-def _is_default(statement: Statement, field: Field) -> bool:
-    if statement.shape in ("", "s"):
-        return statement.args == [b'""']
-    return tuple(map(to_float, statement.args)) in (field.default, (field.default,))
-
-
 def _drop_newer(field: Field, item: Statement | Entity, span: Span, writer: Writer) -> None:
-    if isinstance(item, Statement) and _is_default(item, field):
+    if isinstance(item, Statement) and implied.is_default(item, field):
         message = f"version {writer.version} does not store `{field.name}`, which only repeats the default here"
         writer.notices.append(Remark(span, message))
     else:
@@ -85,7 +79,7 @@ def _refuse_what_has_no_place(entity: Entity, writer: Writer) -> None:
 
 def _drop_fixed_value(entity: Entity, statement: Statement, field: Field, writer: Writer) -> None:
     span = entity.name_span(statement)
-    if not _is_default(statement, field):
+    if not implied.is_default(statement, field):
         writer.refuse(span, f"MDX stores `{field.name}` only as a track; give it keys, or delete the line")
     else:
         writer.notices.append(Remark(span, f"this `{field.name}` only repeats the default, and MDX does not store it"))

@@ -23,7 +23,7 @@ class Texture(Number):
     """The one texture of a layer, up to version 1000."""
 
     def __init__(self) -> None:
-        super().__init__(_SLOTS[0], default=0)
+        super().__init__(_SLOTS[0])
         self.until = SLOTS_SINCE - 1
 
     def pack(self, statement: Statement, entity: Entity, writer: Writer) -> bytes:
@@ -31,9 +31,6 @@ class Texture(Number):
             message = f"texture slots need version {SLOTS_SINCE}; version {writer.version} cannot store them"
             writer.refuse(entity.value_span(statement), message)
         return super().pack(statement, entity, writer)
-
-    def absent(self, entity: Entity, writer: Writer) -> bytes:
-        return super().absent(entity, writer) if self.name in entity.items else word(-1)
 
 
 TEXTURE = Texture()

@@ -79,8 +79,7 @@ def _layer() -> Part:
 
 _SEQUENCE = Group(
     Name(),
-    Number(SEQUENCE.fields["Interval"], code="I"),
-    *_cells(SEQUENCE, "MoveSpeed?"),
+    *_cells(SEQUENCE, "Interval MoveSpeed?"),
     Flags(SEQUENCE),
     *_cells(SEQUENCE, "Rarity? SyncPoint?"),
     Extent(SEQUENCE),
@@ -146,8 +145,7 @@ _PARTICLE_EMITTER2 = _sized_node(
     special.SegmentColors(),
     Number(PARTICLE_EMITTER2.fields["Alpha"], code="B"),
     *_cells(PARTICLE_EMITTER2, "ParticleScaling LifeSpanUVAnim DecayUVAnim TailUVAnim TailDecayUVAnim"),
-    Number(PARTICLE_EMITTER2.fields["TextureID"], default=-1),
-    *_cells(PARTICLE_EMITTER2, "Squirt PriorityPlane? ReplaceableId?"),
+    *_cells(PARTICLE_EMITTER2, "TextureID Squirt PriorityPlane? ReplaceableId?"),
 )
 
 _POPCORN_EMITTER = _sized_node(

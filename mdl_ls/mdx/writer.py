@@ -56,14 +56,12 @@ class Writer:
         self.file_items: list[mdx_comments.Item] = []
         self._items: dict[Leaf, dict[str, mdx_comments.Item]] = {}
         for item in mdx_comments.all_items(tree):
-            if item.name not in mdx_comments.ITEMS:
-                self.refuse(item.span, f"`{excerpt(item.name)}` is not an item that this release knows in `// mdx:`")
+            if fault := item.fault:
+                self.refuse(item.span, fault)
             elif item.name in mdx_comments.OF_THE_FILE:
                 self.file_items.append(item)
             elif item.subject:
                 self._items.setdefault(item.subject, {})[item.name] = item
-            else:
-                self.refuse(item.span, "this `// mdx:` comment must stand at the end of the line that it is about")
 
     def refuse(self, span: Span, message: str) -> None:
         """The work goes on, with any bytes in the faulty place, so that the user hears of all faults at once."""

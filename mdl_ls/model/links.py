@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.model import row_text, spaces, summaries, timeline
+from mdl_ls.model import implied, row_text, spaces, summaries, timeline
 from mdl_ls.model.entities import Entity, integer_of
 from mdl_ls.model.model import Model
 from mdl_ls.model.places import Place
@@ -59,7 +59,7 @@ def local_numbers(geoset: Entity, space: Space) -> dict[Target, int]:
 
 def geosets_drawn_with(model: Model, material: Entity) -> list[Entity]:
     index = spaces.index_of(model, Space.MATERIAL, Target(material))
-    return [geoset for geoset in model.blocks(geometry.GEOSET) if (geoset.integer("MaterialID") or 0) == index]
+    return [geoset for geoset in model.blocks(geometry.GEOSET) if implied.index(geoset, "MaterialID") == index]
 
 
 def _at_time(model: Model, track: Entity, time: float) -> list[Member]:

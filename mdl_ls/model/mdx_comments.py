@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.syntax import Comment, Leaf, Segment, Span, Tree, parse
+from mdl_ls.syntax import Comment, Leaf, Segment, Span, Tree, excerpt, parse
 
 ITEMS = {
     "static": "The fixed value under this track. It shows in a sequence where the track has no keys.",
@@ -45,6 +45,8 @@ OF_THE_FILE = ("chunk", "trailing")
 
 # The second form follows another comment on its line. The name after `Parent` is in quotes, and may hold anything.
 _START = re.compile(rb'//[ \t]*+mdx:|//(?![ \t]*+").*?//[ \t]*+mdx:')
+_ALONE = re.compile(rb"\s*+//[ \t]*+mdx:")
+_WORD = re.compile(rb"(?=\S)(?P<name>[^\s=]*+)=?+(?P<value>\S*+)")
 _ITEM = re.compile(rb"[a-z][-a-z0-9]*+=")
 
 
@@ -53,16 +55,18 @@ def written(items: list[bytes]) -> bytes:
     return b"\t// mdx: " + b" ".join(items) if items else b""
 
 
-def items_in(comment: bytes) -> list[tuple[str, bytes]]:
-    """Names and values, known or not. They end where prose or another comment starts."""
-    start = _START.match(comment)
-    found = []
-    for word in comment[start.end() :].partition(b"//")[0].split() if start else ():
-        name, _, value = word.partition(b"=")
-        if name.decode("latin-1") not in ITEMS and not _ITEM.match(word):
-            break
-        found.append((name.decode(), value))
-    return found
+def _words(comment: bytes) -> Iterator[re.Match[bytes]]:
+    """The items, known or not. They end where prose or another comment starts."""
+    if start := _START.match(comment, len(comment) - len(comment.lstrip())):
+        end = comment.find(b"//", start.end())
+        for word in _WORD.finditer(comment, start.end(), len(comment) if end < 0 else end):
+            if word["name"].decode("latin-1") not in ITEMS and not _ITEM.match(word[0]):
+                break
+            yield word
+
+
+def names_in(comment: bytes) -> list[str]:
+    return [word["name"].decode() for word in _words(comment)]
 
 
 def holds_only_items(comment: bytes) -> bool:
@@ -78,33 +82,49 @@ class Item(NamedTuple):
     subject: Leaf | None
     """The statement or heading that the comment trails."""
 
+    @property
+    def fault(self) -> str | None:
+        """Why a model with this item cannot be converted, whatever its value."""
+        if self.name not in ITEMS:
+            return f"`{excerpt(self.name)}` is not an item that this release knows in `// mdx:`"
+        if self.subject is None and self.name not in OF_THE_FILE:
+            return "this `// mdx:` comment must stand at the end of the line that it is about"
+        return None
+
+
+def _items(segment: Segment, index: int, subject: Leaf | None) -> Iterator[Item]:
+    text, base = segment.leaves[index].text, segment.offsets[index]
+    for word in _words(text) if b"mdx:" in text else ():
+        name = word["name"].decode()
+        # The items of a line that is commented out are out with it.
+        if subject or name in OF_THE_FILE or _ALONE.match(text):
+            yield Item(name, word["value"], Span(segment, base + word.start(), base + word.end()), subject)
+
+
+def items_in_segment(segment: Segment) -> Iterator[Item]:
+    subject, last = None, -1
+    for index in [index for index, leaf in enumerate(segment.leaves) if type(leaf) is Comment]:
+        if segment.leaves[index].starts_line:
+            subject = None
+        elif index != last + 1:
+            subject = segment.leaves[index - 1]
+        last = index
+        yield from _items(segment, index, subject)
+
 
 def all_items(tree: Tree) -> Iterator[Item]:
     for segment in tree.segments:
-        subject, last = None, -1
-        for index in [index for index, leaf in enumerate(segment.leaves) if type(leaf) is Comment]:
-            comment = segment.leaves[index]
-            if comment.starts_line:
-                subject = None
-            elif index != last + 1:
-                subject = segment.leaves[index - 1]
-            last = index
-            for name, value in items_in(comment.text.lstrip()):
-                yield Item(name, value, segment.span(comment), subject)
+        yield from items_in_segment(segment)
 
 
-def items_after(segment: Segment, subject: Leaf) -> Iterator[Item]:
-    """The items that trail one statement or heading. The span of each is that of its value."""
+def items_of(segment: Segment, subject: Leaf) -> dict[str, Item]:
+    """The items that trail one statement or heading, by name."""
     index = bisect_right(segment.offsets, segment.offset_of(subject))
+    found: dict[str, Item] = {}
     while index < len(segment.leaves) and type(leaf := segment.leaves[index]) is Comment and not leaf.starts_line:
-        for name, value in items_in(leaf.text.lstrip()):
-            start = segment.offsets[index] + leaf.text.find(name.encode() + b"=" + value) + len(name) + 1
-            yield Item(name, value, Span(segment, start, start + len(value)), subject)
+        found |= {item.name: item for item in _items(segment, index, subject)}
         index += 1
-
-
-def item_names(segment: Segment, subject: Leaf) -> set[str]:
-    return {item.name for item in items_after(segment, subject)}
+    return found
 
 
 def keeps_comments(before: bytes, after: bytes) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from urllib.parse import unquote_to_bytes
 
-from mdl_ls.model.mdx_comments import item_names
+from mdl_ls.model.mdx_comments import items_of
 from mdl_ls.syntax import Segment, Statement
 
 # Besides the quote: what editors drop, split lines on or offer to remove.
@@ -12,6 +12,7 @@ _UNSAFE = '"\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff'
 _NEEDS_ESCAPES = re.compile(f"[{_UNSAFE}]")
 _ESCAPED = re.compile(f"[%{_UNSAFE}]")
 _ESCAPED_IN_LEGACY = re.compile(rb'[%"\x00-\x1f\x7f-\xff]')
+_PERCENT = re.compile(rb"%(?:[0-9A-Fa-f]{2})?")
 _LINE_BREAK = re.compile(rb"\r\n|\r|\n")
 
 
@@ -43,6 +44,12 @@ def stored(text: bytes, items: Container[str]) -> bytes:
     return unquote_to_bytes(text) if "escaped" in items else text
 
 
-def stored_size(segment: Segment, statement: Statement) -> int:
-    """How many bytes the string of a statement or heading takes in MDX."""
-    return len(stored(statement.args[0][1:-1], item_names(segment, statement)))
+def escaping_percents(text: bytes, kept_from: bytes = b"") -> bytes:
+    """Plain text as an `escaped` string must spell it. An escape that `kept_from` has too stays one."""
+    kept = set(_PERCENT.findall(kept_from)) - {b"%"}
+    return _PERCENT.sub(lambda match: match[0] if match[0] in kept else b"%25" + match[0][1:], text)
+
+
+def stored_string(segment: Segment, statement: Statement) -> bytes:
+    """The string of a statement or heading, as MDX holds it."""
+    return stored(statement.args[0][1:-1], items_of(segment, statement))

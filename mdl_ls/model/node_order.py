@@ -1,18 +1,23 @@
 """The ids of the nodes, how they depart from what the game wants, and the tables that have a row for each."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
 from mdl_ls.model import spaces
 from mdl_ls.model.counts import true_counts
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.model import derived, fact
+from mdl_ls.model.model import Model, derived, fact
 from mdl_ls.model.references import is_unset
+from mdl_ls.model.soundness import UNSOUND, is_sound
+from mdl_ls.model.unread import UnreadNodes, unread_nodes
 from mdl_ls.schema import NODE_KINDS, Space
 from mdl_ls.schema.geometry import BIND_POSE, PIVOT_POINTS
+from mdl_ls.syntax import Comment
 
 _RANKS = {kind: rank for rank, kind in enumerate(NODE_KINDS)}
 BONE_RANK = 0
+_QUOTED_NAME = re.compile(rb'[ \t]*+//[ \t]*+"([^"]*+)"[ \t]*+')
 
 
 class Nodes(NamedTuple):
@@ -45,14 +50,26 @@ def _ranks(node: Entity) -> int | None:
     return None if node.damaged and "ObjectId" not in node.items else _RANKS[node.kind]
 
 
-@derived(spaces.node_ids, _ranks, spaces.SIZES[Space.NODE], spaces.block_counts)
-def nodes(ids: tuple[int, ...], ranks: tuple[int, ...], size: int | None, counts: Counter[str]) -> Nodes | None:
-    """None while a fault in the text makes the ids uncertain, or a block that is never read may have one."""
-    if size is None or None in ranks or counts["SoundEmitter"]:
+@derived(spaces.node_ids, _ranks, spaces.SIZES[Space.NODE], unread_nodes)
+def nodes(ids: tuple[int, ...], ranks: tuple[int, ...], size: int | None, unread: UnreadNodes) -> Nodes | None:
+    """None while a fault in the text makes the ids uncertain, or a part that is never read has some."""
+    if size is None or None in ranks or unread is UnreadNodes.CERTAIN:
         return None
     shared = [id_ for id_, count in Counter(ids).items() if count > 1] if len(set(ids)) < size else []
     highest = max(ids, default=-1)
     return Nodes(ids, ranks, frozenset(shared), min(ids, default=0) < 0 or highest >= size, highest)
+
+
+def obstacle_to_renumbering(model: Model) -> str | None:
+    """Why nodes cannot be added, deleted or sorted."""
+    if model[unread_nodes] is UnreadNodes.CERTAIN:
+        return "the model has sound emitters, which are nodes whose ids cannot be read or changed"
+    found = model[nodes]
+    if found is None or not model[is_sound]:
+        return UNSOUND
+    if not found.is_regular:
+        return "the nodes' ids must first run from 0 with no gap and no repeat; use the fix of that finding"
+    return None
 
 
 @fact(*NODE_KINDS)
@@ -72,6 +89,22 @@ def children_of(ids: tuple[int, ...], parent_ids: tuple[int | None, ...]) -> dic
 @fact(*NODE_KINDS)
 def names(node: Entity) -> bytes | None:
     return node.name
+
+
+def comment_on_parent(node: Entity) -> tuple[Comment, re.Match[bytes]] | None:
+    if node.notes and not node.broken and (line := node.statement("Parent")):
+        children = node.block.children
+        for after in children[children.index(line) + 1 :][:1]:
+            if type(after) is Comment and (match := _QUOTED_NAME.fullmatch(after.text)):
+                return after, match
+    return None
+
+
+@fact(*NODE_KINDS)
+def names_after_parent(node: Entity) -> bytes | None:
+    """The name that tools repeat in a comment."""
+    found = comment_on_parent(node)
+    return found[1][1] if found else None
 
 
 def _row_count(table: Entity) -> int | None:

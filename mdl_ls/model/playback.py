@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mdl_ls.model import tables
+from mdl_ls.model import implied, tables
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.tables import Floats, Keys
 from mdl_ls.schema.types import QUATERNION
@@ -70,11 +70,11 @@ def _between(track: Entity, keys: Keys, before: tables.Positions, after: tables.
 def sample(track: Entity, moments: Moments) -> Floats:
     """One row for each moment.
 
-    Only the keys within its interval count, and without any the field has its default. From the last of them the value
-    runs on, round the end of the interval, to the first.
+    Only the keys within its interval count, and without any the value under the track shows. From the last of them the
+    value runs on, round the end of the interval, to the first.
     """
     keys, (times, starts, ends) = playable_keys(track), moments
-    default = np.atleast_1d(np.array(track.field.default or 0, np.float64))
+    default = np.array(implied.numbers_under(track))
     if not len(keys.times):
         return np.broadcast_to(default, (*times.shape, len(default)))
     first, last = np.searchsorted(keys.times, starts), np.searchsorted(keys.times, ends, "right") - 1

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mdl_ls.model import implied
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.playback import playable_keys
 from mdl_ls.model.tables import Floats
@@ -25,7 +26,8 @@ class Reach(NamedTuple):
 
 def _range(entity: Entity, name: str) -> tuple[float, float]:
     """The lowest and highest of 0 and the field's values."""
-    track, fixed = entity.child(name), entity.number(name) or 0
+    track = entity.child(name)
+    fixed = implied.numbers_under(track)[0] if track else entity.number(name) or 0
     values = np.append(playable_keys(track).values if track else [], [0, fixed if math.isfinite(fixed) else 0])
     return float(values.min()), float(values.max())
 

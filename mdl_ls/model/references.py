@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mdl_ls.model import row_text, tables
+from mdl_ls.model import implied, row_text, tables
 from mdl_ls.model.entities import Entity, integer_of
-from mdl_ls.schema import KINDS, Field, Kind, Space
+from mdl_ls.schema import KINDS, TRACK, Field, Kind, Space
 from mdl_ls.schema.types import INTS, SKIN
 from mdl_ls.syntax import Rows, Span, Statement, Token
 
@@ -25,10 +25,16 @@ class References(NamedTuple):
     """The block, table or track that holds the leaf."""
     field: Field
     leaf: Statement | Rows
+    """For a reference that is implied, the heading of the block that leaves it out or of the track that it is under."""
     indices: Sequence[int] | Indices
     """A word such as `None` gives -1."""
     places: Sequence[int] | Indices
     """For each index, which of the leaf's numbers or arguments it is."""
+
+    @property
+    def is_implied(self) -> bool:
+        """It then has no place, token or span."""
+        return self.leaf is self.entity.head
 
     def tokens(self) -> list[Token]:
         every = self.leaf.arg_tokens() if isinstance(self.leaf, Statement) else row_text.number_tokens(self.leaf)
@@ -57,15 +63,21 @@ def as_indices(numbers: tables.Floats) -> Indices:
     return np.nan_to_num(numbers, nan=-(2.0**62)).clip(-(2.0**62), 2.0**62).astype(np.int64)
 
 
-def references_in(entity: Entity, space: Space) -> Iterator[References]:
-    """The references of an entity's own fields, including its tables and the keys of its tracks."""
-    for field in referring_fields(entity.kind, space):
+def references_in(entity: Entity, space: Space, with_rows: bool = True) -> Iterator[References]:
+    """The references of an entity's own fields, written or implied, with its tables and the keys of its tracks."""
+    fields = referring_fields(entity.kind, space)
+    for field in fields:
         for item in entity.all(field.name):
             if isinstance(item, Statement):
                 indices = list(map(int, item.args)) if field.type is INTS else [integer_of(item, field)]
                 yield References(entity, field, item, indices, range(len(indices)))
-            else:
+                continue
+            if item.kind is TRACK and implied.fixed_twin(item) is None:
+                yield References(item, field, item.head, [int(implied.under(item)[0])], ())
+            if with_rows:
                 yield from _in_rows(item)
+    if fields and fields[0].default == 0 and not any(field.name in entity.items for field in fields):
+        yield References(entity, fields[0], entity.head, [0], ())
 
 
 def references_under(entity: Entity, space: Space) -> Iterator[References]:
@@ -95,8 +107,3 @@ def _in_rows(table: Entity) -> Iterator[References]:
 def is_unset(index: int) -> bool:
     """Whether an index is -1, in its signed or its unsigned spelling."""
     return index in UNSET
-
-
-def slot_of(item: Statement | Entity | Rows) -> int:
-    """The number after `<=`, or 0 if there is none."""
-    return int(item.args[1]) if isinstance(item, Statement) and item.shape == "i<=i" else 0

@@ -1,6 +1,6 @@
 """A few words by which a modder can recognise a block. They are plain text, and may hold names from the model."""
 
-from mdl_ls.model import spaces, tables
+from mdl_ls.model import implied, spaces, tables
 from mdl_ls.model.counts import true_counts
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
@@ -41,7 +41,7 @@ def target_name(model: Model, space: Space, index: int | None, source: Entity | 
 def _texture_file(model: Model, owner: Entity) -> str:
     if owner.statement("TextureID") is None and owner.child("TextureID"):
         return "animated texture"
-    return target_name(model, Space.TEXTURE, owner.integer("TextureID")).replace("/", "\\").rpartition("\\")[2]
+    return target_name(model, Space.TEXTURE, implied.index(owner, "TextureID")).replace("/", "\\").rpartition("\\")[2]
 
 
 def _geoset_size(geoset: Entity) -> str:
@@ -71,7 +71,7 @@ def name(model: Model, target: Target) -> str:
     if kind is materials.TEXTURE_ANIM:
         return _joined([child.field.name for child in entity.children])
     if kind is geometry.GEOSET:
-        material = target_name(model, Space.MATERIAL, entity.integer("MaterialID") or 0)
+        material = target_name(model, Space.MATERIAL, implied.index(entity, "MaterialID"))
         return _joined([decode(entity.string("Name") or b""), material])
     if kind in (geometry.GEOSET_ANIM, geometry.GLIDER) and (index := entity.integer("GeosetId")) is not None:
         return _joined([f"geoset {index}", target_name(model, Space.GEOSET, index)])

@@ -22,9 +22,14 @@ class SequenceInfo(NamedTuple):
     interval: Interval | None
 
 
+def _signed(time: int) -> int:
+    """Tools that take times to have no sign write -400 as 4294966896."""
+    return time - 2**32 if 2**31 <= time < 2**32 else time
+
+
 def interval_of(sequence: Entity) -> Interval | None:
     statement = sequence.statement("Interval")
-    return (int(statement.args[0]), int(statement.args[1])) if statement else None
+    return (_signed(int(statement.args[0])), _signed(int(statement.args[1]))) if statement else None
 
 
 @fact(SEQUENCES)

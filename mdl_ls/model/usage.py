@@ -6,11 +6,10 @@ from typing import NamedTuple
 from mdl_ls.model import spaces
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import derived, fact
-from mdl_ls.model.references import is_unset, references_in
+from mdl_ls.model.references import is_unset, references_in, referring_fields
 from mdl_ls.model.soundness import is_sound
-from mdl_ls.schema import FILE, KINDS, Kind, Space
+from mdl_ls.schema import FILE, KINDS, TRACK, Space
 from mdl_ls.schema.materials import MATERIALS, TEXTURE_ANIMS
-from mdl_ls.syntax import Statement
 
 RESOURCES = (Space.MATERIAL, Space.TEXTURE_ANIM, Space.TEXTURE, Space.GLOBAL_SEQUENCE)
 """Each can use only those after it."""
@@ -19,37 +18,26 @@ Use = tuple[Space, int]
 Uses = frozenset[Use]
 
 
-def _references(kind: Kind) -> list[tuple[str, Space]]:
-    return [(field.name, field.ref) for field in kind.members if field.ref and field.ref in RESOURCES]
+_SPACES_USED = {kind: [space for space in RESOURCES if referring_fields(kind, space)] for kind in KINDS}
 
 
-_REFERENCES = {kind: _references(kind) for kind in KINDS}
-# Writers leave out a line whose value is 0, so what lacks one of these may mean the first member.
-_IMPLIED = ("MaterialID", "TextureID")
-
-
-def _uses(block: Entity) -> Uses:
+def uses_in(block: Entity) -> Uses:
+    """The resources that a block refers to."""
     found: list[Use] = []
     for entity in block.walk():
-        for name, space in _REFERENCES[entity.kind]:
-            item = entity.items.get(name)
-            if item is None:
-                if name in _IMPLIED:
-                    found.append((space, 0))
-            elif type(item) is Statement and name not in entity.repeats:
-                found.append((space, int(item.args[0])))
-            else:
+        if entity.kind is not TRACK or "GlobalSeqId" in entity.items:  # Spares thousands of tracks a closer look.
+            for space in _SPACES_USED[entity.kind]:
                 found += [(space, int(index)) for refs in references_in(entity, space) for index in set(refs.indices)]
     return frozenset(found)
 
 
 def _uses_of_each(block: Entity) -> tuple[Uses, ...]:
-    return tuple(map(_uses, block.children))
+    return tuple(map(uses_in, block.children))
 
 
 _by_materials = fact(MATERIALS)(_uses_of_each)
 _by_texture_anims = fact(TEXTURE_ANIMS)(_uses_of_each)
-_by_others = fact(*(f.kind for f in FILE.members if f.kind and f.kind not in (MATERIALS, TEXTURE_ANIMS)))(_uses)
+_by_others = fact(*(f.kind for f in FILE.members if f.kind and f.kind not in (MATERIALS, TEXTURE_ANIMS)))(uses_in)
 
 
 class Unused(NamedTuple):

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdl_ls.model import row_text, spaces, tables, timeline
-from mdl_ls.model.entities import Entity, integer_of
+from mdl_ls.model import implied, row_text, spaces, tables, timeline
+from mdl_ls.model.entities import Entity
 from mdl_ls.model.links import PER_NODE, TIMED, Member
 from mdl_ls.model.model import Model
-from mdl_ls.model.references import referring_fields
+from mdl_ls.model.references import references_in
 from mdl_ls.schema import Space, geometry
-from mdl_ls.schema.types import INTS, SKIN
+from mdl_ls.schema.types import SKIN
 from mdl_ls.syntax import Rows, Span, Statement
 
 
@@ -52,13 +52,11 @@ class Uses(NamedTuple):
 
 
 def _in_statements(entity: Entity, space: Space, number: int) -> Iterator[Uses]:
-    for field in referring_fields(entity.kind, space):
-        for item in entity.all(field.name):
-            if isinstance(item, Statement):
-                numbers = map(int, item.args) if field.type is INTS else [integer_of(item, field)]
-                yield Uses(entity, item, [place for place, written in enumerate(numbers) if written == number])
-        if field.default == number and field.name not in entity.items:  # A line left out means 0.
-            yield Uses(entity, entity.head, None)
+    for found in references_in(entity, space, with_rows=False):
+        if not found.is_implied:
+            yield Uses(entity, found.leaf, [place for place, written in enumerate(found.indices) if written == number])
+        elif number in found.indices:
+            yield Uses(found.entity, found.leaf, None)
 
 
 def _weighted(table: Entity, chunks: range, bone: int) -> Iterator[Uses]:
@@ -120,7 +118,7 @@ def _of_entity(model: Model, entity: Entity, member: Member, start: int, end: in
 
 def _searched(model: Model, member: Member, start: int, end: int) -> list[Entity]:
     if member.geoset and member.space is Space.UV_SET:
-        material = spaces.resolve(model, Space.MATERIAL, member.geoset.integer("MaterialID") or 0)
+        material = spaces.resolve(model, Space.MATERIAL, implied.index(member.geoset, "MaterialID"))
         return [material.owner] if material else []
     if member.geoset:
         return [member.geoset]

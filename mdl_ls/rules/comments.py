@@ -9,7 +9,7 @@ from mdl_ls.model import Entity, Model, Note, Oddity
 from mdl_ls.rules.base import Fix, Report, Rule, checks_notes, checks_segments, replacing
 from mdl_ls.schema import Form
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import Blank, Leaf, Span, tokenize
+from mdl_ls.syntax import Blank, Comment, Leaf, Span, tokenize
 from mdl_ls.syntax.tokens import BYTE_ORDER_MARK
 from mdl_ls.wording import and_more
 
@@ -38,6 +38,7 @@ HAS_BYTE_ORDER_MARK = Rule(
     """,
 )
 
+_TOOL_NAME = re.compile(rb"mdl-ls:|(?:^/\*|//|[\r\n])[ \t]*+mdx:")
 _FOR_TOOLS = re.compile(rb"\s*//\s*(?:mdl-ls|mdx):")
 
 
@@ -46,7 +47,23 @@ def _as_line_comments(span: Span, model: Model) -> list[Edit]:
     for index in range(0, len(lines), 2):
         indent = lines[index][: len(lines[index]) - len(lines[index].lstrip())] if index else b""
         lines[index] = (indent + b"// " + lines[index].strip()).rstrip()
-    return [layout.rewrite(model, span, b"".join(lines))]
+    edits, text = [], b"".join(lines)
+    if remark := _line_comment_after(span):  # It may hold items for its line, so it comes first.
+        edits.append(Edit(remark, b""))
+        text = layout.text_of(remark).strip() + layout.newline_in(model.tree) + layout.indent_at(span) + text
+        if remark.start == span.end:
+            return [Edit(span.to(remark), text)]
+    return [*edits, layout.rewrite(model, span, text)]
+
+
+def _line_comment_after(span: Span) -> Span | None:
+    """The `//` comment that ends the line of a block comment, with only other comments between them."""
+    segment, end = span.segment, span.end
+    while end < segment.size and type(leaf := segment.leaf_at(end)) is Comment and not leaf.starts_line:
+        if leaf.text.lstrip().startswith(b"//"):
+            return Span(segment, end, end + len(leaf.text))
+        end += len(leaf.text)
+    return None
 
 
 @checks_notes(Oddity.COMMENT, Oddity.IRREGULAR)
@@ -55,7 +72,9 @@ def block_comments(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
         for token in tokenize(leaf.text) if b"/*" in leaf.text else ():
             if token.kind == "comment" and token.text.startswith(b"/*"):
                 span = entity.segment.span(leaf, token)
-                fix = Fix("Write it with `//`", partial(_as_line_comments, span), safe=True)
+                # After `//`, such words would be obeyed.
+                is_safe = not _TOOL_NAME.search(token.text)
+                fix = Fix("Write it with `//`", partial(_as_line_comments, span), is_safe)
                 yield BLOCK_COMMENT.at(span._replace(end=span.start + 2), "most tools cannot read `/* */`", fix)
 
 

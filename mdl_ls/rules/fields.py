@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, layout
-from mdl_ls.model import Entity, Model, Note, Oddity, fact, spaces, timeline
-from mdl_ls.model.references import slot_of
+from mdl_ls.model import Entity, Model, Note, Oddity, fact, implied, spaces, timeline
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model, checks_notes, replacing
 from mdl_ls.rules.placing import pointing_at, removing
@@ -73,8 +72,7 @@ def statics(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
                 to_track = Fix(
                     "Make it a track with a key in each sequence", partial(_as_track, entity, statement, field)
                 )
-                is_default = statement.args == [b"1"] and field.default == 1
-                fixes.insert(is_default, to_track)
+                fixes.insert(1 if implied.is_default(statement, field) else 0, to_track)
             is_tolerated = statement.static and field.name == "Visibility"
             message = f"`{field.name}` cannot have a fixed value; it must be a track"
             yield STATIC_MISUSE.at(name, message, *fixes, severity=Severity.WARNING if is_tolerated else None)
@@ -108,9 +106,9 @@ def _repeated(entity: Entity, name: str, items: list[Statement | Entity]) -> Rep
 def repeated_fields(entities: list[Entity]) -> Iterator[Report]:
     for entity in [entity for entity in entities if entity.repeats]:
         for name in entity.repeats:
-            by_slot: dict[int, list[Statement | Entity]] = {}
+            by_slot: dict[int | None, list[Statement | Entity]] = {}
             for item in () if entity.kind.fields[name].repeats else entity.all(name):
-                by_slot.setdefault(slot_of(item), []).append(item)
+                by_slot.setdefault(implied.slot_of(entity.kind.fields[name], item), []).append(item)
             yield from (_repeated(entity, name, items) for items in by_slot.values() if len(items) > 1)
 
 

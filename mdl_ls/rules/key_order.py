@@ -40,7 +40,7 @@ NEGATIVE_KEY = Rule(
     Severity.INFO,
     """A key's time is below zero.
 
-    No sequence can play it. Blizzard's own models have such keys, so this is off by default.
+    Only a sequence that starts before 0 can play it. Blizzard's own models have such keys, so this is off by default.
     """,
     by_default=False,
 )

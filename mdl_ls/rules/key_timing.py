@@ -86,7 +86,10 @@ class Timing:
 
 def outside(timing: Timing) -> Iterator[Report]:
     table = timing.table
-    for found in table.by_track(timing.usable & ~timing.played & (table.times != 0)):
+    unplayed = timing.usable & ~timing.played & (table.times != 0)
+    if not timing.hive:  # Where all keys lie past the end of a global sequence, the first holds as a constant.
+        unplayed[table.starts[table.times[table.starts] > timing.laps]] = False
+    for found in table.by_track(unplayed):
         track, count = found.track, len(found.keys)
         if track.row_count == 1:
             continue

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mdl_ls.model import Entity, Note, Oddity
-from mdl_ls.model.mdx_comments import items_in
+from mdl_ls.model.mdx_comments import items_of
 from mdl_ls.model.spaces import nearest
 from mdl_ls.rules.base import Report, Rule, checks_notes, replacing
 from mdl_ls.schema import FIELDS, FILE, KINDS, TRACK, Field
@@ -113,11 +113,10 @@ def unknown_words(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
 @checks_notes(Oddity.COMMENT)
 def stored_filter_modes(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     """MDX shows such a number as the first mode, with a comment that holds until the line is changed."""
-    for entity, (_, comment, _) in notes:
-        if entity.kind in (LAYER, PARTICLE_EMITTER2) and (value := dict(items_in(comment.text.lstrip())).get("value")):
-            line, children = entity.statement("FilterMode") or entity.statement("Blend"), entity.block.children
-            if line and line.args in ([], [b"None"]) and children[children.index(comment) - 1] is line:
-                yield UNKNOWN_FILTER_MODE.at(entity.name_span(line), f"the stored mode, {excerpt(value)}, is unknown")
+    for entity in dict.fromkeys([entity for entity, _ in notes if entity.kind in (LAYER, PARTICLE_EMITTER2)]):
+        line = entity.statement("FilterMode") or entity.statement("Blend")
+        if line and line.args in ([], [b"None"]) and (item := items_of(entity.segment, line).get("value")):
+            yield UNKNOWN_FILTER_MODE.at(entity.name_span(line), f"the stored mode, {excerpt(item.value)}, is unknown")
 
 
 def _unknown_word(span: Span, token: Token, field: Field) -> Report:

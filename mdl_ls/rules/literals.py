@@ -7,7 +7,7 @@ from functools import partial
 from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, Note, Oddity, tables
 from mdl_ls.model.indices import is_whole, outside_int32
-from mdl_ls.model.mdx_strings import stored_size
+from mdl_ls.model.mdx_strings import stored_string
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_notes
 from mdl_ls.schema import KINDS, Field, Form, Heading, Kind
 from mdl_ls.schema.emitters import POPCORN_EMITTER
@@ -117,7 +117,7 @@ _STRINGS = {kind: _string_fields(kind) for kind in KINDS if kind.heading is Head
 
 def _string_faults(entity: Entity, statement: Statement, limit: int) -> Iterator[Report]:
     text = statement.args[0][1:-1]
-    if (size := stored_size(entity.segment, statement)) > limit:
+    if (size := len(stored_string(entity.segment, statement))) > limit:
         message = f"this {'name' if limit == NAME_BYTES else 'text'} has {size:,} bytes; MDX has room for {limit}"
         yield STRING_TOO_LONG.at(entity.arg_span(statement), message)
     if not text.isascii():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, layout
-from mdl_ls.model import Entity, Model, derived, fact, spaces
+from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, replacing
 from mdl_ls.schema import Space
@@ -83,9 +83,13 @@ def _covers(layer: Entity, below: Entity) -> bool:
     return "TwoSided" in layer.items or "TwoSided" not in below.items  # Or the back is team colour on purpose.
 
 
+def _is_team_color(layer: Entity, team_colors: frozenset[int]) -> bool:
+    return not layer.damaged and not layer.child("TextureID") and implied.index(layer, "TextureID") in team_colors
+
+
 def _covered(material: Entity, team_colors: frozenset[int]) -> Report | None:
     layers = material.children
-    colored = [index for index, layer in enumerate(layers) if layer.integer("TextureID") in team_colors]
+    colored = [index for index, layer in enumerate(layers) if _is_team_color(layer, team_colors)]
     if not colored or any(map(_is_hd, (material, *layers))):
         return None
     below = layers[colored[-1]]

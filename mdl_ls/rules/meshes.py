@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, layout
-from mdl_ls.model import Entity, Model, derived, fact, indices, spaces, tables
+from mdl_ls.model import Entity, Model, derived, fact, implied, indices, spaces, tables
 from mdl_ls.model.bindings import skin_table
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.rules import given
@@ -80,8 +80,6 @@ GEOSET_EXTENT_COUNT = Rule(
     """,
 )
 
-_MOST_PADDED = 20_000
-"""More `Anim` blocks than this would swell a file too much to add unasked."""
 _MOST_UV_SETS = 16
 _MOST_CLASSIC_VERTICES = 7432
 _MOST_VERTICES = 2**16
@@ -209,7 +207,7 @@ def _hd_materials(materials: Entity) -> tuple[tuple[bool, bool], ...]:
 def _large(geoset: Entity) -> tuple[int, int] | None:
     """The number of vertices and the material, of a geoset that may have too many."""
     count = _vertex_count(geoset) or 0
-    return (count, geoset.integer("MaterialID") or 0) if count > _MOST_CLASSIC_VERTICES else None
+    return (count, implied.index(geoset, "MaterialID")) if count > _MOST_CLASSIC_VERTICES else None
 
 
 @checks_model(_large, _hd_materials, spaces.SIZES[Space.MATERIAL], given.HIVE)
@@ -265,11 +263,10 @@ def geoset_extents(model: Model, counts: tuple[int | None, ...], wanted: int | N
     for group in one_or_each(short, each=hive) + one_or_each(long, each=hive):
         count = counts[group[0]] or 0
         title = "Add the missing `Anim` blocks" if count < wanted else "Delete the last `Anim` blocks"
-        is_modest = len(group) * wanted <= _MOST_PADDED
         yield GEOSET_EXTENT_COUNT.at(
             model.blocks(GEOSET)[group[0]].name_span(),
             f"this geoset has {counted(count, '`Anim` block')} for {counted(wanted, 'sequence')}"
             + and_more(len(group) - 1, "geoset"),
             *pointing_at("this one differs too", (GEOSET,), group[1:]),
-            Fix(title, partial(_resized_extents, group, wanted), safe=count < wanted and is_modest),
+            Fix(title, partial(_resized_extents, group, wanted)),
         )

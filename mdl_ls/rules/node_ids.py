@@ -5,13 +5,15 @@ from functools import partial
 from itertools import pairwise
 
 from mdl_ls.edits import Edit, layout
-from mdl_ls.edits.node_order import close_gaps, intruders, separate_ids, sort_nodes
+from mdl_ls.edits.node_order import close_gaps, separate_ids, sort_nodes
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.model import Model, derived, node_order
 from mdl_ls.model.bindings import Binding, bindings
 from mdl_ls.model.node_order import BONE_RANK, NodeRows, Nodes
 from mdl_ls.model.references import is_unset
+from mdl_ls.model.shared_ids import Dispute, disputes
 from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.unread import UnreadNodes, unread_nodes
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.placing import field_span, pointing_at
@@ -21,24 +23,14 @@ from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span
 from mdl_ls.wording import and_more, counted
 
-DUPLICATE_OBJECT_ID = Rule(
-    "duplicate-object-id",
-    Severity.ERROR,
-    """Two nodes have the same `ObjectId`, as after pasting one.
-
-    They share one pivot, and nothing says which of them a `Parent` or a vertex means. HiveWE will not display such a
-    model, and mdx-m3-viewer does not notice. The fix gives the node an id and a pivot of its own. If the node came from
-    another model, move that pivot to where it should be.
-    """,
-)
 OBJECT_ID_GAP = Rule(
     "object-id-gap",
     Severity.ERROR,
     """The ids of the nodes do not run from 0 without a gap, as after deleting one.
 
     Blizzard's reader refuses the file, and HiveWE will not display it. The fix renumbers ids, parents, matrix groups,
-    skins, pivots and bind poses together. It is safe only where nothing still names a missing node and it is clear
-    which pivot belongs to which node.
+    skins, pivots and bind poses together. It is safe only where it drops no pivot, nothing still names a missing node,
+    and no node is commented out.
     """,
 )
 BONE_ID_AFTER_OTHER_NODE = Rule(
@@ -80,16 +72,14 @@ BIND_POSE_COUNT = Rule(
     """,
 )
 
-_MOST_DUPLICATES = 50
 
-
-@derived(node_order.nodes, node_order.parents, bindings)
+@derived(node_order.nodes, node_order.parents, bindings, unread_nodes)
 def _references_are_clear(
-    nodes: Nodes | None, parents: tuple[int | None, ...], geosets: tuple[Binding | None, ...]
+    nodes: Nodes | None, parents: tuple[int | None, ...], geosets: tuple[Binding | None, ...], unread: UnreadNodes
 ) -> bool:
     """A reference that names nothing now could name some node after renumbering."""
     named = set(parents).union(*[geoset.listed for geoset in geosets if geoset]) - set(nodes.ids if nodes else ())
-    is_certain = all(geoset and not geoset.ambiguous for geoset in geosets)
+    is_certain = unread is UnreadNodes.NONE and all(geoset and not geoset.ambiguous for geoset in geosets)
     return is_certain and all(id_ is None or is_unset(id_) for id_ in named)
 
 
@@ -109,25 +99,13 @@ def _id_span(model: Model, position: int) -> Span:
     return field_span(model.blocks(*NODE_KINDS)[position], "ObjectId")
 
 
-def _duplicates(model: Model, nodes: Nodes, sound: bool) -> Iterator[Report]:
-    found = list(intruders(nodes).items())
-    title = "Give this node its own id and pivot" if len(found) == 1 else "Give every node its own id and pivot"
-    for number, (position, keeper) in enumerate(found[:_MOST_DUPLICATES], start=1):
-        message = f"id {nodes.ids[position]} is taken by another node (`{NODE_KINDS[nodes.ranks[keeper]].name}`)"
-        yield DUPLICATE_OBJECT_ID.at(
-            _id_span(model, position),
-            message + and_more((len(found) - number) * (number == _MOST_DUPLICATES), "duplicate"),
-            *pointing_at("the other node with this id", NODE_KINDS, [keeper], "ObjectId"),
-            Fix(title, separate_ids, exclusive=True) if sound else None,
-        )
-
-
 def _gap_fixes(nodes: Nodes, rows: NodeRows, is_clear: bool) -> Iterator[Fix]:
     ids, count = sorted(nodes.ids), len(nodes.ids)
     by_id, by_node = partial(close_gaps, pivots_by_id=True), partial(close_gaps, pivots_by_id=False)
     is_clear = is_clear and ids[0] >= 0 and rows.poses in (None, (rows.pivots or 0) + rows.cameras)
     if rows.pivots is None or (rows.pivots > ids[-1] and ids[0] >= 0):
-        yield Fix("Close the gap", by_id, safe=is_clear, exclusive=True)
+        title = "Close the gap" if rows.pivots is None else "Close the gap, and drop the pivots of the missing ids"
+        yield Fix(title, by_id, safe=is_clear and rows.pivots is None, exclusive=True)
     elif rows.pivots == count and all(id_ == rank or id_ >= count for rank, id_ in enumerate(ids)):
         # No node that has a pivot gets another, and the rest take the spare ones.
         yield Fix("Close the gap", by_node, safe=is_clear and list(nodes.ids) == ids, exclusive=True)
@@ -169,10 +147,7 @@ def object_ids(
     sound: bool,
 ) -> Iterator[Report]:
     """Only the worst is reported, since each of these faults brings the milder ones with it."""
-    if nodes is None:
-        return
-    if nodes.shared:
-        yield from _duplicates(model, nodes, sound)
+    if nodes is None or nodes.shared:
         return
     if nodes.has_gap:
         yield _gap(model, nodes, list(_gap_fixes(nodes, rows, is_clear)) if sound and rows else [])
@@ -207,16 +182,19 @@ def _resized_pivots(model: Model, count: int) -> list[Edit]:
     return [*layout.set_counts(table, count), *rows]
 
 
-@checks_model(node_order.nodes, node_order.node_rows, is_sound, given.HIVE)
-def pivot_count(model: Model, nodes: Nodes | None, rows: NodeRows | None, sound: bool, hive: bool) -> Iterator[Report]:
+@checks_model(node_order.nodes, node_order.node_rows, disputes, is_sound, given.HIVE)
+def pivot_count(
+    model: Model, nodes: Nodes | None, rows: NodeRows | None, disputed: tuple[Dispute, ...], sound: bool, hive: bool
+) -> Iterator[Report]:
     if nodes is None or rows is None:
         return
     count, pivots = len(nodes.ids), rows.pivots or 0
     if pivots == count or (pivots > count and nodes.has_gap and not hive):
         return
     fix = None
-    if nodes.shared and sound and pivots < count:
-        steps = separate_ids, partial(_resized_pivots, count=count)
+    if disputed and all(dispute.is_settled for dispute in disputed) and sound and pivots < count:
+        leaving = [position for dispute in disputed for position in dispute.claimants[1:]]
+        steps = partial(separate_ids, leaving=leaving), partial(_resized_pivots, count=count)
         fix = Fix("Give every node its own id and pivot", lambda now: in_passes(now, *steps), exclusive=True)
     elif nodes.is_regular:
         title = f"Add {counted(count - pivots, 'pivot')} at the origin" if pivots < count else "Delete the spare pivots"

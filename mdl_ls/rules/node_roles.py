@@ -164,7 +164,7 @@ def attachment_ids(model: Model, ids: tuple[int | None, ...]) -> Iterator[Report
         field_span(model.blocks(ATTACHMENT)[repeats[0]], "AttachmentID"),
         f"an earlier attachment has `AttachmentID` {ids[repeats[0]]} too{and_more(len(repeats) - 1, 'repeat')}",
         *pointing_at("the earlier one", (ATTACHMENT,), [ids.index(ids[repeats[0]])], "AttachmentID"),
-        Fix("Give each attachment its own number", edits, safe=True),
+        Fix("Give each attachment its own number", edits),
     )
 
 

@@ -1,11 +1,10 @@
 """Parents that are missing or lead in a circle, and comments that name the wrong one."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from mdl_ls.edits import Edit, layout
-from mdl_ls.model import Entity, Model, fact, node_order, spaces
+from mdl_ls.model import Model, node_order, spaces
 from mdl_ls.model.node_order import Nodes
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
@@ -13,7 +12,7 @@ from mdl_ls.rules.placing import field_span, one_or_each, pointing_at
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.nodes import ATTACHMENT
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import Comment, Span, excerpt
+from mdl_ls.syntax import Span, excerpt
 from mdl_ls.wording import and_more, counted
 
 BAD_PARENT = Rule(
@@ -52,7 +51,6 @@ STALE_PARENT_COMMENT = Rule(
     """,
 )
 
-_QUOTED_NAME = re.compile(rb'[ \t]*+//[ \t]*+"([^"]*+)"[ \t]*+')
 
 Parents = tuple[int | None, ...]
 
@@ -128,24 +126,9 @@ def hierarchy(
             )
 
 
-def _comment_on_parent(node: Entity) -> tuple[Comment, re.Match[bytes]] | None:
-    if node.notes and not node.broken and (line := node.statement("Parent")):
-        children = node.block.children
-        for after in children[children.index(line) + 1 :][:1]:
-            if type(after) is Comment and (match := _QUOTED_NAME.fullmatch(after.text)):
-                return after, match
-    return None
-
-
-@fact(*NODE_KINDS)
-def _commented_names(node: Entity) -> bytes | None:
-    found = _comment_on_parent(node)
-    return found[1][1] if found else None
-
-
 def _comment_span(model: Model, position: int) -> Span:
     node = model.blocks(*NODE_KINDS)[position]
-    found = _comment_on_parent(node)
+    found = node_order.comment_on_parent(node)
     assert found
     start = node.segment.offset_of(found[0])
     return Span(node.segment, start + found[1].start(1), start + found[1].end(1))
@@ -155,7 +138,9 @@ def _corrected(stale: dict[int, bytes], model: Model) -> list[Edit]:
     return [Edit(_comment_span(model, position), name) for position, name in stale.items()]
 
 
-@checks_model(node_order.nodes, node_order.parents, spaces.node_positions, node_order.names, _commented_names)
+@checks_model(
+    node_order.nodes, node_order.parents, spaces.node_positions, node_order.names, node_order.names_after_parent
+)
 def parent_comments(
     model: Model,
     nodes: Nodes | None,

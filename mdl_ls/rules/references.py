@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, layout
-from mdl_ls.model import Entity, Model, derived, fact, spaces
+from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.model.entities import integer_of
 from mdl_ls.model.indices import is_whole
-from mdl_ls.model.references import References, is_unset, references_in, referring_fields, referring_kinds, slot_of
+from mdl_ls.model.references import References, is_unset, references_in, referring_fields, referring_kinds
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.rules.placing import deleting, field_span, pointing_at
@@ -139,9 +139,13 @@ def _dangling(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) 
     faults: dict[object, list[References]] = {}
     for found in references_in(entity, space):
         is_keyed = isinstance(found.leaf, Rows)
-        if is_keyed and not is_whole(found.entity):
+        if found.is_implied or (is_keyed and not is_whole(found.entity)):
             continue
-        if not is_keyed and slot_of(found.leaf) and is_unset(found.indices[0]):
+        if (
+            isinstance(found.leaf, Statement)
+            and implied.slot_of(found.field, found.leaf)
+            and is_unset(found.indices[0])
+        ):
             continue
         if any(_is_wrong(int(index), found.field, size) for index in set(found.indices)):
             faults.setdefault(found.entity if is_keyed else found.leaf, []).append(found)
@@ -233,7 +237,7 @@ def geosets_of_animations(
 
 
 def _coord_id(layer: Entity) -> int:
-    index = layer.integer("CoordId") or 0
+    index = implied.index(layer, "CoordId")
     return 0 if is_unset(index) or "SphereEnvMap" in layer.items else index
 
 
@@ -245,7 +249,7 @@ def _coord_ids(materials: Entity) -> tuple[tuple[int, ...], ...]:
 @fact(GEOSET)
 def _uv_sets(geoset: Entity) -> tuple[int, int]:
     """The geoset's material and its number of UV sets, which is 0 if that is not known."""
-    return geoset.integer("MaterialID") or 0, 0 if geoset.damaged or geoset.broken else len(geoset.all("TVertices"))
+    return implied.index(geoset, "MaterialID"), 0 if geoset.damaged or geoset.broken else len(geoset.all("TVertices"))
 
 
 @derived(_uv_sets)

@@ -5,6 +5,8 @@ from functools import partial
 
 from mdl_ls.edits.unused import merge, remove_unused
 from mdl_ls.model import Entity, Model, fact, spaces, timeline, usage
+from mdl_ls.model.mdx_comments import items_of
+from mdl_ls.model.mdx_strings import stored_string
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.usage import Unused
 from mdl_ls.rules import given
@@ -71,19 +73,20 @@ def unused_resources(
         )
 
 
+def _texture(bitmap: Entity) -> Hashable:
+    image = bitmap.statement("Image")
+    return (
+        stored_string(bitmap.segment, image).lower() if image else b"",
+        bitmap.integer("ReplaceableId") or 0,
+        "WrapWidth" in bitmap.items,
+        "WrapHeight" in bitmap.items,
+        tuple([item[:2] for item in items_of(bitmap.segment, bitmap.head).values()]) if bitmap.notes else (),
+    )
+
+
 @fact(TEXTURES)
 def _textures(block: Entity) -> tuple[Hashable, ...]:
-    return tuple(
-        [
-            (
-                (bitmap.string("Image") or b"").lower(),
-                bitmap.integer("ReplaceableId") or 0,
-                "WrapWidth" in bitmap.items,
-                "WrapHeight" in bitmap.items,
-            )
-            for bitmap in block.children
-        ]
-    )
+    return tuple(map(_texture, block.children))
 
 
 @fact(MATERIALS)

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits import layout, tracks
-from mdl_ls.edits.keys import default_text
+from mdl_ls.edits import keys, tracks
 from mdl_ls.edits.tracks import CURVED
 from mdl_ls.model import Entity, row_text, tables
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks
-from mdl_ls.schema import TRACK, Form
+from mdl_ls.schema import TRACK
 from mdl_ls.schema.nodes import ATTACHMENT
 from mdl_ls.severity import Severity
 from mdl_ls.wording import and_more
@@ -64,16 +63,10 @@ def _changing_to(track: Entity, word: str, title: str) -> Fix:
 
 
 def _empty(track: Entity) -> Report:
-    owner, field, fix = track.parent, track.field, None
-    safe = not tracks.has_comments(track)
-    if field.form is not Form.ANIMATED or owner.statement(field.name):
-        fix = Fix("Delete the track", lambda model: [layout.replace(model, owner, track, b"")], safe)
-        if layout.whole_span(owner, track).end == track.span().end:
-            fix = fix._replace(edits=lambda model: [layout.delete(model, owner, track)])
-    elif field.default is not None:
-        line = b"static %b %b," % (track.head.name.encode(), default_text(field))
-        fix = Fix(f"Write `{line.decode()}`", lambda model: [layout.replace(model, owner, track, line)], safe)
-    return EMPTY_TRACK.at(track.name_span(), f"this `{field.name}` track has no keys", fix)
+    line = keys.line_in_place_of(track)
+    title = f"Write `{line.decode()}`" if line else "Delete the track"
+    fix = Fix(title, partial(keys.delete_track, track=track), safe=not tracks.has_comments(track))
+    return EMPTY_TRACK.at(track.name_span(), f"this `{track.field.name}` track has no keys", fix)
 
 
 def _without_interpolation(track: Entity) -> Report:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, layout
-from mdl_ls.model import Entity, Model, derived, fact, spaces
+from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model, replacing
 from mdl_ls.rules.placing import field_span, pointing_at, removing
@@ -15,7 +15,7 @@ from mdl_ls.schema.header import MODEL, VERSION, VERSIONS
 from mdl_ls.schema.materials import LAYER
 from mdl_ls.schema.nodes import EVENT_TRACK
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import Span, Statement, to_float
+from mdl_ls.syntax import Span, Statement
 from mdl_ls.wording import listed
 
 UNKNOWN_VERSION = Rule(
@@ -83,10 +83,7 @@ def version_numbers(blocks: list[Entity], hive: bool) -> Iterator[Report]:
 def _holds_something(item: Statement | Entity, field: Field) -> bool:
     if isinstance(item, Entity):
         return bool(item.rows or item.items)
-    if not item.args or item.shape == "s":
-        return item.args != [b'""']
-    values = tuple(map(to_float, item.args))
-    return not field.counts and values != (field.default if isinstance(field.default, tuple) else (field.default,))
+    return not field.counts and not implied.is_default(item, field)
 
 
 def _newer_items(block: Entity) -> Iterator[tuple[str, int, bool, Entity, Statement | Entity]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdl_ls.edits import tracks
-from mdl_ls.model import Entity, timeline
+from mdl_ls.model import Entity, implied, timeline
 from mdl_ls.model.key_table import KeyTable, Schedule, schedule_of
 from mdl_ls.model.tables import Marks
 from mdl_ls.model.timeline import Interval, SequenceInfo
@@ -72,7 +72,7 @@ def _switch(entity: Entity) -> Entity | None:
     """The track by which the sequences show and hide this."""
     name = "Alpha" if entity.kind in (LAYER, GEOSET_ANIM) else "Visibility"
     track = entity.child(name)
-    if track is None or track.damaged or entity.damaged or entity.statement(name):
+    if track is None or track.damaged or entity.damaged:
         return None
     return track if track.rows and timeline.global_sequence_of(track) is None else None
 
@@ -120,9 +120,12 @@ def visibility(
     switches = [track for track in switches if track.row_count * 2 > len(sequences)]
     showings, hidden_tracks = _showings(switches, schedule_of(intervals)) if switches else [], set[Entity]()
     for track, showing in zip(switches, showings, strict=True):
-        if showing and showing.hidden.all():
+        if showing is None:
+            continue
+        shows_without_keys = implied.numbers_under(track)[0] > 0
+        if showing.hidden[showing.keyed].all() and (showing.keyed.all() or not shows_without_keys):
             hidden_tracks.add(track)
-        elif showing and (report := _gap(track, showing, sequences)):
+        elif shows_without_keys and (report := _gap(track, showing, sequences)):
             yield report
     for entity in entities:
         faded = entity.children if entity.kind is MATERIAL else [entity] if entity.kind is GEOSET_ANIM else []

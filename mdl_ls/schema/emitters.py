@@ -88,7 +88,7 @@ PARTICLE_EMITTER2 = node(
     _cells("DecayUVAnim", "square", "after"),
     _cells("TailUVAnim", "streak", "before"),
     _cells("TailDecayUVAnim", "streak", "after"),
-    plain("TextureID", INT, "The texture that the particles show.", None, ref=Space.TEXTURE, required=True),
+    plain("TextureID", INT, "The texture that the particles show.", ref=Space.TEXTURE, required=True),
     REPLACEABLE_ID,
     PRIORITY_PLANE,
 )

@@ -85,7 +85,6 @@ LAYER = Kind(
             INT,
             b"KMTF",
             "The texture to draw. From version 1100, `<= n` after it names an HD slot, and it repeats for each.",
-            None,
             ref=Space.TEXTURE,
             slot=0,
             required=True,

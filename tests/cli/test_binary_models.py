@@ -67,7 +67,9 @@ def test_fix_writes_only_what_was_fixed_and_loses_nothing(run, write):
     assert untidy.read_bytes() == MDX + chunk(b"PREM") + private
 
     sound = re.sub(r'Bone "(.*)" \{', r'Bone "%BB%F0" { // mdx: escaped set=0x80000000', CLEAN)
-    path = write("a.mdx", mdl_to_mdx(sound.replace("ObjectId 1", "ObjectId 5").encode()) + private)
+    path = write(
+        "a.mdx", mdl_to_mdx(sound.replace("ObjectId 1,", "ObjectId 1, Scaling { Linear, }").encode()) + private
+    )
     assert "Fixed 1." in run("check", "a.mdx", "--fix").stderr
     assert path.read_bytes() == mdl_to_mdx(sound.encode()) + private
 

@@ -108,8 +108,12 @@ class _Writer:
         )
 
 
+def tangled_text(seed):
+    return _Writer(seed).model().encode()
+
+
 def tangled(seed):
-    data, layout = format_mdl(_Writer(seed).model().encode()), LAYOUTS[seed % len(LAYOUTS)]
+    data, layout = format_mdl(tangled_text(seed)), LAYOUTS[seed % len(LAYOUTS)]
     if layout == "windows":
         return data.replace(b"\t", b"  ").replace(b"\n", b"\r\n").rstrip()
     if layout == "one line":

@@ -1,6 +1,5 @@
-"""Each restructuring changes what it says and nothing else. MDL_THOROUGH=1 runs more seeds and the whole corpus."""
+"""Each restructuring changes what it says and nothing else. `make test-thorough` takes the whole corpus."""
 
-import os
 from collections import Counter
 from random import Random
 
@@ -18,16 +17,15 @@ from mdl_ls.model.playback import Moments, sample
 from mdl_ls.model.poses import patches
 from mdl_ls.schema import TRACK, Space
 from mdl_ls.syntax import rows
-from tests.corpus import corpus_files
+from tests.corpus import THOROUGH, corpus_files, seeds
 from tests.edits.meaning import Version
 from tests.edits.tangled import tangled
 
-THOROUGH = bool(os.environ.get("MDL_THOROUGH"))
 _SAMPLES = 401
 """More than a generated sequence has milliseconds."""
 _REAL = corpus_files("mdl")
 _SOURCES = [
-    *range(200 if THOROUGH else 8),
+    *seeds(8),
     *(_REAL if THOROUGH else [path for path in _REAL if 15_000 < path.stat().st_size < 250_000][::9]),
 ]
 

@@ -7,7 +7,7 @@ import mdl_ls
 from mdl_ls.model import Model, indices
 from mdl_ls.schema.geometry import GEOSET
 from tests import generated
-from tests.markup import CASES, CLEAN, TORCH, changed, check, reports_of
+from tests.markup import CASES, CLEAN, TORCH, changed, check
 
 HD = (CASES / "v1100-game-dialect.mdl").read_text()
 SKIN_ROW = "0, 0, 0, 0, 255, 0, 0, 0,"
@@ -107,10 +107,10 @@ def test_several_geoset_anims():
     check(text % 0)
 
 
-def test_geoset_extents_are_padded_safely_and_trimmed_on_request():
-    for count, safe in ((0, True), (1, True), (3, False)):
+def test_geoset_extents_are_padded_or_trimmed_on_request():
+    for count in (0, 1, 3):
         [report] = check(changed(CLEAN, ANIM * 2, ANIM * count, *MARKED), "geoset-extent-count", fixed=CLEAN)
-        assert report.fixes[0].safe is safe
+        assert not report.fixes[0].safe
     check(changed(CLEAN, ANIM, "", "800", "1000"), among=["geoset-extent-count"])
 
 
@@ -145,10 +145,3 @@ def test_skins_are_summed_across_the_cuts_between_chunks(seed, small_chunks):
 def test_a_bad_index_deep_in_a_long_list():
     data = generated.model(geosets=1, vertices=7000).replace(b" 6500, 6501, 6502,", b" 6500, 7000, 6502,")
     assert [f.message[:27] for f in mdl_ls.check(data) if f.severity == "error"] == ["this face names vertex 7000"]
-
-
-@pytest.mark.parametrize(("size", "is_safe"), [(10, True), (150, False)])
-def test_padding_that_would_swell_the_file_is_only_offered(size, is_safe):
-    text = "Version { FormatVersion 800, } Sequences { " + 'Anim "a" { } ' * size + "}" + " Geoset { }" * size
-    _, [report] = reports_of(text.encode(), select=("geoset-extent-count",))
-    assert report.fixes[0].safe is is_safe

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import mdl_ls
@@ -43,6 +45,27 @@ def test_a_mistyped_id_gets_its_own_number_back_and_nothing_else_is_reported():
     check(changed(TORCH, "ObjectId 1", "ObjectId «0»"), "duplicate-object-id", fixed=TORCH)
 
 
+def test_both_fixes_are_offered_by_name_where_the_text_cannot_tell_which_node_is_new():
+    text = skeleton(bone("a", 0), bone("b", "«1»"), helper("h", 1), helper("child", 2, " Parent 1,"), pivots=[5, 6, 7])
+    [report] = check(text, 'duplicate-object-id: id 1 is taken by Helper "h"', among=[])
+    titles = ['Give Bone "b" its own id and pivot', 'Give Helper "h" its own id and pivot']
+    assert [fix.title for fix in report.fixes] == titles
+
+
+@pytest.mark.parametrize("clue", [' Parent 1, // "h"\n', " Parent 1,"])
+def test_a_comment_or_a_node_that_would_be_its_own_parent_tells_which_is_new(clue):
+    new = bone("b", "«1»", "" if "//" in clue else clue)
+    text = skeleton(bone("a", 0), new, helper("h", 1), helper("child", 2, clue), pivots=[5, 6, 7])
+    [report] = check(text, "duplicate-object-id", among=[])
+    assert [fix.title for fix in report.fixes] == ['Give Bone "b" its own id and pivot']
+
+
+def test_settling_one_doubtful_id_leaves_the_other_shared():
+    text = skeleton(bone("a", 0), bone("b", "$00"), helper("g", 1), helper("h", 1), pivots=[5, 6])
+    after = after_action(text, 'Give Bone "b"')
+    assert re.findall(r'"(\w)" \{ ObjectId (\d)', after) == [("a", "0"), ("b", "1"), ("g", "2"), ("h", "2")]
+
+
 def test_a_new_id_keeps_the_bind_pose_of_the_camera_last():
     def poses(*xs):
         return "BindPose { Matrices { " + " ".join("{ " + f"{x}, " * 11 + "0 }," for x in xs) + " } }"
@@ -55,13 +78,13 @@ def test_a_new_id_keeps_the_bind_pose_of_the_camera_last():
 @pytest.mark.parametrize(
     ("ids", "pivots", "kept", "safe"),
     [
-        ((0, "«2»", 3), [5, 6, 7, 8], [5, 7, 8], True),
+        ((0, "«2»", 3), [5, 6, 7, 8], [5, 7, 8], False),
         ((0, 1, "«2147483647»"), [5, 6, 7], [5, 6, 7], True),
         ((0, "«2»", 3), [5, 7, 8], [5, 7, 8], False),
         (("«-1»", 0, 1), [5, 7, 8], [5, 7, 8], False),
     ],
 )
-def test_closing_a_gap_is_safe_where_the_pivots_have_one_reading(ids, pivots, kept, safe):
+def test_closing_a_gap_is_safe_where_every_pivot_stays_with_its_node(ids, pivots, kept, safe):
     def text(ids, pivots):
         return skeleton(*(bone(name, id_) for name, id_ in zip("abc", ids, strict=True)), pivots=pivots)
 

@@ -8,7 +8,9 @@ from itertools import groupby
 
 import pytest
 
+from mdl_ls import check
 from mdl_ls.api.analysis import Analysis
+from mdl_ls.api.binary_models import encode
 from mdl_ls.api.fixing import fix_all
 from mdl_ls.edits import resolve
 from mdl_ls.errors import MdlError
@@ -21,6 +23,7 @@ from tests.corpus import each_file
 from tests.edits.tangled import tangled
 from tests.markup import TORCH, reports_of
 from tests.mutations import mutated
+from tests.shown import difference, shown
 
 POSITIONAL = [space for space in spaces.HOMES if space is not Space.NODE]
 
@@ -55,6 +58,13 @@ def meaning(data):
     }
 
 
+def can_be_shown(data):
+    """A loop of parents has no pose."""
+    with suppress(MdlError):
+        return len(data) < 500_000 and encode(data) and not any(f.code == "parent-cycle" for f in check(data))
+    return False
+
+
 def fixed_soundly(data):
     fixed = fix_all(parse(data), Analysis()).data
     assert fix_all(parse(fixed), Analysis()).data == fixed
@@ -63,6 +73,8 @@ def fixed_soundly(data):
         assert before.pop("pivots") <= after.pop("pivots")  # A node that had none may get a spare one.
         assert not before.pop("comments") - after.pop("comments")
         assert after == before
+        if can_be_shown(data):
+            assert not difference(shown(data, 3), shown(fixed, 3))
     return fixed
 
 
@@ -75,8 +87,10 @@ def with_shuffled_ids(data, rng):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_models_with_shuffled_ids(seed):
-    fixed = fixed_soundly(with_shuffled_ids(tangled(seed), random.Random(seed)))
-    assert Model.of(fixed)[spaces.node_ids] == tuple(range(16))
+    data = with_shuffled_ids(tangled(seed), random.Random(seed))
+    ids = Model.of(data)[spaces.node_ids]
+    # Closing a gap would drop the pivots of the missing ids.
+    assert Model.of(fixed_soundly(data))[spaces.node_ids] == (ids if 17 in ids else tuple(range(16)))
 
 
 @pytest.mark.parametrize("seed", range(30))

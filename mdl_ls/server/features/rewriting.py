@@ -22,7 +22,7 @@ def track_rewrites(snapshot: Snapshot, start: int, _end: int) -> Iterator[Action
     field = entity.kind.fields.get(line.name)
     if entity.kind is TRACK and track_forms.is_readable(entity):
         yield from _on_track(snapshot, entity)
-    elif field and line in entity.all(field.name) and track_forms.can_be_animated(field, line):
+    elif field and line in entity.all(field.name) and track_forms.can_be_animated(entity, field, line):
         changes = editing(snapshot, partial(track_forms.animate, model, entity, field, line))
         disabled = None if any(model[timeline.intervals]) else track_forms.NO_SEQUENCES
         yield Action(f"Animate {field.name}, with a key in each sequence", KIND, changes, disabled)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits.node_order import is_sorted, obstacle_to_sorting, sort_nodes
+from mdl_ls.edits.node_order import is_sorted, sort_nodes
 from mdl_ls.edits.unused import remove_unused
 from mdl_ls.model import node_order, usage
 from mdl_ls.model.soundness import UNSOUND, is_sound
@@ -15,7 +15,9 @@ from mdl_ls.server.snapshot import Snapshot
 def sorting(snapshot: Snapshot, _start: int, _end: int) -> Iterator[Action]:
     model = snapshot.model
     nodes = model[node_order.nodes]
-    reason = obstacle_to_sorting(model) or ("the nodes are already in order" if nodes and is_sorted(nodes) else None)
+    reason = node_order.obstacle_to_renumbering(model) or (
+        "the nodes are already in order" if nodes and is_sorted(nodes) else None
+    )
     changes = editing(snapshot, partial(sort_nodes, model))
     yield Action("Sort the nodes and their ids", "source.sortNodes.mdl", changes, disabled=reason)
 

@@ -1,6 +1,6 @@
 """Comments that mean something: directives, what MDX keeps in them, and the banners that tools write."""
 
-from mdl_ls.model.mdx_comments import ITEMS, items_in
+from mdl_ls.model.mdx_comments import ITEMS, names_in
 from mdl_ls.rules import RULES
 from mdl_ls.rules.suppression import DIRECTIVE
 from mdl_ls.server.markdown import bullets, code
@@ -22,7 +22,7 @@ _UNKNOWN_ITEM = "This release does not know it, and will not save the model as M
 
 
 def _kept_for_mdx(comment: bytes) -> list[str]:
-    items = [f"{code(name)}: {ITEMS.get(name, _UNKNOWN_ITEM)}" for name, _ in items_in(comment)]
+    items = [f"{code(name)}: {ITEMS.get(name, _UNKNOWN_ITEM)}" for name in names_in(comment)]
     return [_KEPT, bullets(items)] if items else []
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from mdl_ls.model import Entity, Model, row_text, spaces
+from mdl_ls.model import Entity, Model, row_text, spaces, timeline
 from mdl_ls.model.entities import integer_of
 from mdl_ls.model.extents import EXTENT_KINDS, stored_extent
 from mdl_ls.model.references import is_unset
@@ -143,8 +143,8 @@ def explain(model: Model, entity: Entity, field: Field, statement: Statement, to
         index = next((n for n, group in enumerate(groups) if group.item in (statement, entity)), 0)
         names = [f"{int(id_)}: {node_name(model, id_)}" for id_ in numbers]
         return [f"**Matrix group {index}**\n{bullets(names)}"]
-    if field.name == "Interval":
-        length = numbers[1] - numbers[0]
+    if field.name == "Interval" and (interval := timeline.interval_of(entity)):
+        length = interval[1] - interval[0]
         return [f"Lasts {length:.0f} ms: {short(round(length * 0.03, 1))} frames at 30 a second."]
     if field.type is INT3 and field.name == "Alpha":
         return [", then ".join(f"{number / 255:.0%}" for number in numbers) + " opaque."]
