@@ -76,10 +76,14 @@ def test_a_command_without_its_one_argument_is_invalid(given):
     assert (error["code"], error["message"].startswith("mdl.retimeSequence")) == (-32602, True)
 
 
+# Under Wine, Python does not start if it inherits the file in which pytest captures standard error.
+_PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+
+
 @contextmanager
 def serving(process_id, command=SERVER.server_command, env=None):
     """An initialized server, whose standard input stays open."""
-    with subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(command, env=env, **_PIPES) as server:
         assert "result" in exchange(server, START | {"params": {"capabilities": {}, "processId": process_id}})
         yield server
 
@@ -96,7 +100,7 @@ def exchange(server, request):
 def assert_exits_with_its_editor(python, env=None):
     program = "import os; print(os.getpid(), flush=True); open(0).read()"
     with (
-        subprocess.Popen([*python, "-c", program], env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as editor,
+        subprocess.Popen([*python, "-c", program], env=env, **_PIPES) as editor,
         serving(int(editor.stdout.readline()), [*python, "-m", "mdl_ls", "serve"], env) as server,
     ):
         assert "result" in exchange(server, {"id": 2, "method": "workspace/symbol", "params": {"query": ""}})
