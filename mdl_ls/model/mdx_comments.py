@@ -72,7 +72,7 @@ def names_in(comment: bytes) -> list[str]:
 def holds_only_items(comment: bytes) -> bool:
     """Whether it is a `// mdx:` comment with no prose before, among or after its items."""
     words = comment.removeprefix(b"//").lstrip()
-    return words.startswith(b"mdx:") and len(words.removeprefix(b"mdx:").split()) == len(items_in(comment))
+    return words.startswith(b"mdx:") and len(words.removeprefix(b"mdx:").split()) == len(names_in(comment))
 
 
 class Item(NamedTuple):
