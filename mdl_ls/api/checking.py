@@ -15,8 +15,8 @@ from mdl_ls.api.positions import Positions
 from mdl_ls.api.selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, places, summaries
-from mdl_ls.model.mdx_comments import keeps_comments
+from mdl_ls.model import Entity, Model, describe, places
+from mdl_ls.model.mdx_text.mdx_comments import keeps_comments
 from mdl_ls.rules import Report
 from mdl_ls.rules.binary import DAMAGED_MDX
 from mdl_ls.severity import Severity
@@ -102,7 +102,7 @@ def _blocks_of(model: Model, reports: list[Report]) -> list[str | None]:
     def title(entity: Entity) -> str:
         if entity.name is not None:
             return f'{entity.field.name} "{excerpt(entity.name, 80)}"'
-        index = summaries.own_index(model, entity) if entity.field.defines else None
+        index = describe.own_index(model, entity) if entity.field.defines else None
         return entity.field.name if index is None else f"{entity.field.name} {index}"
 
     blocks = {root.segment: root.children[0] for root in model.roots if root.children}

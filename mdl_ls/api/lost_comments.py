@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mdl_ls.model.mdx_comments import holds_only_items
+from mdl_ls.model.mdx_text.mdx_comments import holds_only_items
 from mdl_ls.syntax import parse, tokenize
 
 _QUOTED_NAME = re.compile(rb'//[ \t]*+"[^"]*+"[ \t]*+')

@@ -9,10 +9,12 @@ from mdl_ls.edits import layout, templates
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, derived, fact, spaces, tables, timeline
-from mdl_ls.model.node_order import obstacle_to_renumbering
+from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.spaces import Target
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.views import timeline
+from mdl_ls.model.views.hierarchy import obstacle_to_renumbering
 from mdl_ls.schema import FILE, NODE_KINDS, TRACK, Field, Space, geometry, header, names, nodes
 
 _PAUSE = 1000
@@ -34,8 +36,8 @@ ADDABLE = (*LISTS, FILE.fields["GeosetAnim"], *(field for field in FILE.members 
 def _last_times(root: Entity) -> float:
     tracks = [each for each in root.walk() if each.kind in (TRACK, nodes.EVENT_TRACK) and each.rows]
     last = [track.rows[-1] for track in tracks if timeline.global_sequence_of(track) is None]
-    tables.decode_together(last)
-    times = [float(tables.numbers(rows)[-rows.shape.numbers]) for rows in last]
+    decoding.decode_together(last)
+    times = [float(decoding.numbers(rows)[-rows.shape.numbers]) for rows in last]
     return max([time for time in times if time < _LATEST], default=-1)
 
 
@@ -219,7 +221,7 @@ def _hiding_keys(model: Model) -> Iterator[Edit]:
         return
     for track in model.entities.get(TRACK, ()):
         if track.field.name in ("Alpha", "Visibility") and timeline.global_sequence_of(track) is None:
-            keys = tables.keys(track)
+            keys = decoding.keys(track)
             within = keys.values[(keys.times >= interval[0]) & (keys.times <= interval[1])]
             if len(within) and not within.any():
                 tangents = b"InTan 0,OutTan 0," * (track.choice("interpolation") in ("Hermite", "Bezier"))

@@ -12,8 +12,9 @@ from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.rows import Marks
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, tables
-from mdl_ls.model.references import as_indices
+from mdl_ls.model import Entity, Model
+from mdl_ls.model.refs.references import as_indices
+from mdl_ls.model.tables import decoding
 from mdl_ls.schema import Form, Space, geometry
 
 
@@ -27,13 +28,13 @@ class _Cut:
         else:
             assert listed
             groups = [index for index, bones in enumerate(group_bones(geoset)) if not ids.isdisjoint(bones)]
-            self.vertices = np.isin(tables.flat(listed), groups)
+            self.vertices = np.isin(decoding.flat(listed), groups)
         for table in _per_vertex(geoset):
-            if tables.length(table) != len(self.vertices):
+            if decoding.length(table) != len(self.vertices):
                 raise MdlError("its lists of vertices, normals, UVs and bindings differ in length")
         self.triangles: list[Marks] = []
         for table in faces.triangle_tables(block) if block and not self.vertices.all() else ():
-            corners = as_indices(tables.flat(table))
+            corners = as_indices(decoding.flat(table))
             if ((corners < 0) | (corners >= len(self.vertices))).any():
                 raise MdlError("a triangle names a vertex that is not there")
             self.triangles.append(self.vertices[corners].reshape(-1, 3).sum(axis=1) > 0)

@@ -11,9 +11,10 @@ from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.renumber import closing_up, lists_each_bone, renumber
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, spaces, timeline
-from mdl_ls.model.node_order import children_of
+from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.spaces import Target
+from mdl_ls.model.views import timeline
+from mdl_ls.model.views.hierarchy import children_of
 from mdl_ls.schema import FILE, Space, geometry, header, nodes
 from mdl_ls.syntax import Comment, Span
 

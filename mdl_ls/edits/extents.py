@@ -10,11 +10,11 @@ from mdl_ls.edits import layout
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
-from mdl_ls.model.bounds import boxes_of
-from mdl_ls.model.extents import EXTENT_FIELDS, Extent, stored_extent
+from mdl_ls.model.posing.played_boxes import boxes_of
 from mdl_ls.model.soundness import require_sound
 from mdl_ls.model.spaces import format_version
-from mdl_ls.model.tables import Floats
+from mdl_ls.model.tables.decoding import Floats
+from mdl_ls.model.views.extents import EXTENT_FIELDS, Extent, stored_extent
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL, SEQUENCES
 from mdl_ls.wording import short, vector

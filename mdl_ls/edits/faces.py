@@ -9,7 +9,8 @@ from mdl_ls.edits import layout
 from mdl_ls.edits.rows import Marks, marked_runs
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, row_text
+from mdl_ls.model import Entity, Model
+from mdl_ls.model.tables import row_text
 from mdl_ls.syntax import Block, Rows, Span
 from mdl_ls.syntax.tokens import NUMBERS, tokenize
 

@@ -7,8 +7,9 @@ import numpy as np
 from mdl_ls.edits import layout, mdx_items
 from mdl_ls.edits.rows import Marks, delete_rows
 from mdl_ls.edits.text import Edit
-from mdl_ls.model import Entity, Model, implied, row_text, tables
-from mdl_ls.model.timeline import Interval, global_sequence_of
+from mdl_ls.model import Entity, Model, implied
+from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.views.timeline import Interval, global_sequence_of
 from mdl_ls.schema import TRACK, Field, Form
 from mdl_ls.schema.nodes import EVENT_TRACK
 from mdl_ls.syntax import Rows
@@ -21,8 +22,8 @@ class Timeline:
         found = [*model.entities.get(TRACK, ()), *model.entities.get(EVENT_TRACK, ())]
         self.tracks = [track for track in found if track.rows and global_sequence_of(track) is None]
         runs = [rows for track in self.tracks for rows in track.rows]
-        tables.decode_together(runs)
-        self.times = np.concatenate([np.empty(0), *(tables.numbers(rows)[:: rows.shape.numbers] for rows in runs)])
+        decoding.decode_together(runs)
+        self.times = np.concatenate([np.empty(0), *(decoding.numbers(rows)[:: rows.shape.numbers] for rows in runs)])
         self._starts = np.cumsum([0, *(track.row_count for track in self.tracks)])
 
     def marked(self, marks: Marks) -> list[tuple[Entity, slice]]:
@@ -32,7 +33,7 @@ class Timeline:
         return [(self.tracks[index], slice(starts[index], starts[index + 1])) for index in indices]
 
 
-def within(times: tables.Floats, intervals: Iterable[Interval | None]) -> Marks:
+def within(times: decoding.Floats, intervals: Iterable[Interval | None]) -> Marks:
     """Which times lie in any of the intervals, ends included."""
     ends = np.array([ends for ends in intervals if ends and ends[0] <= ends[1]], np.float64).reshape(-1, 2)
     return np.searchsorted(np.sort(ends[:, 0]), times, "right") > np.searchsorted(np.sort(ends[:, 1]), times, "left")

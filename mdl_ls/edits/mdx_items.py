@@ -2,7 +2,8 @@
 
 from mdl_ls.edits import layout
 from mdl_ls.edits.text import Edit
-from mdl_ls.model import Model, mdx_comments
+from mdl_ls.model import Model
+from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.syntax import Leaf, Segment, Span
 
 

@@ -8,10 +8,11 @@ from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, node_order
-from mdl_ls.model.bindings import bindings
-from mdl_ls.model.node_order import Nodes
+from mdl_ls.model import Entity, Model
 from mdl_ls.model.soundness import UNSOUND, is_sound
+from mdl_ls.model.views import hierarchy
+from mdl_ls.model.views.hierarchy import Nodes
+from mdl_ls.model.views.skin import bindings
 from mdl_ls.schema import NODE_KINDS, Space
 from mdl_ls.schema.nodes import ATTACHMENT
 from mdl_ls.syntax import Comment, Span, tokenize
@@ -19,7 +20,7 @@ from mdl_ls.syntax.tokens import WHITESPACE
 
 
 def _nodes(model: Model) -> Nodes:
-    nodes = model[node_order.nodes]
+    nodes = model[hierarchy.nodes]
     if nodes is None or not model[is_sound]:
         raise MdlError(UNSOUND)
     return nodes
@@ -38,7 +39,7 @@ def _renumbered(model: Model, order: Sequence[int], meant: Sequence[int], rows: 
     new_ids = [numbers[old] for old in meant]
     mapping = {old: new for old, new in zip(meant, new_ids, strict=True) if old != new}
     # What names no node must go on doing so, instead of silently naming the node that takes its number.
-    named = set(model[node_order.parents]).union(*[geoset.listed for geoset in model[bindings] if geoset])
+    named = set(model[hierarchy.parents]).union(*[geoset.listed for geoset in model[bindings] if geoset])
     missing = [id_ for id_ in sorted(set(range(len(order))).difference(meant)) if id_ in named]
     mapping |= {id_: len(order) + rank for rank, id_ in enumerate(missing)}
     return renumber(model, Space.NODE, mapping, own_ids=new_ids, rows=[rows[position] for position in order])
@@ -49,10 +50,10 @@ def close_gaps(model: Model, pivots_by_id: bool) -> list[Edit]:
     ids, kinds = _nodes(model)[:2]
     by_id = sorted(range(len(ids)), key=ids.__getitem__)
     rank = {position: rank for rank, position in enumerate(by_id)}
-    order = sorted(by_id, key=lambda position: kinds[position] != node_order.BONE_RANK)
+    order = sorted(by_id, key=lambda position: kinds[position] != hierarchy.BONE_RANK)
     if not pivots_by_id:
         return _renumbered(model, order, ids, [rank[position] for position in range(len(ids))])
-    tables = model[node_order.node_rows]
+    tables = model[hierarchy.node_rows]
     count = (tables and (tables.pivots or tables.poses)) or 0
     rows = [id_ if 0 <= id_ < count else None for id_ in ids]
     return in_passes(
@@ -65,7 +66,7 @@ def separate_ids(model: Model, leaving: Collection[int]) -> list[Edit]:
 
     Each takes a pivot that no node has, or else a copy of the one that it shared.
     """
-    nodes, tables = _nodes(model), model[node_order.node_rows]
+    nodes, tables = _nodes(model), model[hierarchy.node_rows]
     taken = set(nodes.ids)
     spare = (row for row in range((tables and tables.pivots) or 0) if row not in taken)
     meant, rows = list(nodes.ids), list(nodes.ids)
@@ -80,7 +81,7 @@ def separate_ids(model: Model, leaving: Collection[int]) -> list[Edit]:
 
 
 def sort_nodes(model: Model) -> list[Edit]:
-    if obstacle := node_order.obstacle_to_renumbering(model):
+    if obstacle := hierarchy.obstacle_to_renumbering(model):
         raise MdlError(obstacle)
     nodes = _nodes(model)
     return in_passes(

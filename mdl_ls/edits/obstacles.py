@@ -4,13 +4,14 @@ from collections import Counter
 
 import numpy as np
 
-from mdl_ls.model import Entity, Model, spaces, summaries, tables
-from mdl_ls.model.bindings import skin_table
-from mdl_ls.model.model import derived, fact
-from mdl_ls.model.node_order import children_of, obstacle_to_renumbering
-from mdl_ls.model.references import as_indices
+from mdl_ls.model import Entity, Model, describe, spaces
+from mdl_ls.model.queries import derived, fact
+from mdl_ls.model.refs.references import as_indices
+from mdl_ls.model.refs.usage import RESOURCES, Uses, uses_in
 from mdl_ls.model.soundness import UNSOUND, is_sound
-from mdl_ls.model.usage import RESOURCES, Uses, uses_in
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.views.hierarchy import children_of, obstacle_to_renumbering
+from mdl_ls.model.views.skin import skin_table
 from mdl_ls.schema import FILE, Space, geometry, nodes
 from mdl_ls.syntax import Statement
 from mdl_ls.wording import counted, numbered, printable
@@ -22,7 +23,7 @@ def described(model: Model, entity: Entity) -> str:
     noun = space.value if space and space is not Space.NODE else entity.field.name
     if entity.name is not None:
         return f'{noun} "{printable(entity.label[:80])}"'
-    index = summaries.own_index(model, entity)
+    index = describe.own_index(model, entity)
     return noun if index is None else f"{noun} {index}"
 
 
@@ -63,14 +64,14 @@ def group_bones(geoset: Entity) -> list[list[int]]:
     return [list(map(int, line.args)) if line else [] for line in lines]
 
 
-def _tally(numbers: tables.Floats) -> dict[int, int]:
+def _tally(numbers: decoding.Floats) -> dict[int, int]:
     values, counts = np.unique(numbers, return_counts=True)
     return dict(zip(as_indices(values).tolist(), counts.tolist(), strict=True))
 
 
-def skin_of(geoset: Entity) -> tables.Floats | None:
+def skin_of(geoset: Entity) -> decoding.Floats | None:
     skin = skin_table(geoset)
-    return tables.values(skin) if skin else None
+    return decoding.values(skin) if skin else None
 
 
 @fact(geometry.GEOSET)
@@ -79,7 +80,7 @@ def bound_in(geoset: Entity) -> Counter[int]:
     if (skin := skin_of(geoset)) is not None:
         return Counter(_tally(skin[:, :4][skin[:, 4:] > 0]))
     groups, listed, by_group = group_bones(geoset), geoset.child("VertexGroup"), Counter[int]()
-    for group, count in _tally(tables.flat(listed)).items() if listed else ():
+    for group, count in _tally(decoding.flat(listed)).items() if listed else ():
         by_group.update(dict.fromkeys(groups[group] if 0 <= group < len(groups) else (), count))
     return by_group
 

@@ -7,10 +7,12 @@ from mdl_ls.edits import layout, mdx_items
 from mdl_ls.edits.name_comments import renamed_in_comments
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, mdx_strings, spaces, timeline
-from mdl_ls.model.mdx_comments import items_of
-from mdl_ls.model.references import references_under
+from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model.mdx_text import mdx_strings
+from mdl_ls.model.mdx_text.mdx_comments import items_of
+from mdl_ls.model.refs.references import references_under
 from mdl_ls.model.spaces import Target
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import Space, emitters, geometry
 from mdl_ls.schema.types import NAME_BYTES, PATH_BYTES
 from mdl_ls.syntax import Comment, Span, Statement

@@ -8,11 +8,12 @@ from mdl_ls.edits import layout, mdx_items
 from mdl_ls.edits.node_rows import rearrange_node_rows
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, spaces, tables
-from mdl_ls.model.bindings import skin_table
+from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.counts import matrix_lines
-from mdl_ls.model.references import References, references_in, references_under
+from mdl_ls.model.refs.references import References, references_in, references_under
 from mdl_ls.model.soundness import require_sound
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.views.skin import skin_table
 from mdl_ls.schema import NODE_KINDS, TRACK, Space, geometry
 from mdl_ls.schema.types import SKIN
 from mdl_ls.syntax import Statement
@@ -124,7 +125,7 @@ def _refuse_wide_skins(model: Model, mapping: Numbering) -> None:
     if past_a_byte and (model[spaces.format_version] or 800) < 1400:
         for geoset in model.blocks(geometry.GEOSET):
             if skin := geoset.child("SkinWeights"):
-                rows = tables.values(skin)
+                rows = decoding.values(skin)
                 if np.isin(rows[:, :4][rows[:, 4:] > 0], past_a_byte).any():
                     raise MdlError("a skinned bone would get an id above 255, which this version cannot store")
 

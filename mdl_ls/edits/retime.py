@@ -12,10 +12,11 @@ from mdl_ls.edits.keys import Timeline, within
 from mdl_ls.edits.obstacles import described
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, spaces, timeline
+from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.soundness import require_sound
-from mdl_ls.model.tables import Floats
-from mdl_ls.model.timeline import Interval
+from mdl_ls.model.tables.decoding import Floats
+from mdl_ls.model.views import timeline
+from mdl_ls.model.views.timeline import Interval
 from mdl_ls.schema import Space
 from mdl_ls.syntax import tokenize
 from mdl_ls.syntax.tokens import NUMBERS

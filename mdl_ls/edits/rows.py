@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from mdl_ls.edits import layout
 from mdl_ls.edits.text import Edit
-from mdl_ls.model import Entity, Model, row_text, tables
+from mdl_ls.model import Entity, Model
+from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.syntax import Rows, Span
 
 Marks = NDArray[np.bool_]
@@ -53,5 +54,5 @@ def renumbered(table: Entity | None, mapping: Mapping[int, int]) -> Iterator[Edi
     """Rewrites a table that holds nothing but indices."""
     for rows in table.rows if table else ():
         assert table
-        numbers = enumerate(tables.numbers(rows).tolist())
+        numbers = enumerate(decoding.numbers(rows).tolist())
         yield from with_numbers(table, rows, [(at, b"%d" % mapping[old]) for at, old in numbers if old in mapping])

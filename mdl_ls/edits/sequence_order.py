@@ -3,8 +3,9 @@
 from mdl_ls.edits import layout
 from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Model, spaces, timeline
+from mdl_ls.model import Model, spaces
 from mdl_ls.model.soundness import require_sound
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import Space
 from mdl_ls.schema.geometry import GEOSET
 

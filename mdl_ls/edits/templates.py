@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from mdl_ls.model import Entity
-from mdl_ls.model.timeline import Interval
+from mdl_ls.model.views.timeline import Interval
 from mdl_ls.schema import Field, Space, geometry, names
 
 ENTRIES = {

@@ -9,8 +9,10 @@ from mdl_ls.edits import keys, layout, rows, tracks
 from mdl_ls.edits.text import Edit
 from mdl_ls.edits.tracks import CURVED
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, implied, tables, timeline
-from mdl_ls.model.tables import Floats
+from mdl_ls.model import Entity, Model, implied
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables.decoding import Floats
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.common import INTERPOLATIONS
 from mdl_ls.schema.types import QUATERNION
@@ -92,7 +94,7 @@ def change_interpolation(model: Model, track: Entity, name: str) -> list[Edit]:
 @np.errstate(all="ignore")
 def _tangents(model: Model, track: Entity, old: str | None, new: str) -> Floats:
     """For each key, the tangent in and the tangent out."""
-    times, values, arriving, leaving = tables.keys(track)
+    times, values, arriving, leaving = decoding.keys(track)
     if old == "Bezier":
         arriving, leaving = 3 * (values - arriving), 3 * (leaving - values)
     elif old != "Hermite":

@@ -7,7 +7,8 @@ import numpy as np
 from mdl_ls.edits import layout
 from mdl_ls.edits.keys import spelled
 from mdl_ls.edits.text import Edit
-from mdl_ls.model import Entity, Model, Oddity, row_text, tables
+from mdl_ls.model import Entity, Model, Oddity
+from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.schema.types import QUATERNION
 from mdl_ls.syntax import Rows, Span, Statement, to_float, tokenize
 from mdl_ls.syntax.tokens import NUMBERS
@@ -32,7 +33,7 @@ def _flat_tangent(track: Entity, value: bytes) -> bytes:
 def insert_keys(model: Model, track: Entity, values: Mapping[int, bytes | None]) -> Iterator[Edit]:
     """Adds keys, by their times, to a track that is in order. None repeats the value of the next key."""
     spans, times = layout.row_spans(track), sorted(values)
-    for time, position in zip(times, tables.times(track).searchsorted(times).tolist(), strict=True):
+    for time, position in zip(times, decoding.times(track).searchsorted(times).tolist(), strict=True):
         value = values[time] or value_in(track, spans[position])
         text = b"%d: %b," % (time, value)
         if track.choice("interpolation") in CURVED:
@@ -43,7 +44,7 @@ def insert_keys(model: Model, track: Entity, values: Mapping[int, bytes | None])
 
 
 def sort_keys(model: Model, track: Entity) -> list[Edit]:
-    return layout.reorder(model, layout.row_spans(track), np.argsort(tables.times(track), kind="stable").tolist())
+    return layout.reorder(model, layout.row_spans(track), np.argsort(decoding.times(track), kind="stable").tolist())
 
 
 def change_values(track: Entity, keys: Iterable[int], change: Callable[[list[float]], list[float]]) -> Iterator[Edit]:

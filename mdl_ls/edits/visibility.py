@@ -11,9 +11,11 @@ from mdl_ls.edits.obstacles import bound_in, described
 from mdl_ls.edits.text import Edit
 from mdl_ls.edits.tracks import CURVED
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, implied, spaces, tables, timeline
+from mdl_ls.model import Entity, Model, implied, spaces
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.spaces import Target
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import Space, geometry, header, nodes
 from mdl_ls.syntax import Span, to_float
 
@@ -44,7 +46,7 @@ class Visibility:
         sharing = begun - np.searchsorted(np.sort(self._ends), self._starts) > 1
         self._sharing = dict(zip(self.intervals, sharing.tolist(), strict=True))
 
-    def _counts(self, times: tables.Floats) -> dict[int, int]:
+    def _counts(self, times: decoding.Floats) -> dict[int, int]:
         """How many of these times each sequence holds."""
         times = np.sort(times)
         counts = np.searchsorted(times, self._ends, "right") - np.searchsorted(times, self._starts)
@@ -52,7 +54,7 @@ class Visibility:
 
     def _hidden_by(self, owner: Entity) -> set[int]:
         if track := owner.child(self.name):
-            times, values = tables.keys(track)[:2]
+            times, values = decoding.keys(track)[:2]
             keyed, shown = self._counts(times), self._counts(times[values[:, 0] > 0])
             unkeyed = implied.numbers_under(track)[0]
             return {index for index in self.intervals if not (shown[index] if keyed[index] else unkeyed > 0)}
@@ -112,7 +114,7 @@ class Visibility:
                 yield layout.set_field(model, summary, "NumGeosetAnims", b"%d" % count)
 
     def _in_track(self, owner: Entity, track: Entity, wanted: dict[int, bool]) -> Iterator[Edit]:
-        times, interpolation = tables.times(track), track.choice("interpolation")
+        times, interpolation = decoding.times(track), track.choice("interpolation")
         keyed, hidden = self._counts(times), self._hidden_by(owner)
         changed = {index: show for index, show in wanted.items() if show == (index in hidden)}
         # What a sequence without keys shows is written out, unless the key would also fall in another sequence.
@@ -131,7 +133,7 @@ class Visibility:
 def _with_keys(model: Model, track: Entity, gone: rows.Marks, new: dict[int, bytes]) -> Iterator[Edit]:
     """Takes the marked keys out and puts the new ones in, each after the last earlier key that stays."""
     slots, kept = layout.row_spans(track), np.flatnonzero(~gone).tolist()
-    latest = np.fmax.accumulate(tables.times(track)[kept]).tolist()
+    latest = np.fmax.accumulate(decoding.times(track)[kept]).tolist()
     for position, group in groupby(sorted(new), lambda time: bisect_left(latest, time)):
         text = b"".join(keys.key_text(time, new[time], track.choice("interpolation")) for time in group)
         if slots:

@@ -11,8 +11,9 @@ from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Part, blocks_of
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.writer import TOO_LARGE_FOR_FLOAT, Writer, limits, out_of_range, word
-from mdl_ls.model import Entity, mdx_comments, mdx_strings
+from mdl_ls.model import Entity
 from mdl_ls.model.entities import integer_of
+from mdl_ls.model.mdx_text import mdx_comments, mdx_strings
 from mdl_ls.schema import Field, Kind
 from mdl_ls.schema.types import COLOR, NAME_BYTES
 from mdl_ls.syntax import Span, Statement, to_float

@@ -5,7 +5,7 @@ from urllib.parse import quote_from_bytes
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.framing import KNOWN, Frame, frames
 from mdl_ls.mdx.reader import Damage, Reader
-from mdl_ls.model import mdx_comments
+from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema import FILE, NODE_KINDS, Field
 from mdl_ls.schema.header import MODEL
 

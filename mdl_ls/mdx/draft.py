@@ -3,7 +3,7 @@
 from functools import cache
 
 from mdl_ls.mdx.reader import Reader
-from mdl_ls.model.mdx_comments import written
+from mdl_ls.model.mdx_text.mdx_comments import written
 from mdl_ls.schema import Field, Kind
 
 LAST = ""

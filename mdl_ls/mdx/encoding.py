@@ -10,7 +10,8 @@ from mdl_ls.mdx.layouts import CHUNKS, Chunk
 from mdl_ls.mdx.parts import Each
 from mdl_ls.mdx.special import Durations
 from mdl_ls.mdx.writer import Remark, Unstorable, Writer, word
-from mdl_ls.model import Entity, Model, Oddity, implied, mdx_comments
+from mdl_ls.model import Entity, Model, Oddity, implied
+from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.model.spaces import format_version, node_ids
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Form, Kind
 from mdl_ls.schema.geometry import BIND_POSE

@@ -5,7 +5,8 @@ from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Part
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.writer import Writer, word
-from mdl_ls.model import Entity, mdx_comments
+from mdl_ls.model import Entity
+from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema import Kind
 from mdl_ls.syntax import Statement
 

@@ -13,8 +13,9 @@ from mdl_ls.mdx.parts import Group, Part, blocks_of
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.rows import show_rows
 from mdl_ls.mdx.writer import Writer, limits, out_of_range, word
-from mdl_ls.model import Entity, mdx_comments
+from mdl_ls.model import Entity
 from mdl_ls.model.counts import matrix_lines
+from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema import Field, Kind
 from mdl_ls.schema.geometry import BIND_POSE, FACES, GEOSET, MATRICES
 from mdl_ls.syntax import Block, Rows, Statement, tokenize

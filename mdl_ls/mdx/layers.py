@@ -8,7 +8,8 @@ from mdl_ls.mdx.parts import Part
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.tracks import decode_track, encode_track
 from mdl_ls.mdx.writer import Writer, word
-from mdl_ls.model import Entity, mdx_comments
+from mdl_ls.model import Entity
+from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema.materials import LAYER, SHADERS
 from mdl_ls.syntax import Statement, excerpt
 from mdl_ls.wording import listed

@@ -6,7 +6,8 @@ from functools import cache
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.writer import Writer, word
-from mdl_ls.model import Entity, mdx_comments
+from mdl_ls.model import Entity
+from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema import Field
 
 

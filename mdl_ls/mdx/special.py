@@ -9,7 +9,8 @@ from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.rows import show_rows
 from mdl_ls.mdx.tracks import GLOBAL_SEQUENCE
 from mdl_ls.mdx.writer import Writer, word
-from mdl_ls.model import Entity, mdx_comments
+from mdl_ls.model import Entity
+from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema import Field
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2, SEGMENT_COLOR
 from mdl_ls.schema.geometry import GEOSET_ANIM

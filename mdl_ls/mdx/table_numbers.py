@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from mdl_ls.model import Entity, tables
+from mdl_ls.model import Entity
+from mdl_ls.model.tables import decoding
 from mdl_ls.schema import TRACK
 from mdl_ls.syntax import Rows
 from mdl_ls.syntax.rows import CHUNK_BYTES
@@ -14,7 +15,7 @@ from mdl_ls.syntax.rows import CHUNK_BYTES
 _PLAIN_LAST = re.compile(rb"[ \t\r\n]*+(?:0|[1-9]\d*+)")
 
 
-def _decoded(leaves: list[Rows]) -> Iterator[tables.Floats]:
+def _decoded(leaves: list[Rows]) -> Iterator[decoding.Floats]:
     batch: list[bytes] = []
     size = 0
     for rows in leaves:
@@ -24,18 +25,18 @@ def _decoded(leaves: list[Rows]) -> Iterator[tables.Floats]:
             batch.append(rows.text if rows.plain else rows.text + b",")
             size += len(rows.text)
         if batch and (not is_plain or size >= CHUNK_BYTES or rows is leaves[-1]):
-            yield tables.exact_numbers(Rows(b"".join(batch)))
+            yield decoding.exact_numbers(Rows(b"".join(batch)))
             batch, size = [], 0
         if not is_plain:
-            yield tables.exact_numbers(rows)
+            yield decoding.exact_numbers(rows)
 
 
-def misfits(numbers: tables.Floats, least: int, most: int) -> NDArray[np.intp]:
+def misfits(numbers: decoding.Floats, least: int, most: int) -> NDArray[np.intp]:
     """The indices of the numbers that are not whole ones within these bounds."""
     return np.flatnonzero(~((numbers >= least) & (numbers <= most) & (numbers == np.rint(numbers))))
 
 
-def wrapped(numbers: tables.Floats, dtype: str) -> NDArray[np.unsignedinteger]:
+def wrapped(numbers: decoding.Floats, dtype: str) -> NDArray[np.unsignedinteger]:
     """Whole numbers as stored, so that -1 and 4294967295 are the same."""
     with np.errstate(invalid="ignore"):
         return numbers.astype(np.int64).astype(dtype)
@@ -71,7 +72,7 @@ class TableNumbers:
         self.all_times_fit = not len(misfits(times, -(2**31), 2**32 - 1))
         self._stored.view("<u4")[places] = wrapped(times, "<u4")
 
-    def exact(self, table: Entity) -> tables.Floats:
+    def exact(self, table: Entity) -> decoding.Floats:
         return self._exact[self._ranges.get(table, slice(0))]
 
     def stored(self, table: Entity) -> NDArray[np.float32]:

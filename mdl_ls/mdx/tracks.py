@@ -11,7 +11,8 @@ from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.rows import show_keys
 from mdl_ls.mdx.table_numbers import misfits
 from mdl_ls.mdx.writer import Writer, limits, out_of_range, word
-from mdl_ls.model import Entity, row_text, tables
+from mdl_ls.model import Entity
+from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.common import GLOBAL_SEQ_ID
 from mdl_ls.syntax import RowShape
@@ -54,7 +55,7 @@ def encode_track(track: Entity, writer: Writer) -> bytes:
         if not writer.numbers.all_times_fit and len(
             wrong := misfits(writer.numbers.exact(track)[::stride], *limits(4))
         ):
-            writer.refuse(tables.row_span(track, int(wrong[0])), out_of_range("time", 4).replace("`time`", "times"))
+            writer.refuse(decoding.row_span(track, int(wrong[0])), out_of_range("time", 4).replace("`time`", "times"))
     return _HEADER.pack(field.tag, track.row_count, chosen[1]) + GLOBAL_SEQUENCE.encode(track, writer) + keys
 
 

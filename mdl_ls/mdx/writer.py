@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from mdl_ls.errors import MdlError
 from mdl_ls.mdx import floats
 from mdl_ls.mdx.table_numbers import TableNumbers, misfits, wrapped
-from mdl_ls.model import Entity, mdx_comments, row_text, tables
+from mdl_ls.model import Entity
+from mdl_ls.model.mdx_text import mdx_comments
+from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.syntax import Leaf, Span, Statement, Tree, excerpt
 
 T = TypeVar("T")
@@ -95,7 +97,7 @@ class Writer:
         numbers = self.numbers.exact(table)
         stored, (usual_least, most) = wrapped(numbers, f"<u{size}"), limits(size)
         if (stored != numbers).any() and len(wrong := misfits(numbers, least or usual_least, most)):
-            self.refuse(tables.number_span(table, int(wrong[0])), out_of_range(table.field.name, size))
+            self.refuse(decoding.number_span(table, int(wrong[0])), out_of_range(table.field.name, size))
         return stored
 
     def floats(self, table: Entity, stride: int = 0) -> bytes:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from mdl_ls.model import tables
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.spaces import entries
+from mdl_ls.model.tables import decoding
 from mdl_ls.schema import TRACK, Form
 from mdl_ls.schema.geometry import (
     BIND_MATRICES,
@@ -50,10 +50,10 @@ def true_counts(entity: Entity) -> tuple[Count, ...]:
     """What the block holds, in the order in which its heading counts it."""
     kind = entity.kind
     if entity.field.form is not Form.BLOCK:
-        return (Count(tables.length(entity), _ROW_NOUNS.get(kind, "row")),)
+        return (Count(decoding.length(entity), _ROW_NOUNS.get(kind, "row")),)
     if kind is FACES:
         lists = sum([child.row_count for child in entity.children])
-        return Count(lists, "index list"), Count(sum(map(tables.number_count, entity.children)), "index")
+        return Count(lists, "index list"), Count(sum(map(decoding.number_count, entity.children)), "index")
     if kind is GROUPS:
         lines = matrix_lines(entity)
         return Count(len(lines), "matrix group"), Count(sum([len(line.args) for line in lines]), "bone id")

@@ -6,8 +6,8 @@ A sequence in which a track has no keys shows the value under it. That is a `sta
 
 import re
 
-from mdl_ls.model import mdx_comments
 from mdl_ls.model.entities import Entity
+from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema import Field
 from mdl_ls.syntax import Statement, to_float
 from mdl_ls.syntax.tokens import FINITE, INTEGER, NON_FINITE

@@ -1,90 +1,17 @@
-"""One version of a model, and queries on it whose answers carry over to the next version."""
+"""One version of a model. It shares the entities and answers of the one before wherever an edit left them true."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import chain, compress, count
-from operator import attrgetter, is_, is_not
-from typing import Any, Generic, TypeVar
+from operator import attrgetter, is_not
+from typing import Any, TypeVar
 
 from mdl_ls.model.entities import Entity, read_segment
+from mdl_ls.model.queries import Answer, Given, Query
 from mdl_ls.schema import FILE, Kind
 from mdl_ls.syntax import Segment, Tree, parse
 
 T = TypeVar("T")
-
-
-class Query(Generic[T]):
-    """A value worked out from a model, as `model[query]`.
-
-    It holds no entity, span or array, and compares with `==`. While it stays equal from one version to the next it is
-    the very same object, which is how everything that depends on it knows that there is nothing to do.
-    """
-
-    def answer(self, model: "Model", before: "_Answer | None") -> "_Answer":
-        raise NotImplementedError
-
-
-_Answer = tuple[Any, list[Any]]
-"""A value, and the values that it was derived from."""
-
-
-class Fact(Query[tuple[T, ...]]):
-    """One value for each top-level block of some kinds, in the order of `model.blocks(*kinds)`."""
-
-    def __init__(self, kinds: tuple[Kind, ...], compute: Callable[[Entity], T]) -> None:
-        self.kinds = kinds
-        self._compute = compute
-
-    def of(self, entity: Entity) -> T:
-        return self._over([entity])[0]
-
-    def _over(self, entities: list[Entity]) -> list[T]:
-        compute = self._compute
-        return [
-            entity.memo[self] if self in entity.memo else entity.memo.setdefault(self, compute(entity))
-            for entity in entities
-        ]
-
-    def answer(self, model: "Model", before: _Answer | None) -> _Answer:
-        if before:
-            removed, added = model.replaced(self.kinds)
-            if not (removed or added) or self._over(removed) == self._over(added):
-                return before
-        return tuple(self._over(model.blocks(*self.kinds))), []
-
-
-class Derived(Query[T]):
-    def __init__(self, inputs: tuple[Query[Any], ...], compute: Callable[..., T]) -> None:
-        self._inputs = inputs
-        self._compute = compute
-
-    def answer(self, model: "Model", before: _Answer | None) -> _Answer:
-        inputs = [model[query] for query in self._inputs]
-        if before and all(map(is_, inputs, before[1])):
-            return before
-        value = self._compute(*inputs)
-        return (before[0] if before and before[0] == value else value), inputs
-
-
-class Given(Query[T]):
-    """A value that comes from outside the text, by way of `Model(given=...)`."""
-
-    def __init__(self, default: T) -> None:
-        self._default = default
-
-    def answer(self, model: "Model", before: _Answer | None) -> _Answer:
-        value = model.given.get(self, self._default)
-        return before if before and before[0] == value else (value, [])
-
-
-def fact(*kinds: Kind) -> Callable[[Callable[[Entity], T]], Fact[T]]:
-    """Makes a query of a function of one top-level block, broken or not. With the kind `FILE`, of one segment."""
-    return lambda compute: Fact(kinds, compute)
-
-
-def derived(*inputs: Query[Any]) -> Callable[[Callable[..., T]], Query[T]]:
-    """Makes a query of a function of other queries' values."""
-    return lambda compute: Derived(inputs, compute)
 
 
 class _Blocks(dict[tuple[Kind, ...], list[Entity]]):
@@ -120,8 +47,8 @@ class Model:
         """What stands in place of `removed`, since the previous version."""
         self.roots: list[Entity] = [*old_roots[:front], *self.added, *old_roots[len(old) - back :]]
         """One entity of the kind `FILE` for each segment."""
-        self._before: dict[Query[Any], _Answer] = previous._answers if previous else {}
-        self._answers: dict[Query[Any], _Answer] = {}
+        self._before: dict[Query[Any], Answer] = previous._answers if previous else {}
+        self._answers: dict[Query[Any], Answer] = {}
         self._blocks, self._removed, self._added = map(_Blocks, (self.roots, self.removed, self.added))
         self.memo: dict[object, Any] = {}
         """For results that hold entities, and so last for this version only."""

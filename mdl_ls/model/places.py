@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from mdl_ls.model import row_text
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
+from mdl_ls.model.tables import row_text
 from mdl_ls.schema import FILE, Field
 from mdl_ls.syntax import Block, Leaf, Node, Rows, Span, Statement, Token, tokenize
 

@@ -2,7 +2,8 @@
 
 from mdl_ls.errors import MdlError
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.model import Model, derived, fact
+from mdl_ls.model.model import Model
+from mdl_ls.model.queries import derived, fact
 from mdl_ls.schema import FILE
 
 UNSOUND = "part of the model cannot be read; mend its syntax errors, unknown words and misshapen values first"

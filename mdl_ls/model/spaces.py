@@ -6,7 +6,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from mdl_ls.model.entities import Entity, Oddity
-from mdl_ls.model.model import Model, Query, derived, fact
+from mdl_ls.model.model import Model
+from mdl_ls.model.queries import Query, derived, fact
 from mdl_ls.schema import FILE, NODE_KINDS, Field, Kind, Space
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import VERSION

@@ -3,9 +3,9 @@
 import re
 from enum import IntEnum
 
-from mdl_ls.model import mdx_comments
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.model import derived, fact
+from mdl_ls.model.mdx_text import mdx_comments
+from mdl_ls.model.queries import derived, fact
 from mdl_ls.schema import FILE
 from mdl_ls.syntax import Comment
 

@@ -5,12 +5,14 @@ from functools import partial
 
 from mdl_ls.edits import Edit
 from mdl_ls.edits.node_kinds import change_kind
-from mdl_ls.model import Entity, Model, derived, fact, indices, node_order, spaces, tables
-from mdl_ls.model.bindings import Binding, bindings, matrix_groups, skin_table
+from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.counts import matrix_lines
-from mdl_ls.model.node_order import BONE_RANK, Nodes
-from mdl_ls.model.references import is_unset
+from mdl_ls.model.refs.references import is_unset
 from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables import decoding, integers
+from mdl_ls.model.views import hierarchy
+from mdl_ls.model.views.hierarchy import BONE_RANK, Nodes
+from mdl_ls.model.views.skin import Binding, bindings, matrix_groups, skin_table
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.placing import deleting, field_span, one_or_each, pointing_at
@@ -68,7 +70,7 @@ SEVERAL_GEOSET_ANIMS = Rule(
 Bindings = tuple[Binding | None, ...]
 
 
-@derived(node_order.nodes, given.HIVE)
+@derived(hierarchy.nodes, given.HIVE)
 def _targets(nodes: Nodes | None, hive: bool) -> dict[int, int]:
     """The position of the node that each number binds to. The Hive checker counts nodes by kind, and ignores ids."""
     if nodes is None:
@@ -79,15 +81,15 @@ def _targets(nodes: Nodes | None, hive: bool) -> dict[int, int]:
 
 def _first_binding(geoset: Entity, ids: set[int]) -> tuple[Span, int]:
     if skin := skin_table(geoset):
-        place, id_ = indices.first_weighted(skin, ids)
-        return tables.number_span(skin, place), id_
+        place, id_ = integers.first_weighted(skin, ids)
+        return decoding.number_span(skin, place), id_
     groups = geoset.child("Groups")
     assert groups
     lines = zip(matrix_lines(groups), matrix_groups(geoset) or (), strict=True)
     return next((groups.arg_span(line, at), id_) for line, group in lines for at, id_ in enumerate(group) if id_ in ids)
 
 
-@checks_model(bindings, node_order.nodes, _targets, is_sound, given.HIVE)
+@checks_model(bindings, hierarchy.nodes, _targets, is_sound, given.HIVE)
 def bound_nodes(
     model: Model, geosets: Bindings, nodes: Nodes | None, targets: dict[int, int], sound: bool, hive: bool
 ) -> Iterator[Report]:
@@ -122,7 +124,7 @@ def bound_nodes(
             )
 
 
-@derived(bindings, node_order.nodes, _targets, spaces.SIZES[Space.GEOSET], given.HIVE)
+@derived(bindings, hierarchy.nodes, _targets, spaces.SIZES[Space.GEOSET], given.HIVE)
 def _idle_bones(
     geosets: Bindings, nodes: Nodes | None, targets: dict[int, int], size: int | None, hive: bool
 ) -> list[int]:

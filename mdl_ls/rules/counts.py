@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from mdl_ls.model import Entity, Model, spaces, tables
+from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.counts import matrix_lines, true_counts
+from mdl_ls.model.tables import decoding
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, replacing
 from mdl_ls.schema import FILE, KINDS, Form, Heading
@@ -47,7 +48,7 @@ def _is_countable(entity: Entity) -> bool:
         return False
     if entity.kind is GROUPS:  # `Groups 1 0 { Matrices { -1 }, }` is one exporter's way to write no group at all.
         return [line.args for line in matrix_lines(entity)] != [[b"-1"]]
-    return entity.kind is not SKIN_WEIGHTS or tables.number_count(entity) % 8 == 0
+    return entity.kind is not SKIN_WEIGHTS or decoding.number_count(entity) % 8 == 0
 
 
 def _corrected(span: Span, count: int) -> Fix:

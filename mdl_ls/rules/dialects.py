@@ -6,7 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from mdl_ls.edits import Edit
-from mdl_ls.model import Entity, Model, fact, row_text, tables
+from mdl_ls.model import Entity, Model, fact
+from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_model
 from mdl_ls.schema.geometry import GEOSET
@@ -89,7 +90,7 @@ def _spellings(block: Entity) -> Iterator[_Spelling]:
         return
     if block.kind is GEOSET:
         skin = block.child("SkinWeights")
-        if skin and not skin.damaged and tables.number_count(skin) % 8 == 0:
+        if skin and not skin.damaged and decoding.number_count(skin) % 8 == 0:
             for braced in sorted({bool(rows.shape.width) for rows in skin.rows}):
                 dialect, what = ("fan", "a skin row in braces") if braced else ("game", "a skin row without braces")
                 yield _Spelling(dialect, what, block, skin, partial(_skin_rows, skin, not braced))

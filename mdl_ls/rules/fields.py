@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, layout
-from mdl_ls.model import Entity, Model, Note, Oddity, fact, implied, spaces, timeline
+from mdl_ls.model import Entity, Model, Note, Oddity, fact, implied, spaces
+from mdl_ls.model.views import timeline
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model, checks_notes, replacing
 from mdl_ls.rules.placing import pointing_at, removing

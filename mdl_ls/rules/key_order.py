@@ -8,8 +8,8 @@ import numpy as np
 from mdl_ls.edits import tracks
 from mdl_ls.edits.keys import delete_keys
 from mdl_ls.model import Entity
-from mdl_ls.model.key_table import Found, KeyTable
-from mdl_ls.model.tables import Marks
+from mdl_ls.model.tables.decoding import Marks
+from mdl_ls.model.tables.key_table import Found, KeyTable
 from mdl_ls.rules.base import Fix, Report, Rule
 from mdl_ls.rules.literals import INTEGER_RANGE
 from mdl_ls.rules.shapes import VALUE_SHAPE

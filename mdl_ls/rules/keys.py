@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mdl_ls.model import Entity, timeline
-from mdl_ls.model.key_table import KeyTable, schedule_of
-from mdl_ls.model.timeline import Interval
+from mdl_ls.model import Entity
+from mdl_ls.model.tables.key_table import KeyTable, schedule_of
+from mdl_ls.model.views import timeline
+from mdl_ls.model.views.timeline import Interval
 from mdl_ls.rules import given, key_order, key_timing, values
 from mdl_ls.rules.base import Report, checks_blocks
 from mdl_ls.rules.tracks import as_hive_sees

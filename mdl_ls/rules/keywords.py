@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mdl_ls.model import Entity, Note, Oddity
-from mdl_ls.model.mdx_comments import items_of
+from mdl_ls.model.mdx_text.mdx_comments import items_of
 from mdl_ls.model.spaces import nearest
 from mdl_ls.rules.base import Report, Rule, checks_notes, replacing
 from mdl_ls.schema import FIELDS, FILE, KINDS, TRACK, Field

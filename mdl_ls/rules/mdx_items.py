@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from mdl_ls.model import Entity, Note, Oddity, implied, mdx_comments
+from mdl_ls.model import Entity, Note, Oddity, implied
+from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.rules.base import Report, Rule, checks_notes
 from mdl_ls.schema import TRACK
 from mdl_ls.severity import Severity

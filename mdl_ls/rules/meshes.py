@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, layout
-from mdl_ls.model import Entity, Model, derived, fact, implied, indices, spaces, tables
-from mdl_ls.model.bindings import skin_table
+from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables import decoding, integers
+from mdl_ls.model.views.skin import skin_table
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.rules.placing import deleting, flagged, one_or_each, pointing_at
@@ -119,8 +120,8 @@ def _lengths(geoset: Entity) -> Iterator[tuple[Entity, int]]:
         may_be_empty = table.field.since > 800 or (
             table.kind is VERTEX_GROUP and (geoset.damaged or skin_table(geoset))
         )
-        if (table.rows or not may_be_empty) and not (table.kind is SKIN_WEIGHTS and tables.number_count(table) % 8):
-            yield table, tables.length(table)
+        if (table.rows or not may_be_empty) and not (table.kind is SKIN_WEIGHTS and decoding.number_count(table) % 8):
+            yield table, decoding.length(table)
 
 
 def _uneven_lists(vertices: Entity, lengths: list[tuple[Entity, int]]) -> Report:
@@ -149,12 +150,12 @@ def _list_lengths(triangles: Entity) -> Iterator[tuple[Block | Rows, int]]:
 
 def _faulty_faces(faces: Entity, count: int | None, most: int) -> Iterator[Report]:
     for primitives in faces.children:
-        if not indices.is_whole(primitives):
+        if not integers.is_whole(primitives):
             continue
-        if count and indices.outside(primitives, most) and (found := indices.outside(primitives, count)):
+        if count and integers.outside(primitives, most) and (found := integers.outside(primitives, count)):
             first, value, total = found
             message = f"this face names vertex {value} but the geoset has {numbered(count, 'vertex')}"
-            yield FACE_INDEX.at(tables.number_span(primitives, first), message + and_more(total - 1, "index"))
+            yield FACE_INDEX.at(decoding.number_span(primitives, first), message + and_more(total - 1, "index"))
         for node, length in _list_lengths(primitives) if primitives.field.name == "Triangles" else ():
             if length % 3:
                 head = node.head if isinstance(node, Block) else node

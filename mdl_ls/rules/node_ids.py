@@ -7,13 +7,14 @@ from itertools import pairwise
 from mdl_ls.edits import Edit, layout
 from mdl_ls.edits.node_order import close_gaps, separate_ids, sort_nodes
 from mdl_ls.edits.passes import in_passes
-from mdl_ls.model import Model, derived, node_order
-from mdl_ls.model.bindings import Binding, bindings
-from mdl_ls.model.node_order import BONE_RANK, NodeRows, Nodes
-from mdl_ls.model.references import is_unset
-from mdl_ls.model.shared_ids import Dispute, disputes
+from mdl_ls.model import Model, derived
+from mdl_ls.model.refs.references import is_unset
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.unread import UnreadNodes, unread_nodes
+from mdl_ls.model.views import hierarchy
+from mdl_ls.model.views.hierarchy import BONE_RANK, NodeRows, Nodes
+from mdl_ls.model.views.shared_ids import Dispute, disputes
+from mdl_ls.model.views.skin import Binding, bindings
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.placing import field_span, pointing_at
@@ -73,7 +74,7 @@ BIND_POSE_COUNT = Rule(
 )
 
 
-@derived(node_order.nodes, node_order.parents, bindings, unread_nodes)
+@derived(hierarchy.nodes, hierarchy.parents, bindings, unread_nodes)
 def _references_are_clear(
     nodes: Nodes | None, parents: tuple[int | None, ...], geosets: tuple[Binding | None, ...], unread: UnreadNodes
 ) -> bool:
@@ -83,7 +84,7 @@ def _references_are_clear(
     return is_certain and all(id_ is None or is_unset(id_) for id_ in named)
 
 
-@derived(node_order.nodes, bindings)
+@derived(hierarchy.nodes, bindings)
 def _late_bones(nodes: Nodes | None, geosets: tuple[Binding | None, ...]) -> tuple[tuple[int, ...], bool]:
     """Their positions, those with vertices first, and whether there is such a one."""
     if nodes is None:
@@ -137,7 +138,7 @@ def _out_of_order(model: Model, nodes: Nodes, fix: Fix | None) -> Iterator[Repor
                 return
 
 
-@checks_model(node_order.nodes, node_order.node_rows, _late_bones, _references_are_clear, is_sound)
+@checks_model(hierarchy.nodes, hierarchy.node_rows, _late_bones, _references_are_clear, is_sound)
 def object_ids(
     model: Model,
     nodes: Nodes | None,
@@ -182,7 +183,7 @@ def _resized_pivots(model: Model, count: int) -> list[Edit]:
     return [*layout.set_counts(table, count), *rows]
 
 
-@checks_model(node_order.nodes, node_order.node_rows, disputes, is_sound, given.HIVE)
+@checks_model(hierarchy.nodes, hierarchy.node_rows, disputes, is_sound, given.HIVE)
 def pivot_count(
     model: Model, nodes: Nodes | None, rows: NodeRows | None, disputed: tuple[Dispute, ...], sound: bool, hive: bool
 ) -> Iterator[Report]:
@@ -209,7 +210,7 @@ def pivot_count(
     )
 
 
-@checks_model(node_order.nodes, node_order.node_rows, given.HIVE)
+@checks_model(hierarchy.nodes, hierarchy.node_rows, given.HIVE)
 def bind_pose_count(model: Model, nodes: Nodes | None, rows: NodeRows | None, hive: bool) -> Iterator[Report]:
     if nodes is None or rows is None or not rows.poses or not nodes.ids or not (nodes.is_regular or hive):
         return

@@ -6,10 +6,11 @@ from functools import partial
 
 from mdl_ls.edits import Edit
 from mdl_ls.edits.node_kinds import add_node
-from mdl_ls.model import Entity, Model, derived, fact, node_order, spaces, timeline
-from mdl_ls.model.node_order import NodeRows, Nodes
+from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.spaces import Target
+from mdl_ls.model.views import hierarchy, timeline
+from mdl_ls.model.views.hierarchy import NodeRows, Nodes
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_model, replacing
 from mdl_ls.rules.placing import deleting, field_span, flagged, header_kind, pointing_at
@@ -106,7 +107,7 @@ def _is_unit(sequences: tuple[timeline.SequenceInfo, ...]) -> bool:
     return any(not names.words_of(sequence.name).isdisjoint(("walk", "attack")) for sequence in sequences)
 
 
-@checks_model(_origins, _is_unit, header_kind, node_order.nodes, node_order.node_rows, is_sound, given.HIVE)
+@checks_model(_origins, _is_unit, header_kind, hierarchy.nodes, hierarchy.node_rows, is_sound, given.HIVE)
 def missing_origin(
     model: Model,
     origins: tuple[tuple[bool, bool], ...],
@@ -198,7 +199,7 @@ def _never_fires(event: Entity) -> bool:
     return not event.broken and not (track.damaged or track.rows if track else event.damaged)
 
 
-@checks_model(_never_fires, node_order.nodes, is_sound)
+@checks_model(_never_fires, hierarchy.nodes, is_sound)
 def empty_events(model: Model, empty: tuple[bool, ...], nodes: Nodes | None, sound: bool) -> Iterator[Report]:
     for _, event, _ in flagged(model, _never_fires, empty):
         id_ = spaces.index_of(model, Space.NODE, Target(event))

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from mdl_ls.edits import Edit, layout
-from mdl_ls.model import Model, node_order, spaces
-from mdl_ls.model.node_order import Nodes
+from mdl_ls.model import Model, spaces
+from mdl_ls.model.views import hierarchy
+from mdl_ls.model.views.hierarchy import Nodes
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.placing import field_span, one_or_each, pointing_at
@@ -81,8 +82,8 @@ def _loops(above: list[int | None]) -> Iterator[list[int]]:
             yield loop
 
 
-@checks_model(node_order.nodes, node_order.parents, spaces.node_positions, spaces.written_ids, given.HIVE)
-def hierarchy(
+@checks_model(hierarchy.nodes, hierarchy.parents, spaces.node_positions, spaces.written_ids, given.HIVE)
+def parent_links(
     model: Model, nodes: Nodes | None, parents: Parents, positions: dict[int, int], written: Parents, hive: bool
 ) -> Iterator[Report]:
     if nodes is None:
@@ -128,7 +129,7 @@ def hierarchy(
 
 def _comment_span(model: Model, position: int) -> Span:
     node = model.blocks(*NODE_KINDS)[position]
-    found = node_order.comment_on_parent(node)
+    found = hierarchy.comment_on_parent(node)
     assert found
     start = node.segment.offset_of(found[0])
     return Span(node.segment, start + found[1].start(1), start + found[1].end(1))
@@ -138,9 +139,7 @@ def _corrected(stale: dict[int, bytes], model: Model) -> list[Edit]:
     return [Edit(_comment_span(model, position), name) for position, name in stale.items()]
 
 
-@checks_model(
-    node_order.nodes, node_order.parents, spaces.node_positions, node_order.names, node_order.names_after_parent
-)
+@checks_model(hierarchy.nodes, hierarchy.parents, spaces.node_positions, hierarchy.names, hierarchy.names_after_parent)
 def parent_comments(
     model: Model,
     nodes: Nodes | None,

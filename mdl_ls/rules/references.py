@@ -6,9 +6,9 @@ from functools import partial
 from mdl_ls.edits import Edit, layout
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.model.entities import integer_of
-from mdl_ls.model.indices import is_whole
-from mdl_ls.model.references import References, is_unset, references_in, referring_fields, referring_kinds
+from mdl_ls.model.refs.references import References, is_unset, references_in, referring_fields, referring_kinds
 from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables.integers import is_whole
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.rules.placing import deleting, field_span, pointing_at
 from mdl_ls.schema import Field, Kind, Space

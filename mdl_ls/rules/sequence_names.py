@@ -6,8 +6,9 @@ from functools import lru_cache, partial
 
 from mdl_ls.edits import Edit, layout
 from mdl_ls.edits.add import add
-from mdl_ls.model import Entity, Model, derived, spaces, timeline
-from mdl_ls.model.timeline import SequenceInfo
+from mdl_ls.model import Entity, Model, derived, spaces
+from mdl_ls.model.views import timeline
+from mdl_ls.model.views.timeline import SequenceInfo
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_model, replacing
 from mdl_ls.schema import Space

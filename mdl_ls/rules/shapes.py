@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from mdl_ls.model import Entity, Note, Oddity, row_text, tables
-from mdl_ls.model.indices import first_fraction
+from mdl_ls.model import Entity, Note, Oddity
+from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.tables.integers import first_fraction
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_notes, replacing
 from mdl_ls.schema import FIELDS, TRACK, Field, Form, Heading
 from mdl_ls.schema.common import IN_TAN, OUT_TAN
@@ -148,7 +149,7 @@ def _has_misfit_key(track: Entity) -> bool:
 def fractions_for_indices(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         for rows in entity.rows if entity.field.type.integer else ():
-            if (index := tables.remembered(rows, first_fraction)) is not None:
+            if (index := decoding.remembered(rows, first_fraction)) is not None:
                 token = row_text.number_token(rows, index)
                 message = f"`{entity.field.name}` takes whole numbers, not `{excerpt(token.text)}`"
                 yield VALUE_SHAPE.at(entity.segment.span(rows, token), message)
@@ -168,7 +169,7 @@ def incomplete_sets(entities: list[Entity]) -> Iterator[Report]:
         if entity.damaged:
             continue
         if entity.field.type is SKIN:
-            if (count := tables.number_count(entity)) % 8:
+            if (count := decoding.number_count(entity)) % 8:
                 message = f"`SkinWeights` takes 8 numbers for each vertex, but has {count:,}: {count % 8} are left over"
                 yield VALUE_SHAPE.at(entity.name_span(), message)
         elif (count := len(entity.all("Color"))) != 3:

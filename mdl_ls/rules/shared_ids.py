@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from mdl_ls.edits.node_order import separate_ids
-from mdl_ls.model import Entity, Model, node_order, spaces
-from mdl_ls.model.shared_ids import Dispute, disputes
+from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.views import hierarchy
+from mdl_ls.model.views.shared_ids import Dispute, disputes
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.placing import field_span, pointing_at
 from mdl_ls.schema import NODE_KINDS
@@ -51,7 +52,7 @@ def _fixes(nodes: list[Entity], dispute: Dispute, certainly_new: list[int]) -> I
         yield _separating(f"Give {who} its own id and pivot", leaving)
 
 
-@checks_model(disputes, spaces.node_ids, node_order.names, is_sound)
+@checks_model(disputes, spaces.node_ids, hierarchy.names, is_sound)
 def shared_ids(
     model: Model, disputed: tuple[Dispute, ...], ids: tuple[int, ...], _names: object, sound: bool
 ) -> Iterator[Report]:

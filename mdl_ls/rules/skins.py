@@ -9,11 +9,12 @@ import numpy as np
 
 from mdl_ls.edits import Edit, layout
 from mdl_ls.edits.renumber import renumber
-from mdl_ls.model import Entity, Model, derived, fact, indices, row_text, spaces, tables
-from mdl_ls.model.bindings import matrix_groups, skin_table
+from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.counts import matrix_lines
-from mdl_ls.model.references import UNSET, as_indices
+from mdl_ls.model.refs.references import UNSET, as_indices
 from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables import decoding, integers, row_text
+from mdl_ls.model.views.skin import matrix_groups, skin_table
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_model
 from mdl_ls.rules.literals import INTEGER_RANGE
@@ -108,16 +109,16 @@ def vertex_groups(geosets: list[Entity], has_bones: bool, hive: bool) -> Iterato
             if has_bones and (vertices := geoset.child("Vertices")) and vertices.rows:
                 message = "this geoset has no matrix groups, so no bone moves it"
                 yield EMPTY_MATRIX_GROUP.at((block or geoset).name_span(), message)
-        elif table and indices.is_whole(table) and not all(0 <= at < len(groups) for at in indices.distinct(table)):
-            first, value, count = indices.outside(table, len(groups)) or (0, 0, 0)
+        elif table and integers.is_whole(table) and not all(0 <= at < len(groups) for at in integers.distinct(table)):
+            first, value, count = integers.outside(table, len(groups)) or (0, 0, 0)
             message = f"vertex {first} is in group {value} but the geoset has {numbered(len(groups), 'matrix group')}"
-            yield BAD_VERTEX_GROUP.at(tables.number_span(table, first), message + and_more(count - 1, "vertex"))
+            yield BAD_VERTEX_GROUP.at(decoding.number_span(table, first), message + and_more(count - 1, "vertex"))
 
 
 def _merging(geoset: Entity) -> dict[int, int]:
     """For each group that is used, the first equal one that is."""
     table, groups = geoset.child("VertexGroup"), matrix_groups(geoset) or ()
-    used = sorted(indices.distinct(table)) if table and indices.is_whole(table) else []
+    used = sorted(integers.distinct(table)) if table and integers.is_whole(table) else []
     first: dict[tuple[int, ...], int] = {}
     if not used or used[0] < 0 or used[-1] >= len(groups):
         return {}
@@ -152,12 +153,12 @@ def group_counts(model: Model, crowded: tuple[tuple[int, int] | None, ...], soun
 
 
 def _weights_span(table: Entity, vertex: int) -> Span:
-    return tables.number_span(table, vertex * 8 + 4).to(tables.number_span(table, vertex * 8 + 7))
+    return decoding.number_span(table, vertex * 8 + 4).to(decoding.number_span(table, vertex * 8 + 7))
 
 
 def _balanced(table: Entity, _: Model) -> Iterator[Edit]:
     """Scales the weights of each vertex, and gives what rounding leaves over to its heaviest."""
-    old = as_indices(tables.values(table))
+    old = as_indices(decoding.values(table))
     new, sums = old.copy(), old[:, 4:].sum(axis=1)
     off = np.flatnonzero((sums != 255) & (sums > 0) & ((old[:, 4:] >= 0) & (old[:, 4:] < 256)).all(axis=1))
     new[off, 4:] = old[off, 4:] * 255 // sums[off, None]
@@ -179,12 +180,12 @@ def _has_narrow_skins(version: int | None) -> bool:
 @checks_blocks(SKIN_WEIGHTS, needs=[_has_narrow_skins])
 def skins(entities: list[Entity], is_narrow: bool) -> Iterator[Report]:
     for table in entities:
-        if (skin := indices.skin_of(table)) is None:
+        if (skin := integers.skin_of(table)) is None:
             continue
         if is_narrow and (wide := {bone for bone in skin.bones if bone > 255}):
-            place, bone = indices.first_weighted(table, wide)
+            place, bone = integers.first_weighted(table, wide)
             message = f"bone {bone} does not fit the byte that this version has for it{and_more(len(wide) - 1, 'bone')}"
-            yield SKIN_INDEX_RANGE.at(tables.number_span(table, place), message)
+            yield SKIN_INDEX_RANGE.at(decoding.number_span(table, place), message)
         for (count, vertex), rule, fault in (
             (skin.overflowing, INTEGER_RANGE, "has a weight that is not from 0 to 255"),
             (skin.unweighted, SKIN_WEIGHT_SUM, "has no weight on any bone"),

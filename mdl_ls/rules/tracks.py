@@ -5,7 +5,8 @@ from functools import partial
 
 from mdl_ls.edits import keys, tracks
 from mdl_ls.edits.tracks import CURVED
-from mdl_ls.model import Entity, row_text, tables
+from mdl_ls.model import Entity
+from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks
 from mdl_ls.schema import TRACK
@@ -129,6 +130,6 @@ def track_forms(entities: list[Entity], hive: bool) -> Iterator[Report]:
         ):
             yield report
         elif word != "DontInterp" and track.field.name == "Visibility":
-            values = tables.keys(track).values
+            values = decoding.keys(track).values
             if hive or values.min() != values.max():
                 yield _interpolated_visibility(track, word)

@@ -7,8 +7,8 @@ import numpy as np
 
 from mdl_ls.edits import Edit, tracks
 from mdl_ls.model import Entity
-from mdl_ls.model.key_table import Found, KeyTable
-from mdl_ls.model.tables import Marks
+from mdl_ls.model.tables.decoding import Marks
+from mdl_ls.model.tables.key_table import Found, KeyTable
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks
 from mdl_ls.schema import KINDS
 from mdl_ls.schema.emitters import POPCORN_EMITTER

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mdl_ls.edits import tracks
-from mdl_ls.model import Entity, implied, timeline
-from mdl_ls.model.key_table import KeyTable, Schedule, schedule_of
-from mdl_ls.model.tables import Marks
-from mdl_ls.model.timeline import Interval, SequenceInfo
+from mdl_ls.model import Entity, implied
+from mdl_ls.model.tables.decoding import Marks
+from mdl_ls.model.tables.key_table import KeyTable, Schedule, schedule_of
+from mdl_ls.model.views import timeline
+from mdl_ls.model.views.timeline import Interval, SequenceInfo
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks
 from mdl_ls.rules.key_timing import sequence_span
 from mdl_ls.schema import NODE_KINDS

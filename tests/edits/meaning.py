@@ -6,9 +6,11 @@ from collections import Counter
 import numpy as np
 
 from mdl_ls import edits
-from mdl_ls.model import Entity, spaces, tables, timeline
+from mdl_ls.model import Entity, spaces
 from mdl_ls.model.entities import integer_of
-from mdl_ls.model.poses import posed_vertices
+from mdl_ls.model.posing.poses import posed_vertices
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import TRACK, Space, geometry, nodes
 from mdl_ls.schema.types import INTS, SKIN
 from tests.markup import reports_of
@@ -49,22 +51,22 @@ class Version:
 
     def _pivot(self, id_):
         table = self.model.first(geometry.PIVOT_POINTS)
-        return tables.values(table)[id_ : id_ + 1].tobytes() if table else None
+        return decoding.values(table)[id_ : id_ + 1].tobytes() if table else None
 
     def content(self, entity):
         """Without the links of `links`, which may form loops, and without what has to do with the timeline."""
         if entity.field.type is SKIN:
-            skin = tables.values(entity).astype(int).tolist()
+            skin = decoding.values(entity).astype(int).tolist()
             return tuple((self.target(Space.NODE, row[n]), row[n + 4]) for row in skin for n in range(4) if row[n + 4])
         if entity.kind is geometry.VERTEX_GROUP:
             if entity.parent.child("SkinWeights"):
                 return ()
             groups = [line.item.args for line in spaces.local_members(entity.parent, Space.MATRIX_GROUP)]
             bones = dict(enumerate(tuple(self.target(Space.NODE, int(id_)) for id_ in ids) for ids in groups))
-            return tuple(bones.get(int(group)) for group in tables.flat(entity))
-        parts = [entity.field.name, entity.name, tables.flat(entity).tobytes()]
+            return tuple(bones.get(int(group)) for group in decoding.flat(entity))
+        parts = [entity.field.name, entity.name, decoding.flat(entity).tobytes()]
         if entity.kind is TRACK and entity.field.ref:
-            keys = tables.keys(entity)
+            keys = decoding.keys(entity)
             parts[2] = (keys.times.tobytes(), *(self.target(entity.field.ref, int(n)) for n in keys.values[:, 0]))
         for field, item in entity.members():
             if field.name in ("ObjectId", "Parent", "Groups") or (entity.kind is nodes.BONE and field.ref):
@@ -92,10 +94,10 @@ class Version:
         start, end = self.intervals[sequence]
         found = []
         for track in self.timed():
-            times = tables.times(track)
+            times = decoding.times(track)
             inside = (start <= times) & (times <= end)
             if inside.any():
-                values = np.hstack(tables.keys(track)[1:])[inside].tobytes() if track.kind is TRACK else b""
+                values = np.hstack(decoding.keys(track)[1:])[inside].tobytes() if track.kind is TRACK else b""
                 found.append((track.top.name, track.field.name, (times[inside] - start).tolist(), values))
         return found
 

@@ -4,9 +4,10 @@ import pytest
 
 from mdl_ls import MdlError, edits, format_mdl
 from mdl_ls.edits import add
-from mdl_ls.model import Model, row_text, spaces, summaries
-from mdl_ls.model.references import references_under
+from mdl_ls.model import Model, describe, spaces
+from mdl_ls.model.refs.references import references_under
 from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables import row_text
 from mdl_ls.schema import FILE, NODE_KINDS, Space, geometry
 from tests.corpus import each_file
 from tests.markup import CASES, TORCH, changed, edited, reports_of
@@ -28,7 +29,7 @@ def _meanings(data):
         for block in (block for root in model.roots for block in root.children):
             for some in references_under(block, space):
                 for index in set(map(int, some.indices)) if some.entity.kind is not geometry.GROUPS else some.indices:
-                    if name := summaries.target_name(model, space, index):
+                    if name := describe.target_name(model, space, index):
                         found[block.field.name, block.name, some.field.name, name] = 1
     pivots = model.first(geometry.PIVOT_POINTS)
     for node, id_ in zip(model.blocks(*NODE_KINDS), model[spaces.node_ids], strict=True):

@@ -6,8 +6,10 @@ import pytest
 import mdl_ls
 from mdl_ls import progress
 from mdl_ls.edits.extents import compute_extents
-from mdl_ls.model import Model, bounds, tables
-from mdl_ls.model.extents import stored_extent
+from mdl_ls.model import Model
+from mdl_ls.model.posing import played_boxes
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.views.extents import stored_extent
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL, SEQUENCES
 from tests.markup import CLEAN, TORCH, changed, edited
@@ -46,7 +48,7 @@ def test_agrees_with_the_naive_way(seed):
         poses = [Pose(model, interval, time, clock) for time in samples(*interval or (0, 0)) for clock in clocks]
         posed |= {(geoset, interval): [pose.vertices(geoset) for pose in poses] for geoset in geosets}
     for geoset in geosets:
-        posed[geoset, None].append(tables.values(geoset.child("Vertices")))
+        posed[geoset, None].append(decoding.values(geoset.child("Vertices")))
         assert_fits(geoset, [points for interval in (*INTERVALS, None) for points in posed[geoset, interval]])
     for sequence, interval in zip(model.first(SEQUENCES).children, INTERVALS, strict=True):
         assert_fits(sequence, [points for geoset in geosets for points in posed[geoset, interval]])
@@ -55,8 +57,8 @@ def test_agrees_with_the_naive_way(seed):
 
 def test_the_size_of_a_batch_does_not_show(monkeypatch):
     whole = edited(random_rig(3), compute_extents)
-    monkeypatch.setattr(bounds, "_FRAMES_AT_ONCE", 25)
-    monkeypatch.setattr(bounds, "_NUMBERS_AT_ONCE", 1)
+    monkeypatch.setattr(played_boxes, "_FRAMES_AT_ONCE", 25)
+    monkeypatch.setattr(played_boxes, "_NUMBERS_AT_ONCE", 1)
     assert edited(random_rig(3), compute_extents) == whole
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from mdl_ls import MdlError, edits, format_mdl
 from mdl_ls.model import Model, spaces
-from mdl_ls.model.node_order import obstacle_to_renumbering
+from mdl_ls.model.views.hierarchy import obstacle_to_renumbering
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.nodes import BONE, HELPER
 from mdl_ls.server.features.code_actions import actions_at

@@ -10,7 +10,7 @@ from mdl_ls.edits.delete import delete
 from mdl_ls.edits.rename import rename
 from mdl_ls.edits.unused import remove_unused
 from mdl_ls.errors import MdlError
-from mdl_ls.model.playback import Moments, sample
+from mdl_ls.model.posing.playback import Moments, sample
 from mdl_ls.schema import Space
 from mdl_ls.schema.geometry import GEOSET_ANIM
 from mdl_ls.schema.materials import MATERIALS, TEXTURES

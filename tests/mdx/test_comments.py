@@ -3,7 +3,7 @@
 import pytest
 
 from mdl_ls import MdlError, check, format_mdl, mdl_to_mdx, mdx_to_mdl
-from mdl_ls.model.mdx_comments import ITEMS
+from mdl_ls.model.mdx_text.mdx_comments import ITEMS
 from tests.corpus import ROOT
 from tests.mdx.builder import NONE, chunk, f32, file, node, one_key, sized, u32
 from tests.snapshots import hover_text

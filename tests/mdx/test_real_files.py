@@ -9,7 +9,7 @@ import pytest
 from mdl_ls import MdlError, check, format_mdl, mdl_to_mdx, mdx_to_mdl
 from mdl_ls.api.checking import check_data
 from mdl_ls.api.formats import Format
-from mdl_ls.model.mdx_comments import keeps_comments
+from mdl_ls.model.mdx_text.mdx_comments import keeps_comments
 from tests.corpus import CORPUS, ROOT, corpus_files, each_file, needs_corpus
 from tests.markup import CASES
 from tests.mdx.fuzz import assert_only_allowed_changes

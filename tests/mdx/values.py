@@ -4,8 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from mdl_ls.model import Entity, Model, tables
+from mdl_ls.model import Entity, Model
 from mdl_ls.model.entities import integer_of
+from mdl_ls.model.tables import decoding
 from mdl_ls.schema import Form
 from mdl_ls.schema.materials import SHADERS
 from mdl_ls.syntax import to_float
@@ -39,7 +40,7 @@ def _collect(entity, path, found):
     if entity.name is not None:
         found[f"{path} name"] = entity.name
     if entity.rows:
-        numbers = np.concatenate([tables.exact_numbers(rows) for rows in entity.rows])
+        numbers = np.concatenate([decoding.exact_numbers(rows) for rows in entity.rows])
         found[f"{path} rows"] = numbers % 256 if entity.field.name == "VertexGroup" else numbers
     seen = Counter()
     for field, item in entity.members():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mdl_ls.model import Model
-from mdl_ls.model.poses import posed_vertices
+from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.schema.geometry import GEOSET
 from tests.naive_poses import Pose
 from tests.rigs import INTERVALS, random_rig

@@ -10,7 +10,8 @@ from mdl_ls import mdx
 from mdl_ls.api.checking import check_data
 from mdl_ls.api.formats import Format
 from mdl_ls.api.settings import Settings
-from mdl_ls.model import places, summaries, timeline
+from mdl_ls.model import describe, places
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import TRACK
 from tests.markup import reports_of
 
@@ -160,7 +161,7 @@ def _track_name(track):
 
 
 def _position(model, entity):
-    return summaries.own_index(model, entity) if entity.field.defines else summaries.position_among_siblings(entity)
+    return describe.own_index(model, entity) if entity.field.defines else describe.position_among_siblings(entity)
 
 
 def _subject(model, report):

@@ -6,7 +6,7 @@ import pytest
 from mdl_ls.api.analysis import Analysis
 from mdl_ls.api.fixing import fix_all
 from mdl_ls.model import Model
-from mdl_ls.model.poses import posed_vertices
+from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.syntax import parse
 from tests.markup import check, reports_of

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mdl_ls.api.analysis import Analysis
-from mdl_ls.model import tables
+from mdl_ls.model.tables import decoding
 from mdl_ls.syntax import Rows, parse
 from tests import generated
 from tests.corpus import each_file
@@ -30,7 +30,7 @@ def assert_paths_agree(data):
     quick, by_tokens = parse(data), parse(data, quick=False)
     assert quick.to_bytes() == by_tokens.to_bytes() == data
     assert structure(quick) == structure(by_tokens)
-    assert all_numbers(quick, tables.exact_numbers) == all_numbers(by_tokens, tables.numbers)
+    assert all_numbers(quick, decoding.exact_numbers) == all_numbers(by_tokens, decoding.numbers)
     assert findings(*Analysis().check(quick)) == findings(*Analysis().check(by_tokens))
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from mdl_ls.edits import add
-from mdl_ls.model import Entity, Model, naming, spaces
+from mdl_ls.ide import suggested_names
+from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.places import place_at
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import FILE, Field, Space, header, names, nodes
@@ -27,14 +28,14 @@ def _new_name(model: Model, keyword: str) -> str:
 
 def _entry(snapshot: Snapshot, field: Field) -> Action:
     assert field.defines
-    name = next(iter(naming.standard_names(snapshot.model, field)[0]), "")
+    name = next(iter(suggested_names.standard_names(snapshot.model, field)[0]), "")
     return _action(snapshot, f"Add a {field.defines.value}", field, name)
 
 
 def _children(snapshot: Snapshot, node: Entity) -> Iterator[Action]:
     model, shown = snapshot.model, excerpt(node.label)
     id_ = spaces.index_of(model, Space.NODE, Target(node))
-    name = naming.attachment_for(model, node)
+    name = suggested_names.attachment_for(model, node)
     yield _action(snapshot, f'Add the attachment "{name}" under "{shown}"', _ATTACHMENT, name, id_)
     for field in (_BONE, _HELPER):
         yield _action(snapshot, f'Add a {field.name.lower()} under "{shown}"', field, _new_name(model, field.name), id_)
@@ -47,7 +48,7 @@ def add_blocks(snapshot: Snapshot, start: int, _: int) -> Iterator[Action]:
         return
     entity, field = place.entity, place.field
     is_model = entity.kind is header.MODEL
-    if (is_model or field.defines is Space.NODE) and names.ORIGIN in model[naming.unused_attachments]:
+    if (is_model or field.defines is Space.NODE) and names.ORIGIN in model[suggested_names.unused_attachments]:
         yield _action(snapshot, f'Add the attachment "{names.ORIGIN}"', _ATTACHMENT, names.ORIGIN)
     if field.defines is Space.NODE and entity.kind in (nodes.BONE, nodes.HELPER):
         yield from _children(snapshot, entity)

@@ -6,9 +6,9 @@ from functools import partial
 from mdl_ls.edits.body_parts import delete_geometry
 from mdl_ls.edits.delete import delete
 from mdl_ls.edits.obstacles import bound_vertices, descendants, described, fault_in, obstacle
-from mdl_ls.model import spaces, summaries
-from mdl_ls.model.node_order import children_of
+from mdl_ls.model import describe, spaces
 from mdl_ls.model.spaces import Target
+from mdl_ls.model.views.hierarchy import children_of
 from mdl_ls.schema import Space, header
 from mdl_ls.server.actions import Action, editing, provides, statement_at
 from mdl_ls.server.snapshot import Snapshot
@@ -31,7 +31,7 @@ def deletions(snapshot: Snapshot, start: int, _end: int) -> Iterator[Action]:
     elif line is entity.head and entity.field.defines and entity.field.defines in spaces.HOMES:
         space = entity.field.defines
         index, what = spaces.index_of(model, space, Target(entity)), described(model, entity)
-        if entity.name is None and (summary := summaries.name(model, Target(entity))):
+        if entity.name is None and (summary := describe.name(model, Target(entity))):
             what += f" ({printable(summary[-80:])})"
     else:
         return

@@ -7,7 +7,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from mdl_ls.model.annotations import Annotation, Level, annotations
+from mdl_ls.ide.inlays import Annotation, Level, annotations
 from mdl_ls.server.protocol import Json
 from mdl_ls.server.registry import feature, paced
 from mdl_ls.server.snapshot import Snapshot

@@ -5,9 +5,9 @@ from itertools import chain, islice
 
 from lsprotocol import types
 
-from mdl_ls.model import links
-from mdl_ls.model.links import Member
-from mdl_ls.model.uses import Uses, uses
+from mdl_ls.ide import definitions
+from mdl_ls.ide.definitions import Member
+from mdl_ls.ide.occurrences import Uses, uses
 from mdl_ls.server.protocol import Json
 from mdl_ls.server.registry import feature, paced, server_feature
 from mdl_ls.server.server import Server
@@ -24,7 +24,7 @@ HIGHLIGHT_REACH = 1 << 20
 @feature(types.TEXT_DOCUMENT_DEFINITION)
 def definition(snapshot: Snapshot, params: types.DefinitionParams) -> Json:
     place = snapshot.place(params.position)
-    found = list(islice(links.definitions_at(snapshot.model, place), MAX_DEFINITIONS)) if place else []
+    found = list(islice(definitions.definitions_at(snapshot.model, place), MAX_DEFINITIONS)) if place else []
     if not place or not found:
         return Json(None)
     if not snapshot.client.definition_links:
@@ -44,8 +44,8 @@ def definition(snapshot: Snapshot, params: types.DefinitionParams) -> Json:
 
 def _defined_at(snapshot: Snapshot, position: types.Position) -> dict[Member, Span]:
     place = snapshot.place(position)
-    members = links.members_at(snapshot.model, place)[:MAX_DEFINITIONS] if place else []
-    return {member: found.name for member in members if (found := links.definition(snapshot.model, member))}
+    members = definitions.members_at(snapshot.model, place)[:MAX_DEFINITIONS] if place else []
+    return {member: found.name for member in members if (found := definitions.definition(snapshot.model, member))}
 
 
 async def _uses(snapshot: Snapshot, members: Iterable[Member], start: int, end: int) -> list[Uses]:
@@ -62,7 +62,7 @@ async def find_references(snapshot: Snapshot, params: types.ReferenceParams) -> 
     defined = _defined_at(snapshot, params.position)
     found = await _uses(snapshot, defined, 0, snapshot.lines.size)
     # So that a bone's children and pivot are not crowded out by its vertices.
-    found.sort(key=lambda some: isinstance(some.leaf, Rows) and some.entity.kind not in links.PER_NODE)
+    found.sort(key=lambda some: isinstance(some.leaf, Rows) and some.entity.kind not in definitions.PER_NODE)
     spans = await _first(chain.from_iterable(map(Uses.spans, found)), MAX_REFERENCES)
     declared = defined.values() if params.context.include_declaration else ()
     left_out = max(sum([some.size for some in found]) - MAX_REFERENCES, 0)

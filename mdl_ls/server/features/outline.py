@@ -6,7 +6,7 @@ from typing import Any
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
-from mdl_ls.model import Entity, Model, spaces, summaries
+from mdl_ls.model import Entity, Model, describe, spaces
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import FILE, TRACK, Form, Space, geometry, header, nodes
 from mdl_ls.server.protocol import Json
@@ -40,7 +40,7 @@ def symbol_kind(entity: Entity) -> SymbolKind:
 
 def symbol_name(model: Model, entity: Entity, with_keyword: bool = False) -> str:
     """`2: Textures\\Footman.blp` within a list, and `Bone 3: Head` where the keyword tells blocks apart."""
-    index, name = summaries.own_index(model, entity), excerpt(summaries.name(model, Target(entity)), 120).strip()
+    index, name = describe.own_index(model, entity), excerpt(describe.name(model, Target(entity)), 120).strip()
     in_list = entity.field.defines in spaces.HOMES and entity.parent.kind is not FILE and not with_keyword
     title = " ".join(filter(None, ("" if in_list and name else entity.field.name, "" if index is None else str(index))))
     return f"{title}: {name}" if name else title
@@ -57,7 +57,7 @@ def _symbol(snapshot: Snapshot, entity: Entity, nested: bool) -> Symbol:
         children = list(_durations(snapshot, entity))
     return {
         "name": symbol_name(model, entity),
-        "detail": excerpt(summaries.detail(model, entity), 120),
+        "detail": excerpt(describe.detail(model, entity), 120),
         "kind": snapshot.client.document_symbol_kind(symbol_kind(entity)).value,
         "range": snapshot.json_range(entity.span()),
         "selectionRange": snapshot.json_range(entity.span(entity.head)),
@@ -69,7 +69,7 @@ def _durations(snapshot: Snapshot, block: Entity) -> Iterator[Symbol]:
     for item in block.all("Duration"):
         target, range_ = Target.of(item, block), snapshot.json_range(block.span(item))
         index = spaces.index_of(snapshot.model, Space.GLOBAL_SEQUENCE, target)
-        name = f"{index}: {summaries.name(snapshot.model, target)}"
+        name = f"{index}: {describe.name(snapshot.model, target)}"
         yield {"name": name, "kind": SymbolKind.Number.value, "range": range_, "selectionRange": range_, "children": []}
 
 

@@ -5,7 +5,8 @@ from lsprotocol import types
 from mdl_ls import edits
 from mdl_ls.edits.rename import name_span, rename
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, links, spaces
+from mdl_ls.ide import definitions
+from mdl_ls.model import Entity, spaces
 from mdl_ls.schema import Space
 from mdl_ls.server.registry import feature
 from mdl_ls.server.snapshot import Snapshot
@@ -21,7 +22,7 @@ def _named_at(snapshot: Snapshot, position: types.Position) -> tuple[Entity, Spa
         name = name_span(place.entity)
         on_name = name.start <= place.entity.segment.offset_of(place.leaf) + place.offset <= name.end
         return place.entity, name if on_name else place.span
-    for member in links.members_at(snapshot.model, place):
+    for member in definitions.members_at(snapshot.model, place):
         target = spaces.resolve(snapshot.model, member.space, member.number) if member.space is Space.NODE else None
         if target and target.owner.name is not None:
             return target.owner, place.span

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import faces, track_forms
-from mdl_ls.model import Entity, tables, timeline
+from mdl_ls.model import Entity
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import TRACK, geometry
 from mdl_ls.server.actions import Action, editing, heading_at, provides, statement_at
 from mdl_ls.server.snapshot import Snapshot
@@ -44,7 +46,7 @@ def face_rewrites(snapshot: Snapshot, start: int, _end: int) -> Iterator[Action]
         block = block.parent
     if block is None or block.kind is not geometry.FACES or block.broken or block.damaged:
         return
-    if any(tables.number_count(table) > 3 * table.row_count for table in block.children):
+    if any(decoding.number_count(table) > 3 * table.row_count for table in block.children):
         changes = editing(snapshot, partial(faces.regroup, snapshot.model, block, True))
         yield Action("Write one triangle to a row", KIND, changes)
     if any(table.row_count > 1 for table in block.children):

@@ -5,8 +5,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from mdl_ls.model import row_text
 from mdl_ls.model.places import Place, enclosing, first_leaf, place_at
+from mdl_ls.model.tables import row_text
 from mdl_ls.server.protocol import Json
 from mdl_ls.server.registry import feature, paced
 from mdl_ls.server.snapshot import Snapshot

@@ -4,7 +4,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from mdl_ls.model import Entity, links, spaces
+from mdl_ls.ide import definitions
+from mdl_ls.model import Entity, spaces
 from mdl_ls.model.places import enclosing
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import NODE_KINDS, Space
@@ -33,7 +34,7 @@ def _item(snapshot: Snapshot, node: Entity) -> dict[str, Any]:
         "detail": f"{node.field.name} {_id(snapshot, node)}",
         "uri": snapshot.uri,
         "range": snapshot.json_range(node.span()),
-        "selectionRange": snapshot.json_range(links.title_span(Target(node))),
+        "selectionRange": snapshot.json_range(definitions.title_span(Target(node))),
         "data": str(_id(snapshot, node)),
     }
 
@@ -44,7 +45,7 @@ def prepare(snapshot: Snapshot, params: types.TypeHierarchyPrepareParams) -> Jso
     model, place = snapshot.model, snapshot.place(params.position)
     if place is None:
         return Json(None)
-    members = [member for member in links.members_at(model, place) if member.space is Space.NODE]
+    members = [member for member in definitions.members_at(model, place) if member.space is Space.NODE]
     named = None if place.on_heading or not members else spaces.resolve(model, Space.NODE, members[0].number)
     found = [named.owner] if named else [entity for entity in enclosing(place.entity) if entity.kind in NODE_KINDS]
     return Json([_item(snapshot, node) for node in found] or None)

@@ -5,8 +5,9 @@ from functools import partial
 
 from mdl_ls.edits.node_order import is_sorted, sort_nodes
 from mdl_ls.edits.unused import remove_unused
-from mdl_ls.model import node_order, usage
+from mdl_ls.model.refs import usage
 from mdl_ls.model.soundness import UNSOUND, is_sound
+from mdl_ls.model.views import hierarchy
 from mdl_ls.server.actions import Action, editing, provides
 from mdl_ls.server.snapshot import Snapshot
 
@@ -14,8 +15,8 @@ from mdl_ls.server.snapshot import Snapshot
 @provides("source.sortNodes.mdl")
 def sorting(snapshot: Snapshot, _start: int, _end: int) -> Iterator[Action]:
     model = snapshot.model
-    nodes = model[node_order.nodes]
-    reason = node_order.obstacle_to_renumbering(model) or (
+    nodes = model[hierarchy.nodes]
+    reason = hierarchy.obstacle_to_renumbering(model) or (
         "the nodes are already in order" if nodes and is_sorted(nodes) else None
     )
     changes = editing(snapshot, partial(sort_nodes, model))

@@ -5,7 +5,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from mdl_ls.model import Entity, links, spaces
+from mdl_ls.ide import definitions
+from mdl_ls.model import Entity, spaces
 from mdl_ls.model.spaces import Target
 from mdl_ls.server.features.outline import symbol_kind, symbol_name
 from mdl_ls.server.protocol import Json
@@ -32,7 +33,7 @@ def _rank(query: str, name: str) -> int | None:
 
 
 def _symbol(snapshot: Snapshot, entity: Entity, name: str) -> dict[str, Any]:
-    location = {"uri": snapshot.uri, "range": snapshot.json_range(links.title_span(Target(entity)))}
+    location = {"uri": snapshot.uri, "range": snapshot.json_range(definitions.title_span(Target(entity)))}
     container = {} if entity.top is entity else {"containerName": entity.top.field.name}
     kind = snapshot.client.workspace_symbol_kind(symbol_kind(entity))
     return {"name": name, "kind": kind.value, "location": location} | container

@@ -8,7 +8,8 @@ from lsprotocol.types import CompletionItemKind
 from mdl_ls import edits
 from mdl_ls.edits import add, templates
 from mdl_ls.formatter import Change, lay_out_fragment
-from mdl_ls.model import Model, naming, spaces
+from mdl_ls.ide import suggested_names
+from mdl_ls.model import Model, spaces
 from mdl_ls.schema import Field, Heading, Space
 from mdl_ls.server.features.completion import fields
 from mdl_ls.server.features.completion.choices import Blank, Choice, matching
@@ -42,7 +43,7 @@ def _names(context: Context, entry: Field) -> list[str]:
     """A name that has been typed in full is kept."""
     if entry.kind is None or entry.kind.heading is not Heading.NAME:
         return [""]
-    free, taken = naming.standard_names(context.model, entry)
+    free, taken = suggested_names.standard_names(context.model, entry)
     typed = context.snapshot.lines.slice(context.value_start, context.end) if context.keyword else b""
     own = [decode(typed).strip('"')] if typed.startswith(b'"') and typed.strip(b'"') else []
     names = [*free, *(taken if context.keyword else ()), *own]

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from mdl_ls.model import Entity, Model, row_text, spaces
+from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.places import innermost
+from mdl_ls.model.tables import row_text
 from mdl_ls.schema import Field, keywords
 from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.syntax import Header, Leaf, Rows, Statement, Token, decode, tokenize

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from lsprotocol.types import CompletionItemKind
 
 from mdl_ls.edits.add import ADDABLE, LISTS
-from mdl_ls.model import Entity, spaces, summaries, timeline
+from mdl_ls.model import Entity, describe, spaces
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import FILE, TRACK, Field, Form, Heading, Space, emitters, geometry, materials
 from mdl_ls.schema.common import IN_TAN, OUT_TAN
 from mdl_ls.schema.reference import default_text, facts
@@ -89,7 +90,7 @@ def _fixed(context: Context, field: Field) -> Parts:
         return (f"{field.name},",)
     value = _value(field, field.type)
     if field.name == "ObjectId":
-        value = (Blank(str(summaries.own_index(context.model, context.block))),)
+        value = (Blank(str(describe.own_index(context.model, context.block))),)
     if field.counts:
         value = (str(context.model[spaces.block_counts][field.counts]),)
     return "static " * field.wants_static + f"{field.name} ", *value, ","

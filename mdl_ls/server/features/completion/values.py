@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from lsprotocol.types import CompletionItemKind
 
-from mdl_ls.model import Entity, derived, fact, links, naming, spaces, summaries, timeline
+from mdl_ls.ide import definitions, suggested_names
+from mdl_ls.model import Entity, derived, describe, fact, spaces
 from mdl_ls.model.spaces import Target
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Space, geometry, header, materials
 from mdl_ls.schema.types import INTS, STRING, WORDS
 from mdl_ls.server.features.completion.choices import Choice, Offer, holding, matches
@@ -56,14 +58,14 @@ def _targets(context: Context, field: Field) -> Iterable[Listed]:
     if space is Space.NODE:
         return _possible_parents(context) if field.name == "Parent" else (n for n in model[_nodes] if n[2] == "Bone")
     if space is Space.UV_SET:
-        geosets = links.geosets_drawn_with(model, block.parent)
+        geosets = definitions.geosets_drawn_with(model, block.parent)
         sets = min([len(geoset.all("TVertices")) for geoset in geosets], default=1)
         return [(number, "", space.value) for number in range(sets)]
     if space is None or space is Space.VERTEX:
         return []
     members = spaces.members(model, space) if space in spaces.HOMES else spaces.local_members(block.top, space)
     noun = space.value
-    return ((number, summaries.name(model, member), noun) for number, member in enumerate(members))
+    return ((number, describe.name(model, member), noun) for number, member in enumerate(members))
 
 
 def _numbers(context: Context, listed: Iterable[Listed], end: str) -> Iterator[Choice]:
@@ -109,7 +111,7 @@ def _of_field(context: Context, field: Field) -> Iterator[Choice]:
 
 
 def after_keyword(context: Context, field: Field) -> Offer:
-    free, taken = naming.standard_names(context.model, field)
+    free, taken = suggested_names.standard_names(context.model, field)
     if free or taken:
         return _strings(context, dict.fromkeys(free, "") | dict.fromkeys(taken, "already in this model"), "")
     if field.type is STRING and field.name == "Shader":
@@ -140,7 +142,7 @@ def _is_at_skin_bone(context: Context) -> bool:
 def in_row(context: Context) -> Iterator[Choice]:
     """The numbers of a key or table row: a sequence's ends for a time, and targets for a reference."""
     block, field, opener = context.block, context.block.field, context.opener
-    if block.kind in links.TIMED and opener is None:
+    if block.kind in definitions.TIMED and opener is None:
         end = ": " * context.stands_alone if block.kind is TRACK else context.comma
         yield from _numbers(context, _times(context), end)
     elif block.kind is geometry.SKIN_WEIGHTS:

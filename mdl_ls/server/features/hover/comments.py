@@ -1,6 +1,6 @@
 """Comments that mean something: directives, what MDX keeps in them, and the banners that tools write."""
 
-from mdl_ls.model.mdx_comments import ITEMS, names_in
+from mdl_ls.model.mdx_text.mdx_comments import ITEMS, names_in
 from mdl_ls.rules import RULES
 from mdl_ls.rules.suppression import DIRECTIVE
 from mdl_ls.server.markdown import bullets, code

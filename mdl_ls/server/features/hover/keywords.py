@@ -1,6 +1,6 @@
 """What a keyword means, and what a block is."""
 
-from mdl_ls.model import Entity, Model, summaries
+from mdl_ls.model import Entity, Model, describe
 from mdl_ls.model.spaces import Target
 from mdl_ls.schema import TRACK, Field, geometry, materials
 from mdl_ls.schema.reference import facts
@@ -20,8 +20,8 @@ def tangent(word: Token) -> list[str]:
 
 
 def _described(model: Model, target: Target) -> str:
-    name = summaries.name(model, target)
-    detail = "" if target.statement else summaries.detail(model, target.owner)
+    name = describe.name(model, target)
+    detail = "" if target.statement else describe.detail(model, target.owner)
     # Only a node's detail holds a name from the model.
     start, child_of, parent = detail.partition("child of ")
     detail = start + child_of + (code(parent) if child_of else "")
@@ -39,7 +39,7 @@ def titled(model: Model, title: str, target: Target) -> str:
 
 
 def heading(model: Model, entity: Entity) -> str:
-    index = summaries.own_index(model, entity)
+    index = describe.own_index(model, entity)
     title = entity.field.name if index is None else f"{entity.field.name} {index}"
     if entity.kind is TRACK or entity.kind is geometry.GEOSET_EXTENT:
         title += f" of {entity.parent.field.name}"

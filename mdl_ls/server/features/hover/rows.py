@@ -2,8 +2,10 @@
 
 import math
 
-from mdl_ls.model import Entity, Model, row_text, spaces, tables, timeline
+from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.places import Place
+from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import TRACK, Space, geometry, nodes
 from mdl_ls.server.features.hover.values import node_name, of_numbers, reference
 from mdl_ls.server.markdown import bullets, code
@@ -30,7 +32,7 @@ def _when(model: Model, track: Entity, time: float) -> str:
 
 def _key(model: Model, track: Entity, rows: Rows, index: int) -> list[str]:
     row, column = divmod(index, rows.shape.numbers)
-    time, *rest = tables.numbers(rows).reshape(rows.count, -1)[row].tolist()
+    time, *rest = decoding.numbers(rows).reshape(rows.count, -1)[row].tolist()
     number = row + sum(earlier.count for earlier in track.rows[: track.rows.index(rows)])
     width = max(rows.shape.width, 1)
     meaning = of_numbers(model, track, track.field, rest[:width]) if column <= width else ""
@@ -38,7 +40,7 @@ def _key(model: Model, track: Entity, rows: Rows, index: int) -> list[str]:
 
 
 def _skin(model: Model, table: Entity, vertex: int) -> list[str]:
-    row = row_text.row_values(table, vertex) if vertex < tables.length(table) else ()
+    row = row_text.row_values(table, vertex) if vertex < decoding.length(table) else ()
     bound = [
         f"{weight / 255:.0%} {node_name(model, bone)} (node {short(bone)})"
         for bone, weight in zip(row[:4], row[4:], strict=True)

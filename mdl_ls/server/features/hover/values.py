@@ -3,11 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from mdl_ls.model import Entity, Model, row_text, spaces, timeline
+from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.entities import integer_of
-from mdl_ls.model.extents import EXTENT_KINDS, stored_extent
-from mdl_ls.model.references import is_unset
+from mdl_ls.model.refs.references import is_unset
 from mdl_ls.model.spaces import Target
+from mdl_ls.model.tables import row_text
+from mdl_ls.model.views import timeline
+from mdl_ls.model.views.extents import EXTENT_KINDS, stored_extent
 from mdl_ls.schema import Field, Space, geometry, header, materials
 from mdl_ls.schema.types import COLOR, INT, INT3, INTS, QUATERNION
 from mdl_ls.server.features.hover.keywords import titled

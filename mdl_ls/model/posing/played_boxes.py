@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mdl_ls import progress
-from mdl_ls.model import timeline
 from mdl_ls.model.model import Model
-from mdl_ls.model.playback import Moments, playable_keys
-from mdl_ls.model.poses import Patch, patches
-from mdl_ls.model.reach import reach
-from mdl_ls.model.skeleton import Driver, Skeleton
+from mdl_ls.model.posing.emitter_reach import reach
+from mdl_ls.model.posing.playback import Moments, playable_keys
+from mdl_ls.model.posing.poses import Patch, patches
+from mdl_ls.model.posing.skeleton import Driver, Skeleton
 from mdl_ls.model.spaces import node_ids
-from mdl_ls.model.tables import Floats, Positions
+from mdl_ls.model.tables.decoding import Floats, Positions
+from mdl_ls.model.views import timeline
 from mdl_ls.schema.geometry import GEOSET
 
 STEP = 33

@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mdl_ls.model import tables, timeline
 from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
-from mdl_ls.model.playback import Moments
-from mdl_ls.model.references import as_indices
-from mdl_ls.model.skeleton import AT_REST, Skeleton
-from mdl_ls.model.tables import Floats, Positions
+from mdl_ls.model.posing.playback import Moments
+from mdl_ls.model.posing.skeleton import AT_REST, Skeleton
+from mdl_ls.model.refs.references import as_indices
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables.decoding import Floats, Positions
+from mdl_ls.model.views import timeline
 
 
 class Patch(NamedTuple):
@@ -34,7 +35,7 @@ class Patch(NamedTuple):
 
 def _numbers(geoset: Entity, name: str) -> Floats:
     table = geoset.child(name)
-    return tables.values(table) if table else np.empty(0)
+    return decoding.values(table) if table else np.empty(0)
 
 
 def rest_vertices(geoset: Entity) -> Floats:

@@ -3,8 +3,9 @@
 import re
 
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.model import Model, derived, fact
-from mdl_ls.model.timeline import SequenceInfo, sequences
+from mdl_ls.model.model import Model
+from mdl_ls.model.queries import derived, fact
+from mdl_ls.model.views.timeline import SequenceInfo, sequences
 from mdl_ls.schema import Field, Space, names, nodes
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

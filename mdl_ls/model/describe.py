@@ -1,11 +1,12 @@
 """A few words by which a modder can recognise a block. They are plain text, and may hold names from the model."""
 
-from mdl_ls.model import implied, spaces, tables
+from mdl_ls.model import implied, spaces
 from mdl_ls.model.counts import true_counts
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
 from mdl_ls.model.spaces import Target
-from mdl_ls.model.timeline import global_sequence_of, interval_of
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.views.timeline import global_sequence_of, interval_of
 from mdl_ls.schema import TRACK, Form, Space, geometry, header, materials, nodes
 from mdl_ls.syntax import Statement, decode
 from mdl_ls.wording import counted
@@ -46,7 +47,7 @@ def _texture_file(model: Model, owner: Entity) -> str:
 
 def _geoset_size(geoset: Entity) -> str:
     vertices, faces = geoset.child("Vertices"), geoset.child("Faces")
-    indices = sum(map(tables.number_count, faces.children)) if faces else 0
+    indices = sum(map(decoding.number_count, faces.children)) if faces else 0
     return f"{counted(vertices.row_count if vertices else 0, 'vertex')}, {counted(indices // 3, 'triangle')}"
 
 
@@ -124,7 +125,7 @@ def detail(model: Model, entity: Entity) -> str:
         event = nodes.EVENT_TYPES.get(entity.label[:3].upper(), "") if kind is nodes.EVENT_OBJECT else ""
         return _joined([event, parent and f"child of {parent}"])
     if kind is geometry.PRIMITIVES:
-        return counted(tables.number_count(entity), "index")
+        return counted(decoding.number_count(entity), "index")
     parts = [counted(*count) for count in true_counts(entity)] if not kind.opaque else []
     if entity.field.form is not Form.BLOCK and "GlobalSeqId" in kind.fields:
         clock = global_sequence_of(entity)

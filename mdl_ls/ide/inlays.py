@@ -6,11 +6,15 @@ from enum import IntEnum
 from itertools import islice
 from typing import NamedTuple
 
-from mdl_ls.model import links, row_text, spaces, summaries, tables, timeline
+from mdl_ls.ide import definitions
+from mdl_ls.model import describe, spaces
 from mdl_ls.model.entities import Entity, integer_of
-from mdl_ls.model.model import Model, derived
+from mdl_ls.model.model import Model
 from mdl_ls.model.places import first_leaf
+from mdl_ls.model.queries import derived
 from mdl_ls.model.spaces import Target
+from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import FILE, Field, Space, geometry, materials, nodes
 from mdl_ls.schema.types import INTS, SKIN
 from mdl_ls.syntax import Block, Rows, Statement
@@ -81,24 +85,24 @@ class _Annotator:
     def _heading(self, entity: Entity) -> Iterator[Annotation]:
         if "ObjectId" in entity.items:
             return
-        member = links.defined_by(self.model, Target(entity))
-        index = member.number if member else summaries.own_index(self.model, entity)
+        member = definitions.defined_by(self.model, Target(entity))
+        index = member.number if member else describe.own_index(self.model, entity)
         if index is not None:
             unnamed = entity.kind in (geometry.GEOSET_EXTENT, geometry.GEOSET, materials.MATERIAL)
-            name = summaries.name(self.model, Target(entity)) if unnamed else ""
+            name = describe.name(self.model, Target(entity)) if unnamed else ""
             yield Annotation(entity.name_span().end, f"#{index} {name}".rstrip(), is_index=True)
 
     def _statement(self, entity: Entity, field: Field, statement: Statement, base: int) -> Iterator[Annotation]:
         if statement.problem or not field.accepts(statement.shape) or statement.shape == "w":
             return
         is_listed = field.defines and entity.kind is not geometry.OLD_GROUP
-        if is_listed and (member := links.defined_by(self.model, Target(entity, statement))):
+        if is_listed and (member := definitions.defined_by(self.model, Target(entity, statement))):
             yield Annotation(base + statement.name_token().end, f"#{member.number}", is_index=True)
         if field is materials.REPLACEABLE_ID:
-            names = [summaries.replaceable_name(id_) if (id_ := int(statement.args[0])) else ""]
+            names = [describe.replaceable_name(id_) if (id_ := int(statement.args[0])) else ""]
         elif field.ref and field.ref in spaces.HOMES:
             numbers = map(int, statement.args) if field.type is INTS else [integer_of(statement, field)]
-            names = [summaries.target_name(self.model, field.ref, number) for number in numbers]
+            names = [describe.target_name(self.model, field.ref, number) for number in numbers]
         else:
             return
         if statement.shape == "i<=i" and 0 <= (slot := int(statement.args[1])) < len(materials.TEXTURE_SLOTS):
@@ -109,9 +113,9 @@ class _Annotator:
 
     def _rows(self, table: Entity, rows: Rows, base: int) -> Iterator[Annotation]:
         kind = table.kind
-        if kind in links.PER_NODE:
+        if kind in definitions.PER_NODE:
             level = Level.BLOCK
-        elif kind in links.TIMED:
+        elif kind in definitions.TIMED:
             level = Level.KEY
         elif kind in (geometry.VERTICES, geometry.VERTEX_GROUP, geometry.SKIN_WEIGHTS):
             level = Level.VERTEX
@@ -124,7 +128,7 @@ class _Annotator:
         if self.start > base or self.end < base + len(rows.text):
             first, last = (row_text.index_at(rows, offset - base) // step for offset in (self.start - 1, self.end))
             shown = range(first, last + 1)
-        if kind in links.TIMED:
+        if kind in definitions.TIMED:
             yield from self._keys(table, rows, base, shown)
             return
         width = table.field.type.width or 1
@@ -141,20 +145,20 @@ class _Annotator:
             return self._name(Space.MATRIX_GROUP, row_text.value(rows, in_leaf), table)
         if table.field.type is SKIN:
             end = (in_leaf + 1) * rows.shape.numbers
-            skin = tables.numbers(rows)[end - 8 : end].tolist() if end >= 8 else row_text.row_values(table, row)
+            skin = decoding.numbers(rows)[end - 8 : end].tolist() if end >= 8 else row_text.row_values(table, row)
             bones = [bone for bone, weight in zip(skin[:4], skin[4:], strict=True) if weight]
             return ", ".join([self._name(Space.NODE, bone, table) or "?" for bone in bones])
-        name = summaries.target_name(self.model, Space.NODE, row)
+        name = describe.target_name(self.model, Space.NODE, row)
         if table.kind is geometry.BIND_MATRICES and not name:
             camera = row - len(self.model[spaces.node_ids])
             name = "".join([found.label for found in self.model.blocks(nodes.CAMERA)[max(camera, 0) : camera + 1]])
         return f"#{row} {name}".rstrip()
 
     def _name(self, space: Space, number: float, source: Entity) -> str:
-        return summaries.target_name(self.model, space, int(number), source) if number.is_integer() else ""
+        return describe.target_name(self.model, space, int(number), source) if number.is_integer() else ""
 
     def _keys(self, track: Entity, rows: Rows, base: int, shown: range) -> Iterator[Annotation]:
-        step, numbers = rows.shape.numbers, tables.numbers(rows)
+        step, numbers = rows.shape.numbers, decoding.numbers(rows)
         if space := track.field.ref:
             for key in shown:
                 if name := self._name(space, float(numbers[key * step + 1]), track):
@@ -182,7 +186,7 @@ def _time_before(track: Entity, rows: Rows, key: int) -> float | None:
             return None
         rows = track.rows[index - 1]
         key = rows.count
-    return float(tables.numbers(rows)[(key - 1) * rows.shape.numbers])
+    return float(decoding.numbers(rows)[(key - 1) * rows.shape.numbers])
 
 
 def annotations(model: Model, level: Level, start: int, end: int) -> Iterator[Annotation]:

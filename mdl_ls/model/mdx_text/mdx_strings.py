@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from urllib.parse import unquote_to_bytes
 
-from mdl_ls.model.mdx_comments import items_of
+from mdl_ls.model.mdx_text.mdx_comments import items_of
 from mdl_ls.syntax import Segment, Statement
 
 # Besides the quote: what editors drop, split lines on or offer to remove.

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mdl_ls.model import tables
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.tables import Floats, Marks, Positions
-from mdl_ls.model.timeline import NO_INTERVAL, Interval
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables.decoding import Floats, Marks, Positions
+from mdl_ls.model.views.timeline import NO_INTERVAL, Interval
 from mdl_ls.syntax import Span
 
 _PARTS = np.arange(4)[:, None]
@@ -28,7 +28,7 @@ class Found(NamedTuple):
     """The first of them, counted within the table."""
 
     def span(self) -> Span:
-        return tables.row_span(self.track, int(self.keys[0]))
+        return decoding.row_span(self.track, int(self.keys[0]))
 
     def in_table(self) -> Positions:
         positions: Positions = self.keys - self.keys[0] + self.first
@@ -47,8 +47,8 @@ class KeyTable:
         """Each track must have a key."""
         self.tracks = tracks
         runs = [rows for track in tracks for rows in track.rows]
-        tables.decode_together(runs)
-        numbers = np.concatenate([tables.numbers(rows) for rows in runs])
+        decoding.decode_together(runs)
+        numbers = np.concatenate([decoding.numbers(rows) for rows in runs])
         self._singles = numbers.astype(np.float32)
         counts = [rows.count for rows in runs]
         sizes = np.array([rows.shape.numbers for rows in runs]).repeat(counts)
@@ -85,7 +85,7 @@ class KeyTable:
 
     def span(self, key: int) -> Span:
         owner = self.track[key]
-        return tables.row_span(self.tracks[owner], key - int(self.starts[owner]))
+        return decoding.row_span(self.tracks[owner], key - int(self.starts[owner]))
 
     def of_tracks(self, flags: Sequence[bool] | Marks) -> Marks:
         """Marks all keys of the flagged tracks."""

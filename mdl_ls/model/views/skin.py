@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from mdl_ls.model import indices
 from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.model import fact
+from mdl_ls.model.queries import fact
+from mdl_ls.model.tables import integers
 from mdl_ls.schema.geometry import GEOSET
 
 Groups = tuple[tuple[int, ...], ...]
@@ -47,14 +47,14 @@ def bindings(geoset: Entity) -> Binding | None:
     if groups is None:
         return None
     if table := skin_table(geoset):
-        if (skin := indices.skin_of(table)) is None:
+        if (skin := integers.skin_of(table)) is None:
             return None
         can_be_groups = all(0 <= bone < len(groups) for bone in skin.bones)
         ambiguous = can_be_groups and any(groups[bone] != (bone,) for bone in skin.bones)
         return Binding(skin.bones, skin.bones, True, ambiguous)
     vertex_groups = geoset.child("VertexGroup")
-    if vertex_groups and not indices.is_whole(vertex_groups):
+    if vertex_groups and not integers.is_whole(vertex_groups):
         return None
-    filled = indices.distinct(vertex_groups) if vertex_groups else ()
+    filled = integers.distinct(vertex_groups) if vertex_groups else ()
     used = frozenset([id_ for index in filled if 0 <= index < len(groups) for id_ in groups[index]])
     return Binding(used, frozenset([id_ for group in groups for id_ in group]))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mdl_ls.model import implied, row_text, tables
+from mdl_ls.model import implied
 from mdl_ls.model.entities import Entity, integer_of
+from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.schema import KINDS, TRACK, Field, Kind, Space
 from mdl_ls.schema.types import INTS, SKIN
 from mdl_ls.syntax import Rows, Span, Statement, Token
@@ -58,7 +59,7 @@ def referring_kinds(space: Space) -> tuple[Kind, ...]:
     return tuple(kind for kind in KINDS if referring_fields(kind, space))
 
 
-def as_indices(numbers: tables.Floats) -> Indices:
+def as_indices(numbers: decoding.Floats) -> Indices:
     """Whole numbers, with those that no index can be brought within range."""
     return np.nan_to_num(numbers, nan=-(2.0**62)).clip(-(2.0**62), 2.0**62).astype(np.int64)
 
@@ -92,7 +93,7 @@ def _in_rows(table: Entity) -> Iterator[References]:
     """A skin's bone is among these even where its weight is 0, and then means nothing."""
     before = 0
     for rows in table.rows:
-        numbers = tables.numbers(rows)
+        numbers = decoding.numbers(rows)
         places: Sequence[int] | Indices = range(len(numbers))
         if table.field.type is SKIN:
             places = np.flatnonzero((np.arange(len(numbers)) + before) % 8 < 4)

@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.model import implied, row_text, spaces, summaries, timeline
+from mdl_ls.model import describe, implied, spaces
 from mdl_ls.model.entities import Entity, integer_of
 from mdl_ls.model.model import Model
 from mdl_ls.model.places import Place
 from mdl_ls.model.spaces import Target
+from mdl_ls.model.tables import row_text
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import TRACK, Field, Space, geometry, header, materials, nodes
 from mdl_ls.schema.types import INTS, SKIN
 from mdl_ls.syntax import Rows, Span, Statement
@@ -35,7 +37,7 @@ def defined_by(model: Model, target: Target) -> Member | None:
     """The member that a block or a line of a list is."""
     owner, statement = target
     if statement is None and owner.kind is geometry.GEOSET_EXTENT:
-        return Member(Space.SEQUENCE, summaries.position_among_siblings(owner))
+        return Member(Space.SEQUENCE, describe.position_among_siblings(owner))
     if statement and owner.kind is geometry.OLD_GROUP:
         return defined_by(model, Target(owner))
     space = owner.kind.misspellings[statement.name.lower()].defines if statement else owner.field.defines

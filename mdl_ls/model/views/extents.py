@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdl_ls.model import tables
 from mdl_ls.model.entities import Entity
+from mdl_ls.model.tables import decoding
 from mdl_ls.schema import KINDS
 from mdl_ls.syntax import Rows, Statement, to_float
 
@@ -75,7 +75,7 @@ def union(boxes: Iterable[Box | None]) -> Box | None:
 
 
 def _box_of(rows: Rows) -> Box | None:
-    axes = tables.numbers(rows).reshape(-1, 3).T.copy()
+    axes = decoding.numbers(rows).reshape(-1, 3).T.copy()
     low, high = axes.min(axis=1).tolist(), axes.max(axis=1).tolist()
     if math.isfinite(sum(low) + sum(high)):
         return tuple(low), tuple(high)
@@ -88,4 +88,4 @@ def rest_box(geoset: Entity) -> Box | None:
     table = geoset.child("Vertices")
     if table is None or table.damaged or geoset.broken:
         return None
-    return union([tables.remembered(rows, _box_of) for rows in table.rows])
+    return union([decoding.remembered(rows, _box_of) for rows in table.rows])

@@ -4,8 +4,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.model import derived, fact
-from mdl_ls.model.references import is_unset
+from mdl_ls.model.queries import derived, fact
+from mdl_ls.model.refs.references import is_unset
 from mdl_ls.model.spaces import SIZES
 from mdl_ls.schema import Space
 from mdl_ls.schema.header import GLOBAL_SEQUENCES, SEQUENCES

@@ -8,9 +8,9 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from mdl_ls.model import row_text, tables
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.references import Indices, as_indices
+from mdl_ls.model.refs.references import Indices, as_indices
+from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.syntax import Rows
 from mdl_ls.syntax.tokens import BLOCK_COMMENT, LINE_COMMENT
 
@@ -34,7 +34,7 @@ def first_fraction(rows: Rows) -> int | None:
 
 def is_whole(table: Entity) -> bool:
     """Whether all of a table could be read, as whole numbers."""
-    return not table.damaged and all(tables.remembered(rows, first_fraction) is None for rows in table.rows)
+    return not table.damaged and all(decoding.remembered(rows, first_fraction) is None for rows in table.rows)
 
 
 def _distinct(rows: Rows) -> frozenset[int]:
@@ -45,11 +45,11 @@ def _distinct(rows: Rows) -> frozenset[int]:
             text = first
         with suppress(orjson.JSONDecodeError):  # A number may be too large for a float.
             return frozenset(map(int, set(orjson.loads(b"[%b]" % text.rstrip(b",")))))
-    return frozenset(as_indices(np.unique(tables.numbers(rows))).tolist())
+    return frozenset(as_indices(np.unique(decoding.numbers(rows))).tolist())
 
 
 def distinct(table: Entity) -> frozenset[int]:
-    return frozenset[int]().union(*[tables.remembered(rows, _distinct) for rows in table.rows])
+    return frozenset[int]().union(*[decoding.remembered(rows, _distinct) for rows in table.rows])
 
 
 def _largest_in(text: bytes) -> int | None:
@@ -89,8 +89,8 @@ def outside(table: Entity, size: int) -> tuple[int, int, int] | None:
     """Of the numbers that are not from 0 to `size - 1`: which is the first, its value, and how many there are."""
     first, count, before = None, 0, 0
     for rows in table.rows:
-        if tables.remembered(rows, _reach) >= size:
-            numbers = tables.numbers(rows)
+        if decoding.remembered(rows, _reach) >= size:
+            numbers = decoding.numbers(rows)
             wrong = np.flatnonzero((numbers < 0) | (numbers >= size))
             first = first or (before + int(wrong[0]), int(as_indices(numbers[wrong[:1]])[0]))
             count += len(wrong)
@@ -136,7 +136,7 @@ def _summary(rows: Indices, vertices: Indices) -> Skin:
 def _chunk_skin(rows: Rows, skip: int) -> tuple[Skin, list[int], list[int]]:
     """The whole vertices in a chunk, and the numbers before and after them."""
     if (Skin, skip) not in rows.memo:
-        numbers = tables.numbers(rows).clip(-(2.0**62), 2.0**62).astype(np.int64)
+        numbers = decoding.numbers(rows).clip(-(2.0**62), 2.0**62).astype(np.int64)
         count = max(len(numbers) - skip, 0) // 8
         end = skip + count * 8
         summary = _summary(numbers[skip:end].reshape(-1, 8), np.arange(count))
@@ -153,7 +153,7 @@ def _merged(tallies: list[tuple[int, Tally]]) -> Tally:
 def skin_of(table: Entity) -> Skin | None:
     """None where the table cannot be read as whole vertices."""
     if Skin not in table.memo:
-        table.memo[Skin] = _skin_of(table) if is_whole(table) and tables.number_count(table) % 8 == 0 else None
+        table.memo[Skin] = _skin_of(table) if is_whole(table) and decoding.number_count(table) % 8 == 0 else None
     skin: Skin | None = table.memo[Skin]
     return skin
 
@@ -188,7 +188,7 @@ def first_weighted(table: Entity, bones: set[int]) -> tuple[int, int]:
     for rows in table.rows:
         skip, size = -before % 8, rows.count * rows.shape.numbers
         cut = [before // 8] if skip else []
-        whole = () if bones.isdisjoint(_chunk_skin(rows, skip)[0].bones) else tables.numbers(rows)[skip:]
+        whole = () if bones.isdisjoint(_chunk_skin(rows, skip)[0].bones) else decoding.numbers(rows)[skip:]
         parts = [(vertex * 8, np.array(row_text.row_values(table, vertex))) for vertex in cut]
         for start, numbers in [*parts, (before + skip, np.asarray(whole))]:
             values = as_indices(numbers[: len(numbers) // 8 * 8]).reshape(-1, 8)
@@ -204,5 +204,5 @@ def outside_int32(table: Entity) -> int | None:
     """Which number is the first that fits 32 bits neither with a sign nor without."""
     if all(-(2**31) <= number < 2**32 for number in distinct(table)):
         return None
-    numbers = tables.flat(table)
+    numbers = decoding.flat(table)
     return int(((numbers < -(2**31)) | (numbers >= 2**32)).argmax())

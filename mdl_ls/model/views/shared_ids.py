@@ -3,11 +3,12 @@
 from collections import Counter
 from typing import NamedTuple
 
-from mdl_ls.model import node_order, spaces
-from mdl_ls.model.bindings import Binding, bindings
+from mdl_ls.model import spaces
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.model import derived, fact
-from mdl_ls.model.node_order import BONE_RANK, Nodes
+from mdl_ls.model.queries import derived, fact
+from mdl_ls.model.views import hierarchy
+from mdl_ls.model.views.hierarchy import BONE_RANK, Nodes
+from mdl_ls.model.views.skin import Binding, bindings
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.header import MODEL
 
@@ -34,10 +35,10 @@ def _continues_the_run(ids: tuple[int, ...], position: int) -> bool:
 
 
 @derived(
-    node_order.nodes,
-    node_order.parents,
-    node_order.names,
-    node_order.names_after_parent,
+    hierarchy.nodes,
+    hierarchy.parents,
+    hierarchy.names,
+    hierarchy.names_after_parent,
     bindings,
     _declared_counts,
     spaces.block_counts,

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from mdl_ls.model import spaces
 from mdl_ls.model.counts import true_counts
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.model import Model, derived, fact
-from mdl_ls.model.references import is_unset
+from mdl_ls.model.model import Model
+from mdl_ls.model.queries import derived, fact
+from mdl_ls.model.refs.references import is_unset
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.unread import UnreadNodes, unread_nodes
 from mdl_ls.schema import NODE_KINDS, Space

@@ -8,8 +8,8 @@ import numpy as np
 
 from mdl_ls.model import implied
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.playback import playable_keys
-from mdl_ls.model.tables import Floats
+from mdl_ls.model.posing.playback import playable_keys
+from mdl_ls.model.tables.decoding import Floats
 from mdl_ls.schema.emitters import PARTICLE_EMITTER, PARTICLE_EMITTER2, POPCORN_EMITTER, RIBBON_EMITTER
 from mdl_ls.schema.nodes import LIGHT
 

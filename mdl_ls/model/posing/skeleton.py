@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdl_ls.model import tables, timeline
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
-from mdl_ls.model.playback import Moments, sample, sample_global
+from mdl_ls.model.posing.playback import Moments, sample, sample_global
 from mdl_ls.model.spaces import node_positions
-from mdl_ls.model.tables import Floats
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables.decoding import Floats
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import PIVOT_POINTS
 from mdl_ls.schema.nodes import TRANSFORMS
@@ -76,7 +77,7 @@ class Skeleton:
         self.joints: dict[int, Joint] = {}
         """Every parent comes before its children."""
         nodes, positions, table = model.blocks(*NODE_KINDS), model[node_positions], model.first(PIVOT_POINTS)
-        pivots = np.nan_to_num(tables.values(table), posinf=0, neginf=0) if table else np.empty((0, 3))
+        pivots = np.nan_to_num(decoding.values(table), posinf=0, neginf=0) if table else np.empty((0, 3))
         for first in ids:
             chain: dict[int, Entity] = {}
             id_: int | None = first

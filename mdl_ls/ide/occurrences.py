@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdl_ls.model import implied, row_text, spaces, tables, timeline
+from mdl_ls.ide.definitions import PER_NODE, TIMED, Member
+from mdl_ls.model import implied, spaces
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.links import PER_NODE, TIMED, Member
 from mdl_ls.model.model import Model
-from mdl_ls.model.references import references_in
+from mdl_ls.model.refs.references import references_in
+from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.views import timeline
 from mdl_ls.schema import Space, geometry
 from mdl_ls.schema.types import SKIN
 from mdl_ls.syntax import Rows, Span, Statement
@@ -64,9 +66,9 @@ def _weighted(table: Entity, chunks: range, bone: int) -> Iterator[Uses]:
     before = row_text.numbers_before(table)
     for index in chunks:
         rows = table.rows[index]
-        numbers = tables.numbers(rows)
+        numbers = decoding.numbers(rows)
         # A bare row may be cut anywhere, so that its weights are in the leaves that follow.
-        following = [tables.numbers(later)[:4] for later in table.rows[index + 1 : index + 5]]
+        following = [decoding.numbers(later)[:4] for later in table.rows[index + 1 : index + 5]]
         weights = np.concatenate([numbers, *following, np.zeros(4)])[4:]
         places = np.flatnonzero(numbers == bone)
         yield Uses(table, rows, places[((places + before[rows]) % 8 < 4) & (weights[places] != 0)].tolist())
@@ -76,7 +78,7 @@ def _keys(track: Entity, chunks: range, interval: timeline.Interval) -> Iterator
     for index in chunks if timeline.global_sequence_of(track) is None else ():
         rows = track.rows[index]
         step = rows.shape.numbers
-        times = tables.numbers(rows)[::step]
+        times = decoding.numbers(rows)[::step]
         yield Uses(track, rows, (np.flatnonzero((times >= interval[0]) & (times <= interval[1])) * step).tolist())
 
 
@@ -110,7 +112,7 @@ def _of_entity(model: Model, entity: Entity, member: Member, start: int, end: in
         for index in _chunks_within(entity, start, end):
             rows = entity.rows[index]
             first, step = int(rows.shape.keyed), rows.shape.numbers if rows.shape.keyed else 1
-            places = np.flatnonzero(tables.numbers(rows)[first::step] == number) * step + first
+            places = np.flatnonzero(decoding.numbers(rows)[first::step] == number) * step + first
             yield Uses(entity, rows, places.tolist())
     else:
         yield from _in_statements(entity, space, number)

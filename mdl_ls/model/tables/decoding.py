@@ -9,8 +9,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from mdl_ls.model import row_text
 from mdl_ls.model.entities import Entity
+from mdl_ls.model.tables import row_text
 from mdl_ls.schema import TRACK
 from mdl_ls.schema.types import INTS, SKIN
 from mdl_ls.syntax import Rows, Span, to_float

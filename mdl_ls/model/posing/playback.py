@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mdl_ls.model import implied, tables
+from mdl_ls.model import implied
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.tables import Floats, Keys
+from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables.decoding import Floats, Keys
 from mdl_ls.schema.types import QUATERNION
 
 
@@ -26,7 +27,7 @@ class Moments(NamedTuple):
 def playable_keys(track: Entity) -> Keys:
     """The keys whose time and value are finite, in order of time."""
     if "playable" not in track.memo:
-        keys = tables.keys(track)
+        keys = decoding.keys(track)
         usable = np.flatnonzero(np.isfinite(keys.times) & np.isfinite(keys.values).all(axis=1))
         order = usable[np.argsort(keys.times[usable], kind="stable")]
         times, values, *tangents = (array[order] for array in keys)
@@ -52,7 +53,7 @@ def _slerp(first: Floats, second: Floats, part: Floats) -> Floats:
     return blended
 
 
-def _between(track: Entity, keys: Keys, before: tables.Positions, after: tables.Positions, part: Floats) -> Floats:
+def _between(track: Entity, keys: Keys, before: decoding.Positions, after: decoding.Positions, part: Floats) -> Floats:
     first, last, rest = keys.values[before], keys.values[after], 1 - part
     interpolation, turns = track.choice("interpolation"), track.field.type is QUATERNION
     if interpolation == "Linear":

@@ -1,0 +1,1 @@
+"""How a text holds what only MDX can say."""

@@ -1,0 +1,1 @@
+"""Playing a model: tracks to values, values to matrices, matrices to vertices and boxes."""

@@ -1,0 +1,87 @@
+"""Values worked out from a model, whose answers carry over to its next version."""
+
+from collections.abc import Callable
+from operator import is_
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from mdl_ls.model.entities import Entity
+from mdl_ls.schema import Kind
+
+if TYPE_CHECKING:
+    from mdl_ls.model.model import Model
+
+T = TypeVar("T")
+
+
+class Query(Generic[T]):
+    """A value worked out from a model, as `model[query]`.
+
+    It holds no entity, span or array, and compares with `==`. While it stays equal from one version to the next it is
+    the very same object, which is how everything that depends on it knows that there is nothing to do.
+    """
+
+    def answer(self, model: "Model", before: "Answer | None") -> "Answer":
+        raise NotImplementedError
+
+
+Answer = tuple[Any, list[Any]]
+"""A value, and the values that it was derived from."""
+
+
+class Fact(Query[tuple[T, ...]]):
+    """One value for each top-level block of some kinds, in the order of `model.blocks(*kinds)`."""
+
+    def __init__(self, kinds: tuple[Kind, ...], compute: Callable[[Entity], T]) -> None:
+        self.kinds = kinds
+        self._compute = compute
+
+    def of(self, entity: Entity) -> T:
+        return self._over([entity])[0]
+
+    def _over(self, entities: list[Entity]) -> list[T]:
+        compute = self._compute
+        return [
+            entity.memo[self] if self in entity.memo else entity.memo.setdefault(self, compute(entity))
+            for entity in entities
+        ]
+
+    def answer(self, model: "Model", before: Answer | None) -> Answer:
+        if before:
+            removed, added = model.replaced(self.kinds)
+            if not (removed or added) or self._over(removed) == self._over(added):
+                return before
+        return tuple(self._over(model.blocks(*self.kinds))), []
+
+
+class Derived(Query[T]):
+    def __init__(self, inputs: tuple[Query[Any], ...], compute: Callable[..., T]) -> None:
+        self._inputs = inputs
+        self._compute = compute
+
+    def answer(self, model: "Model", before: Answer | None) -> Answer:
+        inputs = [model[query] for query in self._inputs]
+        if before and all(map(is_, inputs, before[1])):
+            return before
+        value = self._compute(*inputs)
+        return (before[0] if before and before[0] == value else value), inputs
+
+
+class Given(Query[T]):
+    """A value that comes from outside the text, by way of `Model(given=...)`."""
+
+    def __init__(self, default: T) -> None:
+        self._default = default
+
+    def answer(self, model: "Model", before: Answer | None) -> Answer:
+        value = model.given.get(self, self._default)
+        return before if before and before[0] == value else (value, [])
+
+
+def fact(*kinds: Kind) -> Callable[[Callable[[Entity], T]], Fact[T]]:
+    """Makes a query of a function of one top-level block, broken or not. With the kind `FILE`, of one segment."""
+    return lambda compute: Fact(kinds, compute)
+
+
+def derived(*inputs: Query[Any]) -> Callable[[Callable[..., T]], Query[T]]:
+    """Makes a query of a function of other queries' values."""
+    return lambda compute: Derived(inputs, compute)

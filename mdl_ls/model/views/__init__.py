@@ -1,0 +1,1 @@
+"""What blocks mean: meshes, skins, materials, tracks, nodes, the timeline and extents."""
