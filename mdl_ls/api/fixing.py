@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mdl_ls import edits
 from mdl_ls.api.analysis import Analysis
-from mdl_ls.edits.text import compose
+from mdl_ls.edits.changes import compose
 from mdl_ls.errors import MdlError
 from mdl_ls.formatter import Change
 from mdl_ls.model import Model

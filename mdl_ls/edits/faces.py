@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from mdl_ls.edits import layout
+from mdl_ls.edits import splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.rows import Marks, marked_runs
-from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.tables import row_text
@@ -20,10 +20,10 @@ def _lists(table: Entity) -> list[tuple[Span, int]]:
     segment, found = table.segment, []
     for node in table.block.children:
         if type(node) is Rows:
-            base, bounds = segment.offset_of(node), pairwise(layout.row_bounds(node))
+            base, bounds = segment.offset_of(node), pairwise(splice.row_bounds(node))
             found += [(Span(segment, base + start, base + end), node.shape.numbers) for start, end in bounds]
         elif type(node) is Block:
-            span = layout.whole_span(table, node.head).to(layout.whole_span(table, node.last_leaf))
+            span = splice.whole_span(table, node.head).to(splice.whole_span(table, node.last_leaf))
             found.append((span, sum(rows.count for rows in node.children if type(rows) is Rows)))
     return found
 
@@ -43,7 +43,7 @@ def delete_triangles(model: Model, faces: Entity, gone: list[Marks]) -> Iterator
     lists = indices = 0
     for table, triangles in zip(faces.children, gone, strict=True):
         if triangles.all():
-            yield layout.delete(model, faces, table)
+            yield splice.delete(model, faces, table)
             continue
         marks, first, emptied = np.repeat(triangles, 3), 0, []
         flags = marks.tobytes()
@@ -54,8 +54,8 @@ def delete_triangles(model: Model, faces: Entity, gone: list[Marks]) -> Iterator
             elif count:
                 yield from _shortened(table, first, marks[first : first + size])
             first, lists, indices = first + size, lists + (count < size), indices + size - count
-        yield from layout.close_gaps(model, emptied)
-    yield from layout.set_counts(faces, lists, indices)
+        yield from splice.close_gaps(model, emptied)
+    yield from splice.set_counts(faces, lists, indices)
 
 
 def _shortened(table: Entity, first: int, gone: Marks) -> Iterator[Edit]:
@@ -78,14 +78,14 @@ def regroup(model: Model, faces: Entity, one_to_a_row: bool) -> list[Edit]:
     for table in triangle_tables(faces):
         if not (old := _lists(table)):
             continue
-        whole, start = old[0][0].to(old[-1][0]), layout.line_start(model, table)
-        text = layout.text_of(whole)
+        whole, start = old[0][0].to(old[-1][0]), splice.line_start(model, table)
+        text = splice.text_of(whole)
         if b"/" not in text:
             numbers = text.translate(bytes.maketrans(b"{},", b"   ")).split()
         else:
             numbers = [token.text for token in tokenize(text) if token.kind in NUMBERS]
         size = 3 if one_to_a_row else len(numbers)
         rows = [b"{ %b }," % b", ".join(numbers[at : at + size]) for at in range(0, len(numbers), size)]
-        edits.append(layout.rewrite(model, whole, start + start.join([*layout.comments_in(whole), *rows])))
+        edits.append(splice.rewrite(model, whole, start + start.join([*splice.comments_in(whole), *rows])))
         lists, indices = lists + len(rows), indices + len(numbers)
-    return [*layout.set_counts(faces, lists, indices), *edits]
+    return [*splice.set_counts(faces, lists, indices), *edits]

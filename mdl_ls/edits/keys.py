@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from mdl_ls.edits import layout, mdx_items
+from mdl_ls.edits import mdx_items, splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.rows import Marks, delete_rows
-from mdl_ls.edits.text import Edit
 from mdl_ls.model import Entity, Model, implied
 from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.model.views.timeline import Interval, global_sequence_of
@@ -79,11 +79,11 @@ def delete_track(model: Model, track: Entity) -> list[Edit]:
     """Every sequence then shows what lay under it."""
     owner = track.parent
     if line := line_in_place_of(track):
-        return [layout.replace(model, owner, track, line)]
-    if layout.whole_span(owner, track).end > track.span().end:  # The comment after its brace stays.
+        return [splice.replace(model, owner, track, line)]
+    if splice.whole_span(owner, track).end > track.span().end:  # The comment after its brace stays.
         edits = [Edit(track.span(), b"")]
     else:
-        edits = [layout.delete(model, owner, track)]
+        edits = [splice.delete(model, owner, track)]
     if implied.is_switched_off(track) and (item := implied.static_item(track)):
         edits.insert(0, mdx_items.set_item(model, owner.segment, owner.head, "color", item.value))
     return edits
@@ -93,4 +93,4 @@ def delete_keys(model: Model, track: Entity, gone: Marks) -> list[Edit]:
     """A track that loses all its keys goes too, since the game's binary reader refuses an empty one."""
     if gone.all():
         return delete_track(model, track)
-    return [*layout.set_counts(track, int((~gone).sum())), *delete_rows(model, track, gone)]
+    return [*splice.set_counts(track, int((~gone).sum())), *delete_rows(model, track, gone)]

@@ -1,7 +1,7 @@
 """Changes the items of the `// mdx:` comment that trails a line."""
 
-from mdl_ls.edits import layout
-from mdl_ls.edits.text import Edit
+from mdl_ls.edits import splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.model import Model
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.syntax import Leaf, Segment, Span
@@ -19,7 +19,7 @@ def set_item(model: Model, segment: Segment, subject: Leaf, name: str, value: by
     following = segment.leaf_at(end)
     if following.text.lstrip(b" \t").startswith(b"//"):  # That comment must stay on its line, and can share ours.
         return Edit(here, comment + b" ")
-    return layout.rewrite(model, here, comment)
+    return splice.rewrite(model, here, comment)
 
 
 def remove_item(item: mdx_comments.Item) -> Edit:

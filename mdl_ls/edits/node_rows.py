@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from mdl_ls.edits import layout
-from mdl_ls.edits.text import Edit
+from mdl_ls.edits import splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.schema import geometry
 from mdl_ls.syntax import Span, tokenize
@@ -15,12 +15,12 @@ _IDENTITY = b"{ 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0 },"
 def _tables(model: Model) -> Iterator[tuple[Entity, list[Span], bytes]]:
     """Each with its rows, and the row for a new node."""
     for pivots in model.blocks(geometry.PIVOT_POINTS)[:1]:
-        yield pivots, layout.row_spans(pivots), _ORIGIN
+        yield pivots, splice.row_spans(pivots), _ORIGIN
     for pose in model.blocks(geometry.BIND_POSE)[:1]:
         if table := pose.child("Matrices"):
-            yield table, layout.row_spans(table), _IDENTITY
+            yield table, splice.row_spans(table), _IDENTITY
         else:
-            yield pose, [layout.whole_span(pose, item) for item in pose.all("Matrix")], b"Matrix " + _IDENTITY
+            yield pose, [splice.whole_span(pose, item) for item in pose.all("Matrix")], b"Matrix " + _IDENTITY
 
 
 def detach_spare_comments(model: Model, rows: Sequence[int | None]) -> Iterator[Edit]:
@@ -28,9 +28,9 @@ def detach_spare_comments(model: Model, rows: Sequence[int | None]) -> Iterator[
     kept, used = set(rows), _rows_of_nodes(model, rows)
     for table, slots, _ in _tables(model):
         for slot in [slot for row, slot in enumerate(slots[:used]) if row not in kept]:
-            if comments := layout.comments_in(slot):
-                start = layout.line_start(model, table)
-                row = b" ".join(token.text for token in tokenize(layout.text_of(slot)) if token.kind != "comment")
+            if comments := splice.comments_in(slot):
+                start = splice.line_start(model, table)
+                row = b" ".join(token.text for token in tokenize(splice.text_of(slot)) if token.kind != "comment")
                 yield Edit(slot, start + start.join([*comments, row]))
 
 
@@ -51,13 +51,13 @@ def _rearranged(
     # A table that was too short stays so: a made-up pivot would hide that one is missing.
     while order and (order[-1] or 0) >= len(slots) and order[-1] is not None:
         order.pop()
-    texts = [blank if row is None or not 0 <= row < len(slots) else layout.text_of(slots[row]) for row in order]
+    texts = [blank if row is None or not 0 <= row < len(slots) else splice.text_of(slots[row]) for row in order]
     for index, slot in enumerate(slots):
         if index >= len(order):
-            yield layout.rewrite(model, slot, b"")
+            yield splice.rewrite(model, slot, b"")
         elif order[index] != index:
-            yield layout.move(model, texts[index], slot)
+            yield splice.move(model, texts[index], slot)
     if len(order) > len(slots):
-        yield layout.append(model, table, b"\n".join(text.strip() for text in texts[len(slots) :]))
+        yield splice.append(model, table, b"\n".join(text.strip() for text in texts[len(slots) :]))
     if len(order) != len(slots):
-        yield from layout.set_counts(table, len(order))
+        yield from splice.set_counts(table, len(order))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from mdl_ls.edits.text import Edit, apply, compose, resolve
+from mdl_ls.edits.changes import Edit, apply, compose, resolve
 from mdl_ls.formatter import Change
 from mdl_ls.model import Model
 from mdl_ls.syntax import Span, parse

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from mdl_ls.edits import layout, mdx_items
+from mdl_ls.edits import mdx_items, splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.node_rows import rearrange_node_rows
-from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.counts import matrix_lines
@@ -81,7 +81,7 @@ def _rewritten(model: Model, found: References, mapping: Numbering) -> Iterator[
         if new is not None or field.type is SKIN:  # A skin can only name a deleted bone with weight 0.
             yield Edit(span, b"%d" % (new or 0))
         elif field.optional_ref and isinstance(leaf, Statement):
-            yield Edit(span, field.words[0].name.encode()) if field.words else layout.delete(model, entity, leaf)
+            yield Edit(span, field.words[0].name.encode()) if field.words else splice.delete(model, entity, leaf)
 
 
 def _made_explicit(model: Model, found: References, mapping: Numbering) -> Iterator[Edit]:
@@ -93,7 +93,7 @@ def _made_explicit(model: Model, found: References, mapping: Numbering) -> Itera
     if entity.kind is TRACK:
         yield mdx_items.set_item(model, entity.segment, entity.head, "static", b"%d" % new)
     else:
-        yield layout.set_field(model, entity, found.field.name, b"%d" % new)
+        yield splice.set_field(model, entity, found.field.name, b"%d" % new)
 
 
 def lists_each_bone(geoset: Entity) -> bool:
@@ -111,11 +111,11 @@ def _keep_listing_each_bone(model: Model, geoset: Entity, mapping: Numbering) ->
     assert groups
     entries = spaces.entries(groups)
     count = max(mapping.get(index, index) or 0 for index in range(len(entries))) + 1
-    yield from (layout.delete(model, groups, entry) for entry in entries[count:])
+    yield from (splice.delete(model, groups, entry) for entry in entries[count:])
     if count > len(entries):
-        yield layout.append(model, groups, b"".join(b"Matrices{%d}," % index for index in range(len(entries), count)))
+        yield splice.append(model, groups, b"".join(b"Matrices{%d}," % index for index in range(len(entries), count)))
     if count != len(entries):
-        yield from layout.set_counts(groups, count, count)
+        yield from splice.set_counts(groups, count, count)
     for found in references_in(geoset, Space.MATRIX_GROUP):
         yield from _rewritten(model, found, {old: new or 0 for old, new in mapping.items() if old < len(entries)})
 
@@ -136,4 +136,4 @@ def _object_ids(model: Model, new_ids: Sequence[int | None]) -> Iterator[Edit]:
     all_stay = list(new_ids) == list(model[spaces.node_ids])
     for node, written, new in nodes:
         if new is not None and new != written and not all_stay:
-            yield layout.set_field(model, node, "ObjectId", b"%d" % new)
+            yield splice.set_field(model, node, "ObjectId", b"%d" % new)

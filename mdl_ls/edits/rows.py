@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from mdl_ls.edits import layout
-from mdl_ls.edits.text import Edit
+from mdl_ls.edits import splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.syntax import Rows, Span
@@ -32,9 +32,9 @@ def delete_rows(model: Model, table: Entity, gone: Marks) -> list[Edit]:
     spans = []
     for rows, part in chunks(table):
         if runs := list(marked_runs(gone[part])):
-            base, bounds = table.segment.offset_of(rows), layout.row_bounds(rows)
+            base, bounds = table.segment.offset_of(rows), splice.row_bounds(rows)
             spans += [Span(table.segment, base + bounds[start], base + bounds[end]) for start, end in runs]
-    return layout.close_gaps(model, spans)
+    return splice.close_gaps(model, spans)
 
 
 def with_numbers(table: Entity, rows: Rows, new: Iterable[tuple[int, bytes]]) -> list[Edit]:

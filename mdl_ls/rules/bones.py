@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit
-from mdl_ls.edits.node_kinds import change_kind
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.refs.references import is_unset
@@ -13,6 +12,7 @@ from mdl_ls.model.tables import decoding, integers
 from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import BONE_RANK, Nodes
 from mdl_ls.model.views.skin import Binding, bindings, matrix_groups, skin_table
+from mdl_ls.ops.node_kinds import change_kind
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.placing import deleting, field_span, one_or_each, pointing_at

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits import Edit, layout
+from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, Note, Oddity
 from mdl_ls.rules.base import Fix, Report, Rule, checks_notes, checks_segments, replacing
 from mdl_ls.schema import Form
@@ -43,17 +43,17 @@ _FOR_TOOLS = re.compile(rb"\s*//\s*(?:mdl-ls|mdx):")
 
 
 def _as_line_comments(span: Span, model: Model) -> list[Edit]:
-    lines = re.split(rb"(\r\n|\r|\n)", layout.text_of(span)[2:-2])
+    lines = re.split(rb"(\r\n|\r|\n)", splice.text_of(span)[2:-2])
     for index in range(0, len(lines), 2):
         indent = lines[index][: len(lines[index]) - len(lines[index].lstrip())] if index else b""
         lines[index] = (indent + b"// " + lines[index].strip()).rstrip()
     edits, text = [], b"".join(lines)
     if remark := _line_comment_after(span):  # It may hold items for its line, so it comes first.
         edits.append(Edit(remark, b""))
-        text = layout.text_of(remark).strip() + layout.newline_in(model.tree) + layout.indent_at(span) + text
+        text = splice.text_of(remark).strip() + splice.newline_in(model.tree) + splice.indent_at(span) + text
         if remark.start == span.end:
             return [Edit(span.to(remark), text)]
-    return [*edits, layout.rewrite(model, span, text)]
+    return [*edits, splice.rewrite(model, span, text)]
 
 
 def _line_comment_after(span: Span) -> Span | None:
@@ -81,11 +81,11 @@ def block_comments(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
 def _without(table: Entity, comments: list[Leaf], model: Model) -> list[Edit]:
     starts = [table.segment.offset_of(comment) for comment in comments]
     spans = [Span(table.segment, at, at + len(comment.text)) for at, comment in zip(starts, comments, strict=True)]
-    return [layout.rewrite(model, span, b"") for span in spans]
+    return [splice.rewrite(model, span, b"") for span in spans]
 
 
 def _moved_out(table: Entity, comments: list[Leaf], model: Model) -> list[Edit]:
-    start, newline = table.top.span(), layout.newline_in(model.tree)
+    start, newline = table.top.span(), splice.newline_in(model.tree)
     text = b"".join([comment.text.strip() + newline for comment in comments])
     return [Edit(start._replace(end=start.start), text), *_without(table, comments, model)]
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from mdl_ls.edits.extents import compute_extents
 from mdl_ls.model import Entity, Model, fact
 from mdl_ls.model.views.extents import EXTENT_KINDS, has_box, is_inside_out, lacks_extent, stored_box, stored_extent
+from mdl_ls.ops.extents import compute_extents
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.schema.geometry import GEOSET

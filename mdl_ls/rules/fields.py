@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits import Edit, layout
+from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, Note, Oddity, fact, implied, spaces
 from mdl_ls.model.views import timeline
 from mdl_ls.rules import given
@@ -49,16 +49,16 @@ MISSING_BLOCK = Rule(
 
 def _without_static(entity: Entity, statement: Statement) -> Span:
     word = entity.segment.span(statement, statement.tokens()[0])
-    has_space = layout.text_of(word._replace(start=word.end, end=word.end + 1)) == b" "
+    has_space = splice.text_of(word._replace(start=word.end, end=word.end + 1)) == b" "
     return word._replace(end=word.end + has_space)
 
 
 def _as_track(entity: Entity, statement: Statement, field: Field, model: Model) -> list[Edit]:
-    value = layout.text_of(entity.value_span(statement))
+    value = splice.text_of(entity.value_span(statement))
     starts = sorted({interval[0] for interval in model[timeline.intervals] if interval}) or [0]
     keys = b"".join([b"%d: %b," % (start, value) for start in starts])
     return [
-        layout.replace(model, entity, statement, b"%b %d { DontInterp, %b }" % (field.name.encode(), len(starts), keys))
+        splice.replace(model, entity, statement, b"%b %d { DontInterp, %b }" % (field.name.encode(), len(starts), keys))
     ]
 
 
@@ -125,7 +125,7 @@ def format_version_line(versions: list[Entity]) -> Iterator[Report]:
 
 
 def _with_format_version(version: Entity, model: Model) -> list[Edit]:
-    return [layout.set_field(model, version, "FormatVersion", b"%d" % model[needed_version])]
+    return [splice.set_field(model, version, "FormatVersion", b"%d" % model[needed_version])]
 
 
 def _first_block(model: Model) -> Entity | None:
@@ -139,9 +139,9 @@ def _with_block(keyword: str, model: Model) -> list[Edit]:
     if keyword == "Model":
         text = b'Model "Unnamed" { BlendTime 150, }'
         if version:
-            return [layout.add(model, version.parent, text, version)]
+            return [splice.add(model, version.parent, text, version)]
     start = first.span()
-    text = layout.laid_out(model, first.parent, text).lstrip() + layout.newline_in(model.tree)
+    text = splice.laid_out(model, first.parent, text).lstrip() + splice.newline_in(model.tree)
     return [Edit(start._replace(end=start.start), text)]
 
 
@@ -183,9 +183,9 @@ def _for_second_block(second: Entity) -> Fix | None:
         first, whole = model.blocks(second.kind)[0], second.span()
         assert first.block.closer and second.block.closer
         start = second.segment.offset_of(second.head) + len(second.head.text)
-        body = layout.text_of(whole._replace(start=start, end=second.segment.offset_of(second.block.closer)))
-        yield layout.append(model, first, body)
-        yield from layout.set_counts(first, len(spaces.entries(first)) + len(spaces.entries(second)))
-        yield layout.delete(model, second.parent, second)
+        body = splice.text_of(whole._replace(start=start, end=second.segment.offset_of(second.block.closer)))
+        yield splice.append(model, first, body)
+        yield from splice.set_counts(first, len(spaces.entries(first)) + len(spaces.entries(second)))
+        yield splice.delete(model, second.parent, second)
 
     return Fix(f"Move its entries to the end of the first `{second.field.name}`", joined, exclusive=True)

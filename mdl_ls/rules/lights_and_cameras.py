@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits import Edit, layout
+from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks
@@ -43,7 +43,7 @@ _START, _END = "AttenuationStart", "AttenuationEnd"
 
 
 def _fading(model: Model, light: Entity, start: float, end: float) -> list[Edit]:
-    return [layout.set_field(model, light, name, short(new).encode()) for name, new in ((_START, start), (_END, end))]
+    return [splice.set_field(model, light, name, short(new).encode()) for name, new in ((_START, start), (_END, end))]
 
 
 @checks_blocks(LIGHT, needs=[given.HIVE])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits import Edit, layout
+from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, replacing
@@ -65,11 +65,11 @@ def _team_colors(lists: tuple[tuple[bool, ...], ...], size: int | None) -> froze
 
 
 def _adding_layer(model: Model, material: Entity) -> list[Edit]:
-    return [layout.append(model, material, b"Layer { FilterMode None, static TextureID 0, }")]
+    return [splice.append(model, material, b"Layer { FilterMode None, static TextureID 0, }")]
 
 
 def _blending(model: Model, layer: Entity) -> list[Edit]:
-    return [layout.set_field(model, layer, "FilterMode", b"Blend")]
+    return [splice.set_field(model, layer, "FilterMode", b"Blend")]
 
 
 def _is_hd(entity: Entity) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits import Edit, layout
+from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables import decoding, integers
@@ -243,14 +243,14 @@ def _wanted_extents(version: int | None, sequences: int | None) -> int | None:
 def _resized_extents(positions: list[int], wanted: int, model: Model) -> Iterator[Edit]:
     for geoset in (model.blocks(GEOSET)[position] for position in positions):
         blocks = geoset.all("Anim")
-        yield from (layout.delete(model, geoset, block) for block in blocks[wanted:])
+        yield from (splice.delete(model, geoset, block) for block in blocks[wanted:])
         if len(blocks) < wanted:
             lines = [line for field in GEOSET_EXTENT.members if (line := geoset.statement(field.name))]
             texts = [(line.name.encode(), b", ".join(line.args)) for line in lines]
             body = b"".join([(b"%b { %b }," if b"," in value else b"%b %b,") % (name, value) for name, value in texts])
             earlier = GEOSET.members[: GEOSET.members.index(GEOSET.fields["Anim"]) + 1]
             after = blocks or [item for field, item in geoset.members() if field in earlier]
-            yield layout.add(
+            yield splice.add(
                 model, geoset, b"Anim { %b }" % body * (wanted - len(blocks)), after[-1] if after else None
             )
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
-from mdl_ls.edits import Edit, layout
-from mdl_ls.edits.node_order import close_gaps, separate_ids, sort_nodes
+from mdl_ls.edits import Edit, splice
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.model import Model, derived
 from mdl_ls.model.refs.references import is_unset
@@ -15,6 +14,7 @@ from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import BONE_RANK, NodeRows, Nodes
 from mdl_ls.model.views.shared_ids import Dispute, disputes
 from mdl_ls.model.views.skin import Binding, bindings
+from mdl_ls.ops.node_ids import close_gaps, separate_ids, sort_nodes
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.placing import field_span, pointing_at
@@ -175,12 +175,12 @@ def object_ids(
 def _resized_pivots(model: Model, count: int) -> list[Edit]:
     table = model.first(PIVOT_POINTS)
     if table is None:
-        return [layout.add_block(model, "PivotPoints", b"PivotPoints %d { %b }" % (count, b"{ 0, 0, 0 }," * count))]
+        return [splice.add_block(model, "PivotPoints", b"PivotPoints %d { %b }" % (count, b"{ 0, 0, 0 }," * count))]
     if table.row_count < count:
-        rows = [layout.append(model, table, b"{ 0, 0, 0 }," * (count - table.row_count))]
+        rows = [splice.append(model, table, b"{ 0, 0, 0 }," * (count - table.row_count))]
     else:
-        rows = [layout.rewrite(model, span, b"") for span in layout.row_spans(table)[count:]]
-    return [*layout.set_counts(table, count), *rows]
+        rows = [splice.rewrite(model, span, b"") for span in splice.row_spans(table)[count:]]
+    return [*splice.set_counts(table, count), *rows]
 
 
 @checks_model(hierarchy.nodes, hierarchy.node_rows, disputes, is_sound, given.HIVE)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit
-from mdl_ls.edits.node_kinds import add_node
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import hierarchy, timeline
 from mdl_ls.model.views.hierarchy import NodeRows, Nodes
+from mdl_ls.ops.node_kinds import add_node
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_model, replacing
 from mdl_ls.rules.placing import deleting, field_span, flagged, header_kind, pointing_at

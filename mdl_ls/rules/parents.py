@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from mdl_ls.edits import Edit, layout
+from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import Nodes
@@ -63,7 +63,7 @@ def _parent_span(model: Model, position: int) -> Span:
 def _detaching(positions: Sequence[int]) -> Fix:
     def edits(model: Model) -> list[Edit]:
         nodes = [model.blocks(*NODE_KINDS)[position] for position in positions]
-        return [layout.delete(model, node, line) for node in nodes for line in node.all("Parent")]
+        return [splice.delete(model, node, line) for node in nodes for line in node.all("Parent")]
 
     return Fix("Remove `Parent`" + f" from {len(positions):,} nodes" * (len(positions) > 1), edits)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from mdl_ls.edits import layout
-from mdl_ls.edits.delete import delete
+from mdl_ls.edits import splice
 from mdl_ls.model import Entity, Fact, Model, derived, spaces
+from mdl_ls.ops.delete import delete
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related
 from mdl_ls.schema import Kind, Space
@@ -51,9 +51,9 @@ def deleting(title: str, space: Space, index: int) -> Fix:
     return Fix(title, lambda model: delete(model, space, {index}), exclusive=True)
 
 
-def removing(title: str, owner: Entity, *items: layout.Item) -> Fix:
+def removing(title: str, owner: Entity, *items: splice.Item) -> Fix:
     """Deletes items that nothing refers to, in the block of the report itself."""
-    return Fix(title, lambda model: [layout.delete(model, owner, item) for item in items])
+    return Fix(title, lambda model: [splice.delete(model, owner, item) for item in items])
 
 
 def one_or_each(positions: list[int], each: bool) -> list[list[int]]:

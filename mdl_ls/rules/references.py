@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits import Edit, layout
+from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.model.entities import integer_of
 from mdl_ls.model.refs.references import References, is_unset, references_in, referring_fields, referring_kinds
@@ -129,7 +129,7 @@ def _repairs(found: list[References], space: Space, size: int) -> Iterator[Fix]:
             word = field.words[0].name
             yield Fix(f"Change to `{word}`", lambda _: [Edit(entity.arg_span(leaf), word.encode())])
         else:
-            yield Fix(f"Remove `{field.name}`", lambda model: [layout.delete(model, entity, leaf)])
+            yield Fix(f"Remove `{field.name}`", lambda model: [splice.delete(model, entity, leaf)])
     for new in dict.fromkeys((size - 1, 0)) if size and not (field.optional_ref and field.words) else ():
         yield Fix(f"Use {space.value} {new}", partial(lambda new, _: _pointing(found, size, new), new))
 
@@ -158,7 +158,7 @@ def _dangling(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) 
         ]
         found, which = wrong[0]
         subject = f"a key of `{found.field.name}`" if isinstance(found.leaf, Rows) else f"`{found.field.name}`"
-        value = layout.text_of(found.span(which)).decode()[:24]
+        value = splice.text_of(found.span(which)).decode()[:24]
         message = f"{subject} is {value} but the model has {numbered(size, space.value)}"
         yield (BAD_BONE_LINK if entity.kind is BONE else _RULES[space]).at(
             found.span(which),
@@ -172,7 +172,7 @@ def _dangling(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) 
 def _absent(entity: Entity, field: Field, space: Space, size: int, *more_fixes: Fix | None) -> Iterator[Report]:
     if entity.damaged or (size and not field.required):
         return
-    fix = Fix(f"Add `{field.name} 0`", lambda model: [layout.set_field(model, entity, field.name, b"0")])
+    fix = Fix(f"Add `{field.name} 0`", lambda model: [splice.set_field(model, entity, field.name, b"0")])
     message = f"`{entity.field.name}` has no `{field.name}`"
     yield (RIBBON_WITHOUT_MATERIAL if entity.kind is RIBBON_EMITTER and size else _RULES[space]).at(
         entity.name_span(),

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterator
 from functools import partial
 
-from mdl_ls.edits.unused import merge, remove_unused
 from mdl_ls.model import Entity, Model, fact, spaces
 from mdl_ls.model.mdx_text.mdx_comments import items_of
 from mdl_ls.model.mdx_text.mdx_strings import stored_string
@@ -11,6 +10,7 @@ from mdl_ls.model.refs import usage
 from mdl_ls.model.refs.usage import Unused
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.views import timeline
+from mdl_ls.ops.remove_unused import merge, remove_unused
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_model
 from mdl_ls.rules.placing import deleting

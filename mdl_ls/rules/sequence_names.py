@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from mdl_ls.edits import Edit, layout
-from mdl_ls.edits.add import add
+from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, spaces
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.timeline import SequenceInfo
+from mdl_ls.ops.add import add
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Report, Rule, checks_blocks, checks_model, replacing
 from mdl_ls.schema import Space
@@ -122,7 +122,7 @@ def names(lists: list[Entity], hive: bool) -> Iterator[Report]:
 
 
 def _stop_looping(model: Model, sequence: Entity) -> list[Edit]:
-    return [layout.add_field(model, sequence, "NonLooping", b"NonLooping,")]
+    return [splice.add_field(model, sequence, "NonLooping", b"NonLooping,")]
 
 
 @derived(timeline.sequences, spaces.SIZES[Space.SEQUENCE], given.HIVE)

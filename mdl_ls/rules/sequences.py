@@ -6,10 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from mdl_ls.edits import Edit
-from mdl_ls.edits.sequence_order import sort_sequences
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.timeline import Interval, SequenceInfo
+from mdl_ls.ops.sort_sequences import sort_sequences
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.rules.key_timing import sequence_span

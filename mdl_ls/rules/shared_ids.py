@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from mdl_ls.edits.node_order import separate_ids
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.shared_ids import Dispute, disputes
+from mdl_ls.ops.node_ids import separate_ids
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.placing import field_span, pointing_at
 from mdl_ls.schema import NODE_KINDS

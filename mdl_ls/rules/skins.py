@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from mdl_ls.edits import Edit, layout
+from mdl_ls.edits import Edit, splice
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.counts import matrix_lines
@@ -137,8 +137,8 @@ def _merged(geoset: Entity, model: Model) -> Iterator[Edit]:
     assert block and groups
     kept = {old: new for new, old in enumerate(sorted(set(merging.values())))}
     yield from renumber(model, Space.MATRIX_GROUP, {old: kept[same] for old, same in merging.items()}, within=geoset)
-    yield from (layout.delete(model, block, item) for at, item in enumerate(spaces.entries(block)) if at not in kept)
-    yield from layout.set_counts(block, len(kept), sum(len(groups[index]) for index in kept))
+    yield from (splice.delete(model, block, item) for at, item in enumerate(spaces.entries(block)) if at not in kept)
+    yield from splice.set_counts(block, len(kept), sum(len(groups[index]) for index in kept))
 
 
 @checks_model(_crowded, is_sound)

@@ -8,12 +8,12 @@ from operator import sub
 from typing import NamedTuple
 
 from mdl_ls.edits import Edit
-from mdl_ls.edits.extents import compute_extents
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.views.extents import Box, has_box, is_inside_out, rest_box, stored_box, union
 from mdl_ls.model.views.hierarchy import children_of
+from mdl_ls.ops.extents import compute_extents
 from mdl_ls.rules.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.extents import COMPUTE_ALL, computing
 from mdl_ls.schema import NODE_KINDS

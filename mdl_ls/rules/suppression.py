@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from mdl_ls.edits import Edit
-from mdl_ls.edits.layout import newline_in
+from mdl_ls.edits.splice import newline_in
 from mdl_ls.model import Entity, Model, derived, fact
 from mdl_ls.model.spaces import nearest
 from mdl_ls.rules.base import RULES, Fix, Report, Rule, checks_segments, replacing

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mdl_ls.edits import Edit, layout
+from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Model
 from mdl_ls.rules.base import Fix, replacing
 from mdl_ls.syntax import Block, Closer, Comment, Header, Node, Problem, Rows, Segment, Span, Statement
@@ -41,7 +41,7 @@ def _closing(segment: Segment) -> Fix:
     def edits(model: Model) -> Iterator[Edit]:
         for block in _open_blocks(segment.nodes):
             end, indent = _content_end(segment, block), block.head.lead.splitlines(keepends=True)[-1:]
-            lead = layout.newline_in(model.tree) + b"".join(indent).strip(b"\r\n") * block.head.starts_line
+            lead = splice.newline_in(model.tree) + b"".join(indent).strip(b"\r\n") * block.head.starts_line
             closer = b" }," if not block.head.name else lead + b"}" + b"," * (block.head.name == "SegmentColor")
             yield Edit(Span(segment, end, end), closer)
 
@@ -54,14 +54,14 @@ def _commenting_out(segment: Segment) -> Fix:
         first = segment.leaves.index(segment.stray[0])
         run = next((at for at in range(first, len(segment.leaves)) if segment.leaves[at] not in stray), None)
         span = segment.span(segment.stray[0]).to(segment.span(segment.leaves[(run or 0) - 1]))
-        return [layout.rewrite(model, span, re.sub(rb"(?m)(?:^|(?<=\r))(?=[^\r\n])", b"// ", layout.text_of(span)))]
+        return [splice.rewrite(model, span, re.sub(rb"(?m)(?:^|(?<=\r))(?=[^\r\n])", b"// ", splice.text_of(span)))]
 
     return Fix("Make it a comment", edits)
 
 
 def _value_start(segment: Segment, offset: int) -> int | None:
     """Where the value begins on the line that leads up to an offset: after any keyword or time."""
-    before = layout.text_of(Span(segment, max(offset - _LONGEST_LINE, 0), offset))
+    before = splice.text_of(Span(segment, max(offset - _LONGEST_LINE, 0), offset))
     start = max(before.rfind(b"\n"), before.rfind(b"\r")) + 1
     match = _BEFORE_VALUE.match(before, start) if start or offset <= _LONGEST_LINE else None
     return offset - len(before) + match.end() if match else None
@@ -74,7 +74,7 @@ def repair(segment: Segment, problem: Problem) -> Fix | None:
     if "is outside any block" in message:
         return _commenting_out(segment)
     if message.startswith("this string has no closing"):
-        text = layout.text_of(span)
+        text = splice.text_of(span)
         tail = _AFTER_STRING.search(text, max(len(text) - 64, 1))
         value = _value_start(segment, problem.start)
         if tail and tail.start() == 1 and value is not None and value < problem.start:
@@ -102,8 +102,8 @@ def repair(segment: Segment, problem: Problem) -> Fix | None:
         return _inserting("Add the opening `{`", segment, problem.end, b" {")
     if message.endswith("closes nothing") and isinstance(leaf, Closer):
         whole = Span(segment, start, start + len(leaf.text))
-        return Fix("Delete this `}`", lambda model: [layout.rewrite(model, whole, b"")])
+        return Fix("Delete this `}`", lambda model: [splice.rewrite(model, whole, b"")])
     if message.startswith("unexpected `"):
-        is_semicolon = layout.text_of(span) == b";" and leaf.name and not leaf.text.endswith(b",")
+        is_semicolon = splice.text_of(span) == b";" and leaf.name and not leaf.text.endswith(b",")
         return replacing("Change to a comma", span, b",") if is_semicolon else replacing("Delete it", span, b"")
     return None

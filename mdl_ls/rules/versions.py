@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits import Edit, layout
+from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.rules import given
 from mdl_ls.rules.base import Fix, Related, Report, Rule, checks_blocks, checks_model, replacing
@@ -135,7 +135,7 @@ def _stripped(version: int, model: Model) -> Iterator[Edit]:
             if since > version and name == "<=" and isinstance(item, Statement):
                 yield Edit(entity.value_span(item), item.args[0])
             elif since > version:
-                yield from (layout.delete(model, entity, each) for each in entity.all(name))
+                yield from (splice.delete(model, entity, each) for each in entity.all(name))
 
 
 @checks_model(_newer_fields, spaces.format_version, needed_version)

@@ -3,11 +3,11 @@ from collections import Counter
 import pytest
 
 from mdl_ls import MdlError, edits, format_mdl
-from mdl_ls.edits import add
 from mdl_ls.model import Model, describe, spaces
 from mdl_ls.model.refs.references import references_under
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables import row_text
+from mdl_ls.ops import add
 from mdl_ls.schema import FILE, NODE_KINDS, Space, geometry
 from tests.corpus import each_file
 from tests.markup import CASES, TORCH, changed, edited, reports_of

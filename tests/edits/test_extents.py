@@ -5,11 +5,11 @@ import pytest
 
 import mdl_ls
 from mdl_ls import progress
-from mdl_ls.edits.extents import compute_extents
 from mdl_ls.model import Model
 from mdl_ls.model.posing import played_boxes
 from mdl_ls.model.tables import decoding
 from mdl_ls.model.views.extents import stored_extent
+from mdl_ls.ops.extents import compute_extents
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL, SEQUENCES
 from tests.markup import CLEAN, TORCH, changed, edited

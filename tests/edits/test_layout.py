@@ -1,6 +1,6 @@
 import pytest
 
-from mdl_ls.edits import layout
+from mdl_ls.edits import splice
 from mdl_ls.schema import geometry, nodes
 from tests.markup import edited
 
@@ -18,7 +18,7 @@ def on_bone(text, make):
     ],
 )
 def test_a_field_is_written_as_its_neighbours_are(text, expected):
-    assert on_bone(text, lambda model, bone: layout.set_field(model, bone, "Parent", b"3")) == expected
+    assert on_bone(text, lambda model, bone: splice.set_field(model, bone, "Parent", b"3")) == expected
 
 
 @pytest.mark.parametrize(
@@ -29,17 +29,17 @@ def test_a_field_is_written_as_its_neighbours_are(text, expected):
     ],
 )
 def test_deleting_takes_the_line_and_never_comments_out_the_next(text, expected):
-    assert on_bone(text, lambda model, bone: layout.delete(model, bone, bone.statement("Parent"))) == expected
+    assert on_bone(text, lambda model, bone: splice.delete(model, bone, bone.statement("Parent"))) == expected
 
 
 def test_appending_lays_out_a_block():
-    result = on_bone('Bone "a" { }', lambda model, bone: layout.append(model, bone, b"Scaling 1{Linear,0:{1,1,1},}"))
+    result = on_bone('Bone "a" { }', lambda model, bone: splice.append(model, bone, b"Scaling 1{Linear,0:{1,1,1},}"))
     assert result == 'Bone "a" {\n\tScaling 1 {\n\t\tLinear,\n\t\t0: { 1, 1, 1 },\n\t}\n}'
 
 
 def test_rows_move_with_their_comments():
     def swap(model):
-        return layout.reorder(model, layout.row_spans(model.first(geometry.PIVOT_POINTS)), [1, 0])
+        return splice.reorder(model, splice.row_spans(model.first(geometry.PIVOT_POINTS)), [1, 0])
 
     assert edited("PivotPoints {\n\t{ 1, 1, 1 }, // a, b\n\t{ 2., 2, 2 }, }", swap) == (
         "PivotPoints {\n\t{ 2., 2, 2 },\n\t{ 1, 1, 1 }, // a, b\n }"
@@ -47,5 +47,5 @@ def test_rows_move_with_their_comments():
 
 
 def test_a_top_level_block_goes_in_its_usual_place():
-    result = edited("Version { }\nGeoset { }\n", lambda model: [layout.add_block(model, "Textures", b"Textures 0{}")])
+    result = edited("Version { }\nGeoset { }\n", lambda model: [splice.add_block(model, "Textures", b"Textures 0{}")])
     assert result == "Version { }\nTextures 0 {\n}\nGeoset { }\n"

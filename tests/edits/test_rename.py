@@ -1,8 +1,8 @@
 import pytest
 
 from mdl_ls import MdlError
-from mdl_ls.edits.rename import rename
 from mdl_ls.model import spaces
+from mdl_ls.ops.rename import rename
 from mdl_ls.schema import Space
 from tests.markup import edited
 

@@ -6,16 +6,17 @@ from random import Random
 import numpy as np
 import pytest
 
-from mdl_ls.edits import faces, track_forms
-from mdl_ls.edits.body_parts import delete_geometry
-from mdl_ls.edits.delete import delete
-from mdl_ls.edits.obstacles import descendants, fault_in, obstacle
-from mdl_ls.edits.retime import retime
-from mdl_ls.edits.visibility import Visibility, can_be_hidden
+from mdl_ls.edits import faces
 from mdl_ls.model import spaces
 from mdl_ls.model.posing.playback import Moments, sample
 from mdl_ls.model.posing.poses import patches
 from mdl_ls.model.tables import decoding
+from mdl_ls.ops import track_forms
+from mdl_ls.ops.delete import delete
+from mdl_ls.ops.delete_geometry import delete_geometry
+from mdl_ls.ops.obstacles import descendants, fault_in, obstacle
+from mdl_ls.ops.retime import retime
+from mdl_ls.ops.visibility import Visibility, can_be_hidden
 from mdl_ls.schema import TRACK, Space
 from mdl_ls.syntax import rows
 from tests.corpus import THOROUGH, corpus_files, seeds

@@ -1,7 +1,7 @@
 import pytest
 
 from mdl_ls import MdlError
-from mdl_ls.edits.retime import retime
+from mdl_ls.ops.retime import retime
 from tests.markup import edited
 
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mdl_ls.edits import apply
-from mdl_ls.edits.text import compose
+from mdl_ls.edits.changes import compose
 from mdl_ls.formatter import Change
 
 

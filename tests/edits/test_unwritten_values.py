@@ -5,12 +5,12 @@ import pytest
 from mdl_ls import check, mdl_to_mdx, mdx_to_mdl
 from mdl_ls.api.checking import check_data
 from mdl_ls.api.formats import Format
-from mdl_ls.edits.add import Addition
-from mdl_ls.edits.delete import delete
-from mdl_ls.edits.rename import rename
-from mdl_ls.edits.unused import remove_unused
 from mdl_ls.errors import MdlError
 from mdl_ls.model.posing.playback import Moments, sample
+from mdl_ls.ops.add import Addition
+from mdl_ls.ops.delete import delete
+from mdl_ls.ops.remove_unused import remove_unused
+from mdl_ls.ops.rename import rename
 from mdl_ls.schema import Space
 from mdl_ls.schema.geometry import GEOSET_ANIM
 from mdl_ls.schema.materials import MATERIALS, TEXTURES

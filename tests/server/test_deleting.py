@@ -1,8 +1,8 @@
 import pytest
 
 from mdl_ls import MdlError
-from mdl_ls.edits.delete import delete
 from mdl_ls.model import Model
+from mdl_ls.ops.delete import delete
 from mdl_ls.schema import Space
 from tests.markup import TORCH, changed, encoded
 from tests.snapshots import actions, after_action

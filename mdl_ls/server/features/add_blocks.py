@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from mdl_ls.edits import add
 from mdl_ls.ide import suggested_names
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.places import place_at
 from mdl_ls.model.spaces import Target
+from mdl_ls.ops import add
 from mdl_ls.schema import FILE, Field, Space, header, names, nodes
 from mdl_ls.server.actions import Action, editing, provides
 from mdl_ls.server.snapshot import Snapshot

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits.body_parts import delete_geometry
-from mdl_ls.edits.delete import delete
-from mdl_ls.edits.obstacles import bound_vertices, descendants, described, fault_in, obstacle
 from mdl_ls.model import describe, spaces
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.views.hierarchy import children_of
+from mdl_ls.ops.delete import delete
+from mdl_ls.ops.delete_geometry import delete_geometry
+from mdl_ls.ops.obstacles import bound_vertices, descendants, described, fault_in, obstacle
 from mdl_ls.schema import Space, header
 from mdl_ls.server.actions import Action, editing, provides, statement_at
 from mdl_ls.server.snapshot import Snapshot

@@ -3,10 +3,10 @@
 from lsprotocol import types
 
 from mdl_ls import edits
-from mdl_ls.edits.rename import name_span, rename
 from mdl_ls.errors import MdlError
 from mdl_ls.ide import definitions
 from mdl_ls.model import Entity, spaces
+from mdl_ls.ops.rename import name_span, rename
 from mdl_ls.schema import Space
 from mdl_ls.server.registry import feature
 from mdl_ls.server.snapshot import Snapshot

@@ -7,12 +7,12 @@ import msgspec
 from lsprotocol import types
 
 from mdl_ls import edits
-from mdl_ls.edits.obstacles import described
-from mdl_ls.edits.retime import plan, retime
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import timeline
+from mdl_ls.ops.obstacles import described
+from mdl_ls.ops.retime import plan, retime
 from mdl_ls.schema import Space, header
 from mdl_ls.server.actions import Action, editing, provides, statement_at
 from mdl_ls.server.features.code_actions import send_edit

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits import faces, track_forms
+from mdl_ls.edits import faces
 from mdl_ls.model import Entity
 from mdl_ls.model.tables import decoding
 from mdl_ls.model.views import timeline
+from mdl_ls.ops import track_forms
 from mdl_ls.schema import TRACK, geometry
 from mdl_ls.server.actions import Action, editing, heading_at, provides, statement_at
 from mdl_ls.server.snapshot import Snapshot

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits.node_order import is_sorted, sort_nodes
-from mdl_ls.edits.unused import remove_unused
 from mdl_ls.model.refs import usage
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.views import hierarchy
+from mdl_ls.ops.node_ids import is_sorted, sort_nodes
+from mdl_ls.ops.remove_unused import remove_unused
 from mdl_ls.server.actions import Action, editing, provides
 from mdl_ls.server.snapshot import Snapshot
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types
 
-from mdl_ls.edits.add import Addition
 from mdl_ls.errors import MdlError
+from mdl_ls.ops.add import Addition
 from mdl_ls.schema import Field, Form
 from mdl_ls.server.features.completion import blocks, fields, values
 from mdl_ls.server.features.completion.choices import Choice, Offer, matches

@@ -6,10 +6,10 @@ from functools import lru_cache
 from lsprotocol.types import CompletionItemKind
 
 from mdl_ls import edits
-from mdl_ls.edits import add, templates
 from mdl_ls.formatter import Change, lay_out_fragment
 from mdl_ls.ide import suggested_names
 from mdl_ls.model import Model, spaces
+from mdl_ls.ops import add, templates
 from mdl_ls.schema import Field, Heading, Space
 from mdl_ls.server.features.completion import fields
 from mdl_ls.server.features.completion.choices import Blank, Choice, matching

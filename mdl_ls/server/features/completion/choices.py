@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lsprotocol.types import CompletionItemKind
 
-from mdl_ls.edits.add import Addition
+from mdl_ls.ops.add import Addition
 
 _SPECIAL = re.compile(r"[$}\\]")
 _SPECIAL_IN_OPTION = re.compile(r"[,|\\]")

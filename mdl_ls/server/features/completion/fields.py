@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from lsprotocol.types import CompletionItemKind
 
-from mdl_ls.edits.add import ADDABLE, LISTS
 from mdl_ls.model import Entity, describe, spaces
 from mdl_ls.model.views import timeline
+from mdl_ls.ops.add import ADDABLE, LISTS
 from mdl_ls.schema import FILE, TRACK, Field, Form, Heading, Space, emitters, geometry, materials
 from mdl_ls.schema.common import IN_TAN, OUT_TAN
 from mdl_ls.schema.reference import default_text, facts

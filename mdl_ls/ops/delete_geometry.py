@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdl_ls import progress
-from mdl_ls.edits import faces, layout, rows
-from mdl_ls.edits.delete import delete
-from mdl_ls.edits.obstacles import bound_in, described, fault_in, group_bones, skin_of
+from mdl_ls.edits import faces, rows, splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.rows import Marks
-from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.refs.references import as_indices
 from mdl_ls.model.tables import decoding
+from mdl_ls.ops.delete import delete
+from mdl_ls.ops.obstacles import bound_in, described, fault_in, group_bones, skin_of
 from mdl_ls.schema import Form, Space, geometry
 
 
@@ -80,7 +80,7 @@ def _cut_out(model: Model, geoset: Entity, cut: _Cut) -> Iterator[Edit]:
             starts = [np.arange(part.start, part.stop, run.shape.numbers) for run, part in rows.chunks(table, True)]
             gone = gone[np.minimum(np.concatenate(starts) // 8, len(gone) - 1)]
         yield from rows.delete_rows(model, table, gone)
-        yield from layout.set_counts(table, int((~cut.vertices).sum()))
+        yield from splice.set_counts(table, int((~cut.vertices).sum()))
     block = geoset.child("Faces")
     assert block
     yield from faces.delete_triangles(model, block, cut.triangles)

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mdl_ls import progress
-from mdl_ls.edits import keys, layout, rows
+from mdl_ls.edits import keys, rows, splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.name_comments import renamed_in_comments
-from mdl_ls.edits.obstacles import bound_in, group_bones, node_of, obstacle
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.renumber import closing_up, lists_each_bone, renumber
-from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.hierarchy import children_of
+from mdl_ls.ops.obstacles import bound_in, group_bones, node_of, obstacle
 from mdl_ls.schema import FILE, Space, geometry, header, nodes
 from mdl_ls.syntax import Comment, Span
 
@@ -47,7 +47,7 @@ def _remove(model: Model, gone: dict[Space, set[int]], *others: Entity) -> list[
         members = spaces.members(model, space)
         edits += renumber(model, space, closing_up(len(members), indices)) if indices else ()
         targets += [Target(node_of(model, index)) if space is Space.NODE else members[index] for index in indices]
-    lists: dict[Entity, list[layout.Item]] = {}
+    lists: dict[Entity, list[splice.Item]] = {}
     for target in targets:
         lists.setdefault(target.owner if target.statement else target.owner.parent, []).append(target.item)
     blocks = Counter[str]()
@@ -58,23 +58,23 @@ def _remove(model: Model, gone: dict[Space, set[int]], *others: Entity) -> list[
     return [*edits, *_model_counts(model, blocks)]
 
 
-def _without_entries(model: Model, container: Entity, items: list[layout.Item]) -> list[Edit]:
+def _without_entries(model: Model, container: Entity, items: list[splice.Item]) -> list[Edit]:
     if container.kind is FILE:
         return [edit for item in items for edit in _without(model, container, item)]
     left = len(spaces.entries(container)) - len(items)
     if not left and not any(type(node) is Comment for node in container.block.children):
         return _without(model, container, container)
-    return [*layout.set_counts(container, left), *(edit for item in items for edit in _without(model, container, item))]
+    return [*splice.set_counts(container, left), *(edit for item in items for edit in _without(model, container, item))]
 
 
-def _without(model: Model, owner: Entity, item: layout.Item) -> list[Edit]:
+def _without(model: Model, owner: Entity, item: splice.Item) -> list[Edit]:
     """An `ignore` comment on the line above goes too, or it would pass to the next item."""
-    span, tree = layout.whole_span(owner, item), model.tree
+    span, tree = splice.whole_span(owner, item), model.tree
     before = tree.range(span)[0] - 1
     index = tree.segment_index(before)
     segment = tree.segments[index]
     leaf = segment.leaf_at(max(before - tree.starts[index], 0))
-    edits = [layout.rewrite(model, span, b"")]
+    edits = [splice.rewrite(model, span, b"")]
     if type(leaf) is Comment and leaf.starts_line and b"mdl-ls:" in leaf.text:
         edits.append(Edit(Span(segment, start := segment.offset_of(leaf), start + len(leaf.text)), b""))
     return edits
@@ -85,7 +85,7 @@ def _model_counts(model: Model, deleted: Counter[str]) -> Iterator[Edit]:
         for field in header.MODEL.members:
             if field.counts and field.counts in deleted and (line := summary.statement(field.name)):
                 left = model[spaces.block_counts][field.counts] - deleted[field.counts]
-                yield Edit(summary.arg_span(line), b"%d" % left) if left else layout.delete(model, summary, line)
+                yield Edit(summary.arg_span(line), b"%d" % left) if left else splice.delete(model, summary, line)
 
 
 def _detach(model: Model, ids: set[int]) -> Iterator[Edit]:
@@ -99,7 +99,7 @@ def _detach(model: Model, ids: set[int]) -> Iterator[Edit]:
                 assert line
                 yield Edit(node.arg_span(line), b"%d" % heir)
                 names = node_of(model, id_).name or b"", node_of(model, heir).name or b""
-                yield from renamed_in_comments(layout.whole_span(node, line), *names)
+                yield from renamed_in_comments(splice.whole_span(node, line), *names)
     for geoset in model.blocks(geometry.GEOSET):
         unused = {index for index, bones in enumerate(group_bones(geoset)) if not ids.isdisjoint(bones)}
         if unused and not lists_each_bone(geoset):
@@ -128,9 +128,9 @@ def _without_groups(model: Model, geoset: Entity, gone: set[int]) -> Iterator[Ed
     yield from rows.renumbered(geoset.child("VertexGroup"), mapping)
     if not kept and (bound := bound_in.of(geoset)):
         kept, gone = [[min(bound)]], gone - {0}
-        yield layout.replace(model, groups, entries[0], b"Matrices{%d}," % min(bound))
-    yield from (layout.delete(model, groups, entries[index]) for index in gone)
-    yield from layout.set_counts(groups, len(kept), sum(map(len, kept)))
+        yield splice.replace(model, groups, entries[0], b"Matrices{%d}," % min(bound))
+    yield from (splice.delete(model, groups, entries[index]) for index in gone)
+    yield from splice.set_counts(groups, len(kept), sum(map(len, kept)))
 
 
 def _delete_sequences(model: Model, indices: set[int]) -> list[Edit]:
@@ -139,7 +139,7 @@ def _delete_sequences(model: Model, indices: set[int]) -> list[Edit]:
     gone &= ~keys.within(line.times, [interval for index, interval in enumerate(intervals) if index not in indices])
     edits, silent = _remove(model, {Space.SEQUENCE: indices}), set[int]()
     for geoset in model.blocks(geometry.GEOSET):
-        edits += [layout.delete(model, geoset, anim) for at, anim in enumerate(geoset.all("Anim")) if at in indices]
+        edits += [splice.delete(model, geoset, anim) for at, anim in enumerate(geoset.all("Anim")) if at in indices]
     for track, part in progress.steps(line.marked(gone)):
         if track.kind is not nodes.EVENT_TRACK or not gone[part].all():
             edits += keys.delete_keys(model, track, gone[part])

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mdl_ls.edits import keys, layout, rows, tracks
-from mdl_ls.edits.text import Edit
+from mdl_ls.edits import keys, rows, splice, tracks
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.tracks import CURVED
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, implied
@@ -45,10 +45,10 @@ def animate(model: Model, owner: Entity, field: Field, line: Statement) -> list[
     return [_replaced(model, owner, line, text)]
 
 
-def _replaced(model: Model, owner: Entity, item: layout.Item, text: bytes) -> Edit:
+def _replaced(model: Model, owner: Entity, item: splice.Item, text: bytes) -> Edit:
     """Comments from within go above it, except those that only describe how the old form is stored."""
-    comments = [comment for comment in layout.comments_in(owner.span(item)) if not _STORAGE_NOTE.match(comment)]
-    return layout.replace(model, owner, item, b"\n".join([*comments, text]))
+    comments = [comment for comment in splice.comments_in(owner.span(item)) if not _STORAGE_NOTE.match(comment)]
+    return splice.replace(model, owner, item, b"\n".join([*comments, text]))
 
 
 def is_readable(track: Entity) -> bool:
@@ -112,7 +112,7 @@ def _tangents(model: Model, track: Entity, old: str | None, new: str) -> Floats:
 
 
 def _add_tangents(model: Model, track: Entity, run: Rows, tangents: Floats | None) -> Iterator[Edit]:
-    base, bounds, start = track.segment.offset_of(run), layout.row_bounds(run), layout.line_start(model, track, 1)
+    base, bounds, start = track.segment.offset_of(run), splice.row_bounds(run), splice.line_start(model, track, 1)
     for key in range(run.count):
         if tangents is None:
             pair = [keys.value_text(run, key)] * 2

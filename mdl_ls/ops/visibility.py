@@ -6,9 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from mdl_ls.edits import keys, layout, rows
-from mdl_ls.edits.obstacles import bound_in, described
-from mdl_ls.edits.text import Edit
+from mdl_ls.edits import keys, rows, splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.tracks import CURVED
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, implied, spaces
@@ -16,6 +15,7 @@ from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.tables import decoding
 from mdl_ls.model.views import timeline
+from mdl_ls.ops.obstacles import bound_in, described
 from mdl_ls.schema import Space, geometry, header, nodes
 from mdl_ls.syntax import Span, to_float
 
@@ -99,19 +99,19 @@ class Visibility:
 
     def _new_track(self, owner: Entity, wanted: dict[int, bool]) -> Edit:
         if line := owner.statement(self.name):
-            return layout.replace(self.model, owner, line, self._track_text(wanted, line.args[0]))
-        return layout.add_field(self.model, owner, self.name, self._track_text(wanted, b"1"))
+            return splice.replace(self.model, owner, line, self._track_text(wanted, line.args[0]))
+        return splice.add_field(self.model, owner, self.name, self._track_text(wanted, b"1"))
 
     def _new_geoset_anim(self, wanted: dict[int, bool]) -> Iterator[Edit]:
         model = self.model
         index = spaces.index_of(model, Space.GEOSET, Target(self.entity))
-        yield layout.add_block(
+        yield splice.add_block(
             model, "GeosetAnim", b"GeosetAnim{%bGeosetId %d,}" % (self._track_text(wanted, b"1"), index)
         )
         for summary in model.blocks(header.MODEL):
             if summary.statement("NumGeosets") or summary.statement("NumGeosetAnims"):
                 count = len(model.blocks(geometry.GEOSET_ANIM)) + 1
-                yield layout.set_field(model, summary, "NumGeosetAnims", b"%d" % count)
+                yield splice.set_field(model, summary, "NumGeosetAnims", b"%d" % count)
 
     def _in_track(self, owner: Entity, track: Entity, wanted: dict[int, bool]) -> Iterator[Edit]:
         times, interpolation = decoding.times(track), track.choice("interpolation")
@@ -132,17 +132,17 @@ class Visibility:
 
 def _with_keys(model: Model, track: Entity, gone: rows.Marks, new: dict[int, bytes]) -> Iterator[Edit]:
     """Takes the marked keys out and puts the new ones in, each after the last earlier key that stays."""
-    slots, kept = layout.row_spans(track), np.flatnonzero(~gone).tolist()
+    slots, kept = splice.row_spans(track), np.flatnonzero(~gone).tolist()
     latest = np.fmax.accumulate(decoding.times(track)[kept]).tolist()
     for position, group in groupby(sorted(new), lambda time: bisect_left(latest, time)):
         text = b"".join(keys.key_text(time, new[time], track.choice("interpolation")) for time in group)
         if slots:
             at = slots[kept[position - 1]].end if position else slots[0].start
-            yield layout.rewrite(model, Span(track.segment, at, at), layout.laid_out(model, track, text))
+            yield splice.rewrite(model, Span(track.segment, at, at), splice.laid_out(model, track, text))
         else:
-            yield layout.append(model, track, text)
+            yield splice.append(model, track, text)
     yield from rows.delete_rows(model, track, gone)
-    yield from layout.set_counts(track, len(kept) + len(new))
+    yield from splice.set_counts(track, len(kept) + len(new))
 
 
 def _unlink_shared_bones(model: Model, anim: Entity) -> Iterator[Edit]:
@@ -157,4 +157,4 @@ def _unlink_shared_bones(model: Model, anim: Entity) -> Iterator[Edit]:
             needed.add(node.owner)
             parent = node.owner.integer("Parent")
             node = None if parent is None else spaces.resolve(model, Space.NODE, parent)
-    yield from (layout.set_field(model, bone, "GeosetAnimId", b"None") for bone in linked if bone in needed)
+    yield from (splice.set_field(model, bone, "GeosetAnimId", b"None") for bone in linked if bone in needed)

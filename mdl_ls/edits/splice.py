@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mdl_ls.edits.text import Edit
+from mdl_ls.edits.changes import Edit
 from mdl_ls.formatter import lay_out_fragment
 from mdl_ls.model import Entity, Model
 from mdl_ls.schema import FILE

@@ -1,7 +1,7 @@
 """Lists the sequences in order of time."""
 
-from mdl_ls.edits import layout
-from mdl_ls.edits.text import Edit
+from mdl_ls.edits import splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.soundness import require_sound
@@ -15,11 +15,11 @@ def sort_sequences(model: Model) -> list[Edit]:
     require_sound(model)
     intervals = model[timeline.intervals]
     order = sorted(range(len(intervals)), key=lambda index: intervals[index] or timeline.NO_INTERVAL)
-    slots = [layout.whole_span(target.owner, target.item) for target in spaces.members(model, Space.SEQUENCE)]
-    edits = layout.reorder(model, slots, order)
+    slots = [splice.whole_span(target.owner, target.item) for target in spaces.members(model, Space.SEQUENCE)]
+    edits = splice.reorder(model, slots, order)
     for geoset in model.blocks(GEOSET):
-        slots = [layout.whole_span(geoset, anim) for anim in geoset.all("Anim")]
+        slots = [splice.whole_span(geoset, anim) for anim in geoset.all("Anim")]
         if any(index >= len(slots) for index in order[: len(slots)]):
             raise MdlError("a geoset has `Anim` blocks for only some sequences; compute the extents first")
-        edits += layout.reorder(model, slots, order[: len(slots)])
+        edits += splice.reorder(model, slots, order[: len(slots)])
     return edits

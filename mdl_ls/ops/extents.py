@@ -6,8 +6,8 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
 import numpy as np
 
-from mdl_ls.edits import layout
-from mdl_ls.edits.text import Edit
+from mdl_ls.edits import splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.posing.played_boxes import boxes_of
@@ -47,7 +47,7 @@ def _texts(extent: Extent) -> list[bytes]:
 def _write(model: Model, entity: Entity, extent: Extent) -> Iterator[Edit]:
     for name, old, new, text in zip(EXTENT_FIELDS, stored_extent(entity), extent, _texts(extent), strict=True):
         if name not in entity.items or old != new:
-            yield layout.set_field(model, entity, name, text)
+            yield splice.set_field(model, entity, name, text)
 
 
 def _add_anims(model: Model, geoset: Entity, extents: list[Extent]) -> Edit:
@@ -55,7 +55,7 @@ def _add_anims(model: Model, geoset: Entity, extents: list[Extent]) -> Edit:
     earlier = GEOSET.members[: GEOSET.members.index(GEOSET.fields["Anim"]) + 1]
     before = geoset.all("Anim") or [item for field, item in geoset.members() if field in earlier]
     text = b"".join([anim % tuple(_texts(extent)) for extent in extents])
-    return layout.add(model, geoset, text.rstrip(), before[-1] if before else None)
+    return splice.add(model, geoset, text.rstrip(), before[-1] if before else None)
 
 
 def compute_extents(model: Model, only: Callable[[Entity], bool] | None = None) -> list[Edit]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from mdl_ls.edits import layout
+from mdl_ls.edits import splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.node_rows import detach_spare_comments
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.renumber import renumber
-from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.soundness import UNSOUND, is_sound
@@ -98,13 +98,13 @@ def _pinned_attachment_ids(model: Model) -> Iterator[Edit]:
     attachments = [(id_, node) for node, id_ in blocks if node.kind is ATTACHMENT]
     for place, ((id_, node), new) in enumerate(zip(attachments, sorted(id_ for id_, _ in attachments), strict=True)):
         if id_ != new and "AttachmentID" not in node.items:
-            yield layout.set_field(model, node, "AttachmentID", b"%d" % place)
+            yield splice.set_field(model, node, "AttachmentID", b"%d" % place)
 
 
 def _range_with_comments(model: Model, data: bytes, node: Entity) -> tuple[int, int]:
     """A block with the comment lines above it and the comment that trails it, without white space before."""
     tree = model.tree
-    start, end = tree.range(layout.whole_span(node, node))
+    start, end = tree.range(splice.whole_span(node, node))
     index = tree.segment_index(start)
     if index and tree.segments[index] is node.segment and model.roots[index - 1].children:
         reach = start
@@ -126,6 +126,6 @@ def _moved(model: Model) -> Iterator[Edit]:
             (start, end), text = slots[position], data[slice(*slots[source])]
             last_line = text.splitlines()[-1]
             if data[end : end + 1] not in b"\r\n" and any(token.kind == "comment" for token in tokenize(last_line)):
-                text += layout.newline_in(model.tree)
+                text += splice.newline_in(model.tree)
             # Offsets in the first segment are offsets in the file.
             yield Edit(Span(model.tree.segments[0], start, end), text)

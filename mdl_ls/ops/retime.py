@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from mdl_ls import progress
-from mdl_ls.edits import layout, rows
+from mdl_ls.edits import rows, splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.keys import Timeline, within
-from mdl_ls.edits.obstacles import described
-from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.soundness import require_sound
 from mdl_ls.model.tables.decoding import Floats
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.timeline import Interval
+from mdl_ls.ops.obstacles import described
 from mdl_ls.schema import Space
 from mdl_ls.syntax import tokenize
 from mdl_ls.syntax.tokens import NUMBERS
@@ -185,21 +185,21 @@ def _with_times(
             texts = [b"%d" % time for time in new[part][keys].tolist()]
             yield from rows.with_numbers(track, run, zip((keys * run.shape.numbers).tolist(), texts, strict=True))
         return
-    slots, sources, times = layout.row_spans(track), [*range(len(old)), *copied], np.concatenate([new, copy_times])
+    slots, sources, times = splice.row_spans(track), [*range(len(old)), *copied], np.concatenate([new, copy_times])
     extra = []
     for position, key in enumerate(np.argsort(times, kind="stable").tolist()):
         source = sources[key]
         stays = times[key] == old[source] or not np.isfinite(old[source])
         if stays and source == position:
             continue
-        text = layout.text_of(slots[source])
+        text = splice.text_of(slots[source])
         if not stays:
             time = next(token for token in tokenize(text) if token.kind in NUMBERS)
             text = b"%b%d%b" % (text[: time.start], times[key], text[time.end :])
         if position < len(slots):
-            yield layout.move(model, text, slots[position])
+            yield splice.move(model, text, slots[position])
         else:
             extra.append(text.strip())
     if extra:
-        yield layout.append(model, track, b"\n".join(extra))
-        yield from layout.set_counts(track, len(times))
+        yield splice.append(model, track, b"\n".join(extra))
+        yield from splice.set_counts(track, len(times))

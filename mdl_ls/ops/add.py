@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from mdl_ls.edits import layout, templates
+from mdl_ls.edits import splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.renumber import renumber
-from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.soundness import UNSOUND, is_sound
@@ -15,6 +15,7 @@ from mdl_ls.model.spaces import Target
 from mdl_ls.model.tables import decoding
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.hierarchy import obstacle_to_renumbering
+from mdl_ls.ops import templates
 from mdl_ls.schema import FILE, NODE_KINDS, TRACK, Field, Space, geometry, header, names, nodes
 
 _PAUSE = 1000
@@ -138,9 +139,9 @@ class Addition(NamedTuple):
         if not mapping:  # A node without an id goes by its position, which the new block may change.
             written = zip(model.blocks(*NODE_KINDS), model[spaces.written_ids], strict=True)
             unnumbered = [(id_, node) for id_, (node, own) in enumerate(written) if own is None]
-            edits += [layout.set_field(model, node, "ObjectId", b"%d" % id_) for id_, node in unnumbered]
+            edits += [splice.set_field(model, node, "ObjectId", b"%d" % id_) for id_, node in unnumbered]
         if size == 0 and model.first(geometry.PIVOT_POINTS) is None:
-            edits.append(layout.add_block(model, "PivotPoints", templates.FIRST_PIVOT))
+            edits.append(splice.add_block(model, "PivotPoints", templates.FIRST_PIVOT))
         return edits
 
 
@@ -171,7 +172,7 @@ def _list_of(model: Model, field: Field) -> Entity | None:
 def _counts(model: Model, field: Field) -> Iterator[Edit]:
     if field in LISTS:
         if block := _list_of(model, field):
-            yield from layout.set_counts(block, len(spaces.entries(block)) + 1)
+            yield from splice.set_counts(block, len(spaces.entries(block)) + 1)
     elif summary := model.first(header.MODEL):
         counting = [member for member in header.MODEL.members if member.counts == field.name]
         written = [member for member in counting if member.name in summary.items]
@@ -180,7 +181,7 @@ def _counts(model: Model, field: Field) -> Iterator[Edit]:
         if not written and has_counts and field.kind is not nodes.COLLISION_SHAPE:
             written = counting[:1]
         total = model[spaces.block_counts][field.name] + 1
-        yield from (layout.set_field(model, summary, member.name, b"%d" % total) for member in written)
+        yield from (splice.set_field(model, summary, member.name, b"%d" % total) for member in written)
 
 
 def _resources(model: Model, field: Field) -> Iterator[Edit]:
@@ -210,7 +211,7 @@ def _geoset_extents(model: Model, sequences: int) -> Iterator[Edit]:
             text = templates.geoset_extent(extents[like[0]] if like else geoset)
             earlier = geoset.kind.members[: geoset.kind.members.index(geoset.kind.fields["Anim"]) + 1]
             after = [item for member, item in geoset.members() if member in earlier]
-            yield layout.add(model, geoset, text, [None, *after, *extents][-1])
+            yield splice.add(model, geoset, text, [None, *after, *extents][-1])
 
 
 def _hiding_keys(model: Model) -> Iterator[Edit]:
@@ -225,8 +226,8 @@ def _hiding_keys(model: Model) -> Iterator[Edit]:
             within = keys.values[(keys.times >= interval[0]) & (keys.times <= interval[1])]
             if len(within) and not within.any():
                 tangents = b"InTan 0,OutTan 0," * (track.choice("interpolation") in ("Hermite", "Bezier"))
-                yield layout.append(model, track, b"%d:0,%b" % (model[_free_time], tangents))
-                yield from layout.set_counts(track, track.row_count + 1)
+                yield splice.append(model, track, b"%d:0,%b" % (model[_free_time], tangents))
+                yield from splice.set_counts(track, track.row_count + 1)
 
 
 def _peers(model: Model, field: Field) -> list[Target]:
@@ -257,11 +258,11 @@ def add(model: Model, field: Field, name: str = "", parent: int | None = None) -
     addition = last(model, field, name, parent)
     consequences = addition.consequences()
     if field not in LISTS:
-        written = layout.add_block(model, field.name, addition.text)
+        written = splice.add_block(model, field.name, addition.text)
     elif block := _list_of(model, field):
-        written = layout.append(model, block, addition.text)
+        written = splice.append(model, block, addition.text)
     else:
-        written = layout.add_block(model, LISTS[field].name, in_new_list(addition))
+        written = splice.add_block(model, LISTS[field].name, in_new_list(addition))
     # Insertions at one place keep their order: a first bone goes before a first pivot, a texture before its material.
     order = list(FILE.fields)
     is_before_pivots = field not in LISTS and order.index(field.name) < order.index("PivotPoints")

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from mdl_ls.edits import layout, mdx_items
+from mdl_ls.edits import mdx_items, splice
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.name_comments import renamed_in_comments
-from mdl_ls.edits.text import Edit
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.mdx_text import mdx_strings
@@ -60,14 +60,14 @@ def _comments_on(model: Model, entity: Entity, space: Space) -> Iterator[Span]:
                 if (type(leaf) is Comment or not leaf.plain) and name in leaf.text:
                     yield Span(segment, start, start + len(leaf.text))
         return
-    yield layout.whole_span(entity, entity.head)
+    yield splice.whole_span(entity, entity.head)
     for root in model.roots if space is Space.NODE else ():
         for found in references_under(root, space):
             if isinstance(found.leaf, Statement) and index in found.indices:
-                yield layout.whole_span(found.entity, found.leaf)
+                yield splice.whole_span(found.entity, found.leaf)
     for geoset in model.blocks(geometry.GEOSET) if space is Space.SEQUENCE else ():
         for extent in geoset.all("Anim")[index : index + 1]:
-            yield layout.whole_span(geoset, extent.head if isinstance(extent, Entity) else extent)
+            yield splice.whole_span(geoset, extent.head if isinstance(extent, Entity) else extent)
 
 
 def _in_guides(model: Model, sequence: Entity, new: bytes) -> Iterator[Edit]:

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from mdl_ls.edits.delete import delete
+from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.renumber import renumber
-from mdl_ls.edits.text import Edit
 from mdl_ls.model import Model
 from mdl_ls.model.refs import usage
 from mdl_ls.model.soundness import require_sound
+from mdl_ls.ops.delete import delete
 from mdl_ls.schema import Space
 
 

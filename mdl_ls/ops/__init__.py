@@ -1,0 +1,1 @@
+"""Restructurings: changes to a whole model that keep it sound."""
