@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mdl_ls.api.selection import expand
-from mdl_ls.rules import RULES, hive
+from mdl_ls.rules import RULES
+from mdl_ls.rules.hive import levels
 from mdl_ls.schema import FIELDS, FILE, KINDS, NODE_KINDS, TRACK, Field, Kind
 from mdl_ls.schema.header import VERSIONS
 from mdl_ls.schema.materials import REPLACEABLE_TEXTURES
@@ -27,7 +28,7 @@ def rules_page() -> Iterator[str]:
     yield "| Code | Severity | Hive | Finds |\n|---|---|---|---|"
     for rule in rules:
         severity = rule.severity if rule.by_default else "off"
-        yield f"| [`{rule.code}`](#{rule.code}) | {severity} | {hive.LEVELS.get(rule.code, '')} | {rule.summary} |"
+        yield f"| [`{rule.code}`](#{rule.code}) | {severity} | {levels.LEVELS.get(rule.code, '')} | {rule.summary} |"
     for rule in rules:
         yield f"\n## {rule.code}\n\n{rule.summary}\n\n{rule.explanation}"
 

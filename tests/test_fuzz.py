@@ -27,7 +27,7 @@ def _spin(*_):
     [
         (lambda data, _: data[9], "IndexError"),
         (lambda *_: np.float32(3e38) * np.float32(9), "RuntimeWarning"),
-        (lambda *_: logging.getLogger("mdl_ls.rules.checker").error("a check failed"), "AssertionError"),
+        (lambda *_: logging.getLogger("mdl_ls.rules.engine.checker").error("a check failed"), "AssertionError"),
         pytest.param(_spin, "Hang", marks=pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="no timer")),
     ],
 )

@@ -7,9 +7,10 @@ from typing import Any
 from mdl_ls.api.selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.model import Given, Model
-from mdl_ls.rules import Checker, Report, given
-from mdl_ls.rules.reading import INPUT_LIMIT
-from mdl_ls.rules.suppression import unsuppressed
+from mdl_ls.rules import Checker, Report
+from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.suppression import unsuppressed
+from mdl_ls.rules.text.syntax import INPUT_LIMIT
 from mdl_ls.syntax import Tree
 
 
@@ -23,9 +24,9 @@ class Analysis:
         base = settings.source.parent if settings.source else Path()
         roots = [base / root.replace("\\", "/") for root in settings.texture_roots]
         self._given: dict[Given[Any], Any] = {
-            given.DIALECT: settings.dialect,
-            given.HIVE: settings.preset == "hive",
-            given.TEXTURE_FOLDERS: (*([path.parent] if path else []), *roots) if roots else (),
+            inputs.DIALECT: settings.dialect,
+            inputs.HIVE: settings.preset == "hive",
+            inputs.TEXTURE_FOLDERS: (*([path.parent] if path else []), *roots) if roots else (),
         }
 
     def check(self, tree: Tree) -> tuple[Model, list[Report]]:

@@ -18,7 +18,7 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, describe, places
 from mdl_ls.model.mdx_text.mdx_comments import keeps_comments
 from mdl_ls.rules import Report
-from mdl_ls.rules.binary import DAMAGED_MDX
+from mdl_ls.rules.text.binary import DAMAGED_MDX
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import decode, excerpt, parse
 from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer

@@ -1,40 +1,25 @@
 """Findings and their fixes, one module for each topic. Importing a topic registers its rules."""
 
-from mdl_ls.rules import (  # noqa: F401
+from mdl_ls.rules.animation import key_pass, sequence_names, sequences, track_forms, visibility  # noqa: F401
+from mdl_ls.rules.engine import suppression  # noqa: F401
+from mdl_ls.rules.engine.base import RULES, Fix, Related, Report, Rule
+from mdl_ls.rules.engine.checker import Checker
+from mdl_ls.rules.geometry import extents, meshes, skins, small_extents  # noqa: F401
+from mdl_ls.rules.materials import layers, textures  # noqa: F401
+from mdl_ls.rules.nodes import bones, emitters, ids, lights_and_cameras, parents, roles, shared_ids  # noqa: F401
+from mdl_ls.rules.references import dangling, spare  # noqa: F401
+from mdl_ls.rules.text import (  # noqa: F401
     binary,
-    bones,
     comments,
     counts,
     dialects,
-    emitters,
-    extents,
     fields,
-    keys,
     keywords,
-    lights_and_cameras,
     literals,
-    materials,
     mdx_items,
-    meshes,
-    node_ids,
-    node_roles,
-    parents,
-    reading,
-    references,
-    resources,
-    sequence_names,
-    sequences,
     shapes,
-    shared_ids,
-    skins,
-    small_extents,
-    suppression,
-    textures,
-    tracks,
+    syntax,
     versions,
-    visibility,
 )
-from mdl_ls.rules.base import RULES, Fix, Related, Report, Rule
-from mdl_ls.rules.checker import Checker
 
 __all__ = ["RULES", "Checker", "Fix", "Related", "Report", "Rule"]

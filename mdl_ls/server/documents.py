@@ -11,7 +11,7 @@ from pygls.uris import to_fs_path
 from mdl_ls.api.analysis import Analysis
 from mdl_ls.api.settings import SettingsError, settings_in
 from mdl_ls.rules import Report
-from mdl_ls.rules.reading import WRONG_ENCODING
+from mdl_ls.rules.text.syntax import WRONG_ENCODING
 from mdl_ls.server.client import Client
 from mdl_ls.server.snapshot import Snapshot, is_mdx_view
 from mdl_ls.syntax import Span, parse

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from mdl_ls.rules import hive
+from mdl_ls.rules.hive import levels
 from tests.corpus import ROOT, corpus_files
 from tests.markup import CASES, encoded
 from tests.rules.hive_models import MODELS, UNREADABLE
@@ -104,12 +104,12 @@ def test_we_say_what_the_peer_says(verdicts, name):
         assert name not in REFUSED
     elif name in REFUSED:
         assert REFUSED[name] in theirs
-        assert codes.isdisjoint(hive.UNREADABLE)
+        assert codes.isdisjoint(levels.UNREADABLE)
     elif is_other_mdx(path):
         assert codes & {"version-900", "unknown-version"}
     else:
         assert name not in MODELS, theirs
-        assert codes.intersection(hive.UNREADABLE), theirs
+        assert codes.intersection(levels.UNREADABLE), theirs
 
 
 @pytest.mark.parametrize("code", UNREADABLE)

@@ -1,6 +1,6 @@
 import pytest
 
-from mdl_ls.rules.suppression import ignoring
+from mdl_ls.rules.engine.suppression import ignoring
 from tests.markup import TORCH, changed, check, edited, reports_of
 
 IGNORE = "// mdl-ls: ignore[bad-global-seq-id]"

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from mdl_ls.rules import checker
+from mdl_ls.rules.engine import checker
 from tests.markup import TORCH, changed
 from tests.server.in_process import DOCUMENT, Editor
 from tests.server.test_process import START, framed

@@ -6,8 +6,8 @@ from functools import partial
 from mdl_ls.api.analysis import Analysis
 from mdl_ls.api.fixing import fix_all
 from mdl_ls.rules import Fix, Report
-from mdl_ls.rules.reading import MISSING_COMMA, NOT_WARCRAFT_MDL, SYNTAX_ERROR, WRONG_ENCODING
-from mdl_ls.rules.suppression import ignoring
+from mdl_ls.rules.engine.suppression import ignoring
+from mdl_ls.rules.text.syntax import MISSING_COMMA, NOT_WARCRAFT_MDL, SYNTAX_ERROR, WRONG_ENCODING
 from mdl_ls.server.actions import Action, editing, provides
 from mdl_ls.server.snapshot import Snapshot, is_mdx_view
 

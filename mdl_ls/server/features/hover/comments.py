@@ -2,7 +2,7 @@
 
 from mdl_ls.model.mdx_text.mdx_comments import ITEMS, names_in
 from mdl_ls.rules import RULES
-from mdl_ls.rules.suppression import DIRECTIVE
+from mdl_ls.rules.engine.suppression import DIRECTIVE
 from mdl_ls.server.markdown import bullets, code
 
 _WRITERS = {

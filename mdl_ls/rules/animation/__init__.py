@@ -1,0 +1,1 @@
+"""Faults in sequences, tracks and keys."""

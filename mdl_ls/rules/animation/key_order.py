@@ -1,0 +1,113 @@
+"""Keys whose times are at fault whatever the sequences are."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from mdl_ls.edits import tracks
+from mdl_ls.edits.keys import delete_keys
+from mdl_ls.model import Entity
+from mdl_ls.model.tables.decoding import Marks
+from mdl_ls.model.tables.key_table import Found, KeyTable
+from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.text.literals import INTEGER_RANGE
+from mdl_ls.rules.text.shapes import VALUE_SHAPE
+from mdl_ls.schema import TRACK
+from mdl_ls.severity import Severity
+from mdl_ls.wording import and_more, counted, short
+
+KEY_ORDER = Rule(
+    "key-order",
+    Severity.WARNING,
+    """A key's time is lower than that of the key before it.
+
+    Players look keys up on the assumption that times rise, so some are skipped or play at the wrong moment;
+    mdx-m3-viewer rates this as severe. Before you sort them, see whether the time is a typo.
+    """,
+)
+DUPLICATE_KEY = Rule(
+    "duplicate-key",
+    Severity.WARNING,
+    """Two keys in a row have the same time.
+
+    Which of the two values is shown then depends on the player. Where the values are equal, or differ only by
+    rounding as in some working models, nothing is wrong but the size, and this is a hint.
+    """,
+)
+NEGATIVE_KEY = Rule(
+    "negative-key",
+    Severity.INFO,
+    """A key's time is below zero.
+
+    Only a sequence that starts before 0 can play it. Blizzard's own models have such keys, so this is off by default.
+    """,
+    by_default=False,
+)
+
+_ROUNDING = 1e-5
+
+
+def each_key_acts(track: Entity) -> bool:
+    """Whether a key does something by being there, as an event or a burst of particles does."""
+    return track.kind is not TRACK or (track.field.name == "EmissionRate" and "Squirt" in track.parent.items)
+
+
+def deleting(title: str, found: Found, safe: bool = False) -> Fix:
+    safe = safe and not tracks.has_comments(found.track)
+    return Fix(title, lambda model: delete_keys(model, found.track, found.marks()), safe)
+
+
+def time_of(table: KeyTable, key: int) -> str:
+    return f"{table.times[key]:.0f}"
+
+
+def fractions(table: KeyTable, wrong: Marks) -> Iterator[Report]:
+    for found in table.by_track(wrong):
+        if not found.track.field.type.integer:  # All numbers of those are checked with the other indices.
+            message = f"a key's time is a whole number of milliseconds, not {short(table.times[found.first])}"
+            yield VALUE_SHAPE.at(found.span(), message + and_more(len(found.keys) - 1, "key"))
+
+
+def too_large(table: KeyTable, wrong: Marks) -> Iterator[Report]:
+    for found in table.by_track(wrong):
+        if found.track.kind is TRACK:  # An event's times are checked as they are spelled.
+            yield INTEGER_RANGE.at(found.span(), "this time does not fit in 32 bits")
+
+
+def out_of_order(table: KeyTable, falling: Marks) -> Iterator[Report]:
+    for found in table.by_track(falling):
+        message = f"the key at {time_of(table, found.first)} comes after one at {time_of(table, found.first - 1)}"
+        fix = Fix("Sort the keys by time", partial(tracks.sort_keys, track=found.track))
+        yield KEY_ORDER.at(found.span(), message + and_more(len(found.keys) - 1, "key"), fix)
+
+
+def duplicates(table: KeyTable, usable: Marks) -> Iterator[Report]:
+    repeated = usable & (table.gaps == 0)
+    if not repeated.any():
+        return
+    clashes = {found.track: found for found in table.by_track(repeated & ~(table.steps < _ROUNDING))}
+    for found in table.by_track(repeated):
+        track, more = found.track, and_more(len(found.keys) - 1, "key")
+        if clash := clashes.get(track):
+            yield DUPLICATE_KEY.at(
+                clash.span(),
+                f"there is already a key at {time_of(table, clash.first)}, with another value{more}",
+                deleting("Keep the earlier key of each time", found),
+                deleting("Keep the later key of each time", found._replace(keys=found.keys - 1)),
+            )
+        else:
+            exact = not table.steps[found.in_table()].any()
+            safe = exact and not each_key_acts(track) and not any(rows.shape.tangents for rows in track.rows)
+            yield DUPLICATE_KEY.at(
+                found.span(),
+                f"there is already an {'' if exact else 'all but '}equal key at {time_of(table, found.first)}{more}",
+                deleting(f"Delete {counted(len(found.keys), 'repeated key')}", found, safe),
+                severity=Severity.HINT,
+            )
+
+
+def negative_times(table: KeyTable, usable: Marks) -> Iterator[Report]:
+    for found in table.by_track(usable & np.less(table.times, 0)):
+        message = f"this key is at {time_of(table, found.first)}, before time 0"
+        yield NEGATIVE_KEY.at(found.span(), message + and_more(len(found.keys) - 1, "key"))

@@ -1,0 +1,135 @@
+"""Tracks whose form is at fault: no keys, no interpolation, or tangents that do not go with it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from mdl_ls.edits import keys, tracks
+from mdl_ls.edits.tracks import CURVED
+from mdl_ls.model import Entity
+from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks
+from mdl_ls.schema import TRACK
+from mdl_ls.schema.nodes import ATTACHMENT
+from mdl_ls.severity import Severity
+from mdl_ls.wording import and_more
+
+EMPTY_TRACK = Rule(
+    "empty-track",
+    Severity.WARNING,
+    """A track has no keys.
+
+    It does nothing. Blizzard's tools never write one, and a reconstruction of their binary reader refuses it; what the
+    game does is not known.
+    """,
+)
+MISSING_INTERPOLATION = Rule(
+    "missing-interpolation",
+    Severity.ERROR,
+    """A track names none of `DontInterp`, `Linear`, `Hermite` and `Bezier`.
+
+    Every tool writes this word first, and fan converters take whatever stands there for it, so they lose their place.
+    Blizzard's own reader is thought to do without it.
+    """,
+)
+TANGENT_MISMATCH = Rule(
+    "tangent-mismatch",
+    Severity.ERROR,
+    """A key's tangents do not go with the interpolation of its track.
+
+    Each key of a `Hermite` or `Bezier` track needs an `InTan` and then an `OutTan`; a key of a `Linear` or `DontInterp`
+    track must have neither. Converters go by the interpolation, so they lose their place. This happens when only that
+    word is changed.
+    """,
+)
+INTERPOLATED_VISIBILITY = Rule(
+    "interpolated-visibility",
+    Severity.INFO,
+    """A `Visibility` track is not `DontInterp`.
+
+    Visibility is either on or off. The game seems to step from key to key whatever the track says, yet emitters with
+    such a track are reported to show in sequences where they should not. Converted models in real maps have it on every
+    emitter, so this is only information. A track whose keys all have one value is not reported.
+    """,
+)
+
+
+def as_hive_sees(entities: list[Entity]) -> list[Entity]:
+    """The Hive Workshop checker does not look at the tracks of an attachment."""
+    return [track for track in entities if track.parent.kind is not ATTACHMENT]
+
+
+def _changing_to(track: Entity, word: str, title: str) -> Fix:
+    return Fix(title, partial(tracks.set_interpolation, track=track, word=word))
+
+
+def _empty(track: Entity) -> Report:
+    line = keys.line_in_place_of(track)
+    title = f"Write `{line.decode()}`" if line else "Delete the track"
+    fix = Fix(title, partial(keys.delete_track, track=track), safe=not tracks.has_comments(track))
+    return EMPTY_TRACK.at(track.name_span(), f"this `{track.field.name}` track has no keys", fix)
+
+
+def _without_interpolation(track: Entity) -> Report:
+    if all(rows.shape.tangents for rows in track.rows) and not tracks.loose_tangents(track):
+        words = CURVED
+    else:
+        steps = track.field.name == "Visibility" or track.field.type.integer
+        words = ("DontInterp", "Linear") if steps else ("Linear", "DontInterp")
+    message = f"`{track.field.name}` names no interpolation, such as `{words[0]}`"
+    fixes = [_changing_to(track, word, f"Add `{word}`") for word in words]
+    return MISSING_INTERPOLATION.at(track.name_span(), message, *fixes)
+
+
+def _wrong_tangents(track: Entity, word: str) -> Report | None:
+    curved, loose = word in CURVED, tracks.loose_tangents(track)
+    wrong = [rows for rows in track.rows if rows.shape.tangents is not curved]
+    count = sum(rows.count for rows in wrong)
+    if wrong:
+        span = track.segment.span(wrong[0], row_text.number_token(wrong[0], 0))
+        what = "needs an `InTan` and then an `OutTan`" if curved else "must not have tangents"
+        message = f"this key {what}, since the track is `{word}`{and_more(count - 1, 'key')}"
+    elif loose:
+        span = track.name_span(loose[0])
+        why = "is not one of a pair after a key" if curved else f"does not belong in a `{word}` track"
+        message = f"this `{loose[0].name}` {why}{and_more(len(loose) - 1, 'tangent')}"
+    else:
+        return None
+    if curved:
+        title = "Add flat tangents" if wrong else "Delete the extra tangents"
+        fixes = [Fix(title, partial(tracks.complete_tangents, track=track))]
+        fixes += [_changing_to(track, "Linear", "Change to `Linear`")] * (count == track.row_count)
+    else:
+        fixes = [Fix("Delete the tangents", partial(tracks.remove_tangents, track=track))]
+        others = CURVED if count == track.row_count and not loose else ()
+        fixes += [_changing_to(track, other, f"Change to `{other}`") for other in others]
+    return TANGENT_MISMATCH.at(span, message, *fixes)
+
+
+def _interpolated_visibility(track: Entity, word: str) -> Report:
+    return INTERPOLATED_VISIBILITY.at(
+        track.name_span(track.items[word]),
+        f"`Visibility` is on or off, so it should be `DontInterp`, not `{word}`",
+        _changing_to(track, "DontInterp", "Change to `DontInterp`"),
+    )
+
+
+@checks_blocks(TRACK, needs=[inputs.HIVE])
+def track_forms(entities: list[Entity], hive: bool) -> Iterator[Report]:
+    for track in as_hive_sees(entities) if hive else entities:
+        word, rows = track.choice("interpolation"), track.rows
+        if track.damaged:
+            continue
+        if not rows:
+            if track.head.shape != "i" or not int(track.head.args[0]):  # Otherwise the count is what is wrong.
+                yield _empty(track)
+        elif word is None:
+            yield _without_interpolation(track)
+        elif (track.notes or len(rows) > 1 or rows[0].shape.tangents is not (word in CURVED)) and (
+            report := _wrong_tangents(track, word)
+        ):
+            yield report
+        elif word != "DontInterp" and track.field.name == "Visibility":
+            values = decoding.keys(track).values
+            if hive or values.min() != values.max():
+                yield _interpolated_visibility(track, word)

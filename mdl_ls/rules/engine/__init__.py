@@ -1,0 +1,1 @@
+"""What rules and checks are, and how they are run."""

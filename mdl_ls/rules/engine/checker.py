@@ -1,0 +1,121 @@
+"""Runs the checks on each version of a model, redoing only what an edit can have changed."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import chain
+from operator import is_
+from typing import Any
+
+from mdl_ls.model import Entity, Model
+from mdl_ls.rules.engine.base import CHECKS, Check, Report, Scope
+from mdl_ls.rules.text.syntax import whole_file_fault
+from mdl_ls.syntax import Segment
+
+log = logging.getLogger(__name__)
+
+
+class _Subjects:
+    """The entities and notes of all segments whose nesting is sure, sorted into what the checks ask for."""
+
+    def __init__(self) -> None:
+        self._all: defaultdict[object, dict[Segment, list[Any]]] = defaultdict(dict)
+        self._added: defaultdict[object, list[Any]] = defaultdict(list)
+
+    def replace(self, removed: list[Segment], added: list[Entity]) -> None:
+        for by_segment in self._all.values():
+            for segment in removed:
+                by_segment.pop(segment, None)
+        self._added.clear()
+        for root in added:
+            found: defaultdict[object, list[Any]] = defaultdict(list)
+            for entity in () if root.broken else root.walk():
+                found[entity.kind].append(entity)
+                for note in entity.notes:
+                    found[note.oddity].append((entity, note))
+            for subject, items in found.items():
+                self._all[subject][root.segment] = items
+                self._added[subject] += items
+
+    def added(self, check: Check) -> list[Any]:
+        return list(chain.from_iterable(filter(None, map(self._added.get, check.subjects))))
+
+    def all(self, check: Check) -> list[Any]:
+        found = filter(None, map(self._all.get, check.subjects))
+        return list(chain.from_iterable(chain.from_iterable(map(dict.values, found))))
+
+
+class _Results:
+    """What one check found, and the values that it was given."""
+
+    def __init__(self, values: list[Any]) -> None:
+        self.values = values
+        self.by_segment: dict[Segment, list[Report]] = {}
+
+    def add(self, check: Check, subjects: object) -> None:
+        try:
+            for report in check.run(subjects, *self.values):
+                self.by_segment.setdefault(report.span.segment, []).append(report)
+        except MemoryError:
+            raise  # No fault of the check, and the model must not pass for clean.
+        except Exception:
+            # One faulty check must not cost the user all the others.
+            log.exception("the check %s failed", check.run.__name__)
+
+
+class Checker:
+    """Follows one document. Give `check` each model that was made from the one before; any other is checked whole."""
+
+    def __init__(self, checks: Iterable[Check] = CHECKS) -> None:
+        self._checks = list(checks)
+        self._results: dict[Check, _Results] = {}
+        self._subjects = _Subjects()
+        self._roots: list[Entity] | None = None
+
+    def check(self, model: Model) -> list[Report]:
+        """All reports, in the order of the text."""
+        if fault := whole_file_fault(model):
+            self._results, self._roots = {}, None
+            return [fault]
+        if model.roots is not self._roots:
+            self._update(model, afresh=model.previous_roots is not self._roots)
+            self._roots = model.roots
+        reports = [
+            report for results in self._results.values() for found in results.by_segment.values() for report in found
+        ]
+        start_of = model.tree.start_of if reports else {}
+        return sorted(
+            reports,
+            key=lambda report: (start_of[report.span.segment] + report.span.start, report.rule.code, report.message),
+        )
+
+    def _update(self, model: Model, afresh: bool) -> None:
+        removed, added = [root.segment for root in model.removed], model.added
+        if afresh:
+            self._results, self._subjects, added = {}, _Subjects(), model.roots
+        self._subjects.replace(removed, added)
+        for check in self._checks:
+            try:
+                values = [model[query] for query in check.needs]
+            except MemoryError:
+                raise
+            except Exception:
+                log.exception("an input of the check %s failed", check.run.__name__)
+                self._results.pop(check, None)
+                continue
+            results = self._results.get(check)
+            is_current = results is not None and all(map(is_, values, results.values))
+            if check.scope is Scope.MODEL:
+                if results is None or not is_current or not results.by_segment.keys().isdisjoint(removed):
+                    results = self._results[check] = _Results(values)
+                    results.add(check, model)
+                continue
+            if results is None or not is_current:
+                results = self._results[check] = _Results(values)
+                subjects = model.roots if check.scope is Scope.SEGMENTS else self._subjects.all(check)
+            else:
+                subjects = added if check.scope is Scope.SEGMENTS else self._subjects.added(check)
+                for segment in removed if results.by_segment else ():
+                    results.by_segment.pop(segment, None)
+            if subjects:
+                results.add(check, subjects)

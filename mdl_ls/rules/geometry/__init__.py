@@ -1,0 +1,1 @@
+"""Faults in meshes, their skins and their bounds."""

@@ -1,0 +1,144 @@
+"""Bounds that are missing or cannot be right."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from mdl_ls.model import Entity, Model, fact
+from mdl_ls.model.views.extents import EXTENT_KINDS, has_box, is_inside_out, lacks_extent, stored_box, stored_extent
+from mdl_ls.ops.extents import compute_extents
+from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model
+from mdl_ls.schema.geometry import GEOSET
+from mdl_ls.schema.header import MODEL, SEQUENCES
+from mdl_ls.severity import Severity
+from mdl_ls.wording import and_more, listed, plural
+
+MISSING_EXTENTS = Rule(
+    "missing-extents",
+    Severity.WARNING,
+    """The model, a sequence or a geoset has no `MinimumExtent`, no `MaximumExtent` and no `BoundsRadius` above 0.
+
+    The game decides by these bounds whether the model is on screen and under the mouse, so it may vanish at the edge of
+    the view. This is a warning only where a model with geosets has no bounds on `Model` and none on some sequence, or
+    has no sequences; otherwise it is information. All sequences share one finding, and so do all geosets.
+    """,
+)
+INCOMPLETE_EXTENTS = Rule(
+    "incomplete-extents",
+    Severity.WARNING,
+    """A block has only one of `MinimumExtent` and `MaximumExtent`.
+
+    The other reads as `{ 0, 0, 0 }`, which some exporters leave out on purpose. So this is a warning only where that
+    turns the box inside out; otherwise it is information.
+    """,
+)
+INVERTED_EXTENT = Rule(
+    "inverted-extent",
+    Severity.WARNING,
+    """A `MinimumExtent` is above its `MaximumExtent` on some axis.
+
+    The box is inside out and holds nothing. Modders list this among the things that corrupt a model, though a few stock
+    models have it. The box around nothing that Blizzard's tools write, from `3.40282e+038` to its negative, is not
+    reported. The boxes of one geoset share a finding, and so do those of the sequences.
+    """,
+)
+
+_MOST_RELATED = 20
+
+COMPUTE_ALL = Fix("Compute all extents", compute_extents, exclusive=True)
+_COMPUTE_MISSING = Fix("Compute the missing extents", partial(compute_extents, only=lacks_extent), exclusive=True)
+
+
+def computing(entities: list[Entity]) -> Fix:
+    title = "Compute this extent" if len(entities) == 1 else f"Compute these {len(entities):,} extents"
+    return Fix(title, partial(compute_extents, only=set(entities).__contains__))
+
+
+_model_lacks = fact(MODEL)(lacks_extent)
+_geosets_lack = fact(GEOSET)(lacks_extent)
+
+
+@fact(SEQUENCES)
+def _sequences_lack(block: Entity) -> tuple[bool, ...]:
+    return tuple(map(lacks_extent, block.children))
+
+
+def _for_all(
+    lacking: list[Entity], total: int, noun: str, severity: Severity, others: Callable[[Model], list[Entity]]
+) -> Report:
+    if len(lacking) == 1:
+        message = f"this {noun} has no extents"
+    else:
+        message = (
+            f"{'all' if len(lacking) == total else f'{len(lacking):,} of the'} {total:,} {plural(noun)} have no extents"
+        )
+    related = [
+        Related("nor has this one", lambda model, index=index: others(model)[index].name_span())  # type: ignore[misc]
+        for index in range(1, min(len(lacking), _MOST_RELATED))
+    ]
+    return MISSING_EXTENTS.at(
+        lacking[0].name_span(), message, *related, _COMPUTE_MISSING, COMPUTE_ALL, severity=severity
+    )
+
+
+def _bare_sequences(model: Model) -> list[Entity]:
+    return [sequence for block in model.blocks(SEQUENCES) for sequence in block.children if lacks_extent(sequence)]
+
+
+def _bare_geosets(model: Model) -> list[Entity]:
+    return [geoset for geoset in model.blocks(GEOSET) if _geosets_lack.of(geoset)]
+
+
+@checks_model(_model_lacks, _sequences_lack, _geosets_lack)
+def missing_extents(
+    model: Model, on_model: tuple[bool, ...], on_lists: tuple[tuple[bool, ...], ...], on_geosets: tuple[bool, ...]
+) -> Iterator[Report]:
+    on_sequences = [lacks for block in on_lists for lacks in block]
+    unbounded = on_geosets and any(on_model[:1]) and (any(on_sequences) or not on_sequences)
+    severity = Severity.WARNING if unbounded else Severity.INFO
+    if any(on_model[:1]):
+        message = "the model has no `MinimumExtent`, `MaximumExtent` or `BoundsRadius`"
+        yield MISSING_EXTENTS.at(
+            model.blocks(MODEL)[0].name_span(), message, _COMPUTE_MISSING, COMPUTE_ALL, severity=severity
+        )
+    if any(on_sequences):
+        yield _for_all(_bare_sequences(model), len(on_sequences), "sequence", severity, _bare_sequences)
+    if any(on_geosets):
+        yield _for_all(_bare_geosets(model), len(on_geosets), "geoset", Severity.INFO, _bare_geosets)
+
+
+@checks_blocks(*EXTENT_KINDS)
+def incomplete_extents(entities: list[Entity]) -> Iterator[Report]:
+    for entity in entities:
+        has_minimum = "MinimumExtent" in entity.items
+        if has_minimum is ("MaximumExtent" in entity.items) or entity.damaged:
+            continue
+        present, absent = ("MinimumExtent", "MaximumExtent") if has_minimum else ("MaximumExtent", "MinimumExtent")
+        message = f"there is no `{absent}` beside this, so it reads as {{ 0, 0, 0 }}"
+        if axes := stored_extent(entity).inverted_axes:
+            message += f", which turns the box inside out on {listed(list(axes))}"
+        yield INCOMPLETE_EXTENTS.at(
+            entity.name_span(entity.items[present]),
+            message,
+            computing([entity]),
+            COMPUTE_ALL,
+            severity=Severity.WARNING if axes else Severity.INFO,
+        )
+
+
+@checks_blocks(*EXTENT_KINDS, needs=[inputs.HIVE])
+def inverted_extents(entities: list[Entity], hive: bool) -> Iterator[Report]:
+    faults: dict[Entity, list[Entity]] = {}
+    for entity in entities:
+        if not is_inside_out(stored_box(entity)) or entity.damaged:
+            continue
+        if hive or (has_box(entity) and not stored_extent(entity).is_empty_marker):
+            faults.setdefault(entity if hive else entity.top, []).append(entity)
+    for found in faults.values():
+        first, axes = found[0], list(stored_extent(found[0]).inverted_axes)
+        yield INVERTED_EXTENT.at(
+            first.name_span(first.items.get("MinimumExtent")),
+            f"the minimum is above the maximum on {listed(axes)}{and_more(len(found) - 1, 'extent')}",
+            computing(found),
+            COMPUTE_ALL,
+        )

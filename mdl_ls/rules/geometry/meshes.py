@@ -1,0 +1,273 @@
+"""Geosets whose lists do not line up, or are too long or empty."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from mdl_ls.edits import Edit, splice
+from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
+from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables import decoding, integers
+from mdl_ls.model.views.skin import skin_table
+from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model
+from mdl_ls.rules.engine.helpers import deleting, flagged, one_or_each, pointing_at
+from mdl_ls.schema import Space
+from mdl_ls.schema.geometry import GEOSET, GEOSET_EXTENT, SKIN_WEIGHTS, VERTEX_GROUP
+from mdl_ls.schema.materials import MATERIALS, SHADERS
+from mdl_ls.severity import Severity
+from mdl_ls.syntax import Block, Rows
+from mdl_ls.wording import and_more, counted, numbered
+
+EMPTY_GEOSET = Rule(
+    "empty-geoset",
+    Severity.WARNING,
+    """A geoset has no vertices, or no faces.
+
+    It draws nothing. mdx-m3-viewer's source says that the game copes, and that War3 Model Editor crashes.
+    """,
+)
+VERTEX_LIST_LENGTH = Rule(
+    "vertex-list-length",
+    Severity.ERROR,
+    """`Normals`, a UV set, `Tangents`, `SkinWeights` or `VertexGroup` does not have one row for each vertex.
+
+    The lists are matched by position, so every row after the fault goes with the wrong vertex. Blizzard's reader
+    refuses the file. `VertexGroup` may be empty beside `SkinWeights`, and so may `Tangents` and `SkinWeights`.
+    """,
+)
+UV_SET_COUNT = Rule(
+    "uv-set-count",
+    Severity.WARNING,
+    """A geoset has no `TVertices` list, or more than 16.
+
+    Without one, a texture cannot be mapped onto it. MDLxL gives 16 as the limit of the format; above that this is an
+    error. Real models have one to three.
+    """,
+)
+FACE_INDEX = Rule(
+    "face-index",
+    Severity.ERROR,
+    """A face names a vertex that the geoset does not have.
+
+    Whatever draws it reads past the end of the list. Vertices are numbered from 0. mdx-m3-viewer does not notice.
+    """,
+)
+FACE_COUNT = Rule(
+    "face-count",
+    Severity.ERROR,
+    """The number of indices in a list of `Triangles` is not a multiple of 3.
+
+    Every triangle after the fault joins the wrong vertices, and war3-model refuses the file.
+    """,
+)
+TOO_MANY_VERTICES = Rule(
+    "too-many-vertices",
+    Severity.INFO,
+    """A geoset with classic shading has 7,433 vertices or more, or any geoset has more than 65,536.
+
+    The lower figure comes from one experiment by the author of mdx-m3-viewer, in which such a geoset was garbled and
+    one of 7,394 was not; real maps hold geosets of twice that size, so it is only information. The higher is an error,
+    since a face's index has 16 bits. Split the geoset in a model editor.
+    """,
+)
+GEOSET_EXTENT_COUNT = Rule(
+    "geoset-extent-count",
+    Severity.INFO,
+    """In version 800, a geoset does not have one `Anim` block for each sequence.
+
+    The game does not mind, and a third of real geosets are like this. mdx-m3-viewer's source says that War3 Model
+    Editor can crash on it. Added blocks repeat the geoset's own bounds.
+    """,
+)
+
+_MOST_UV_SETS = 16
+_MOST_CLASSIC_VERTICES = 7432
+_MOST_VERTICES = 2**16
+_PER_VERTEX = ("Normals", "TVertices", "Tangents", "SkinWeights", "VertexGroup")
+
+
+def _vertex_count(geoset: Entity) -> int | None:
+    vertices = geoset.child("Vertices")
+    if vertices is None or geoset.broken:
+        return None if geoset.damaged or geoset.broken else 0
+    return None if vertices.damaged else vertices.row_count
+
+
+@fact(GEOSET)
+def _lacks(geoset: Entity) -> str | None:
+    faces = geoset.child("Faces")
+    if geoset.broken or geoset.damaged or (faces and any(inner.damaged for inner in faces.walk())):
+        return None
+    if not faces or not any(primitives.rows for primitives in faces.children):
+        return "faces"
+    return "vertices" if _vertex_count(geoset) == 0 else None
+
+
+@checks_model(_lacks, is_sound, inputs.HIVE)
+def empty_geosets(model: Model, lacking: tuple[str | None, ...], sound: bool, hive: bool) -> Iterator[Report]:
+    for position, geoset, what in flagged(model, _lacks, lacking):
+        if hive and what != "faces":
+            continue
+        fix = deleting("Delete this geoset", Space.GEOSET, position) if sound else None
+        yield EMPTY_GEOSET.at(geoset.name_span(), f"this geoset has no {what}", fix)
+
+
+def _lengths(geoset: Entity) -> Iterator[tuple[Entity, int]]:
+    for table in geoset.children:
+        if table.field.name not in _PER_VERTEX or table.damaged:
+            continue
+        may_be_empty = table.field.since > 800 or (
+            table.kind is VERTEX_GROUP and (geoset.damaged or skin_table(geoset))
+        )
+        if (table.rows or not may_be_empty) and not (table.kind is SKIN_WEIGHTS and decoding.number_count(table) % 8):
+            yield table, decoding.length(table)
+
+
+def _uneven_lists(vertices: Entity, lengths: list[tuple[Entity, int]]) -> Report:
+    count = vertices.row_count
+    odd = [(table, length) for table, length in lengths if length != count]
+    if len(odd) == len(lengths) > 1 and len({length for _, length in odd}) == 1:
+        message = f"`Vertices` has {counted(count, 'row')}, but the geoset's other lists have {odd[0][1]:,}"
+        return VERTEX_LIST_LENGTH.at(vertices.name_span(), message)
+    (table, length), *others = odd
+    message = f"`{table.field.name}` has {counted(length, 'row')} for {counted(count, 'vertex')}"
+    return VERTEX_LIST_LENGTH.at(
+        table.name_span(),
+        message + and_more(len(others), "list"),
+        Related("the vertices", vertices.name_span()),
+        *(Related(f"this one has {length:,}", other.name_span()) for other, length in others),
+    )
+
+
+def _list_lengths(triangles: Entity) -> Iterator[tuple[Block | Rows, int]]:
+    for node in triangles.block.children:
+        if isinstance(node, Rows):
+            yield node, node.shape.width
+        elif isinstance(node, Block):
+            yield node, sum([rows.count for rows in node.children if isinstance(rows, Rows)])
+
+
+def _faulty_faces(faces: Entity, count: int | None, most: int) -> Iterator[Report]:
+    for primitives in faces.children:
+        if not integers.is_whole(primitives):
+            continue
+        if count and integers.outside(primitives, most) and (found := integers.outside(primitives, count)):
+            first, value, total = found
+            message = f"this face names vertex {value} but the geoset has {numbered(count, 'vertex')}"
+            yield FACE_INDEX.at(decoding.number_span(primitives, first), message + and_more(total - 1, "index"))
+        for node, length in _list_lengths(primitives) if primitives.field.name == "Triangles" else ():
+            if length % 3:
+                head = node.head if isinstance(node, Block) else node
+                start = primitives.span(head)
+                message = f"this list has {counted(length, 'index')}, but each triangle takes 3"
+                yield FACE_COUNT.at(start._replace(end=start.start + 1), message)
+                break
+
+
+@checks_blocks(GEOSET)
+def vertex_lists(geosets: list[Entity]) -> Iterator[Report]:
+    for geoset in geosets:
+        count, vertices = _vertex_count(geoset), geoset.child("Vertices")
+        lengths = list(_lengths(geoset))
+        most = count or 0
+        if count and vertices and any(length != count for _, length in lengths):
+            yield _uneven_lists(vertices, lengths)
+            # A vertex that is missing from one list only is one fault, not one for each face that names it.
+            most = max(count, Counter(length for _, length in lengths).most_common(1)[0][0])
+        if faces := geoset.child("Faces"):
+            yield from _faulty_faces(faces, count, most)
+        sets = geoset.all("TVertices")
+        if len(sets) > _MOST_UV_SETS:
+            message = f"this geoset has {len(sets):,} UV sets; the limit is {_MOST_UV_SETS}"
+            yield UV_SET_COUNT.at(geoset.name_span(sets[_MOST_UV_SETS]), message, severity=Severity.ERROR)
+        elif count and not sets and not geoset.damaged:
+            yield UV_SET_COUNT.at(geoset.name_span(), "this geoset has no `TVertices`")
+
+
+def _is_hd(owner: Entity) -> bool:
+    name = owner.string("Shader") or SHADERS.get(owner.integer("ShaderTypeId") or 0, "Shader_HD").encode()
+    return name.lower().startswith(b"shader_hd")
+
+
+@fact(MATERIALS)
+def _hd_materials(materials: Entity) -> tuple[tuple[bool, bool], ...]:
+    """Whether each may be HD, and whether the Hive checker takes it to be."""
+    return tuple(
+        [
+            (
+                any(owner.damaged or _is_hd(owner) for owner in (material, *material.children)),
+                material.string("Shader") == SHADERS[1].encode(),
+            )
+            for material in materials.children
+        ]
+    )
+
+
+@fact(GEOSET)
+def _large(geoset: Entity) -> tuple[int, int] | None:
+    """The number of vertices and the material, of a geoset that may have too many."""
+    count = _vertex_count(geoset) or 0
+    return (count, implied.index(geoset, "MaterialID")) if count > _MOST_CLASSIC_VERTICES else None
+
+
+@checks_model(_large, _hd_materials, spaces.SIZES[Space.MATERIAL], inputs.HIVE)
+def large_geosets(
+    model: Model,
+    large: tuple[tuple[int, int] | None, ...],
+    lists: tuple[tuple[tuple[bool, bool], ...], ...],
+    size: int | None,
+    hive: bool,
+) -> Iterator[Report]:
+    is_hd = [material[hive] for block in lists for material in block]
+    for _, geoset, (count, material) in flagged(model, _large, large):
+        span = geoset.name_span(geoset.child("Vertices"))
+        if count > _MOST_VERTICES and not hive:
+            message = f"this geoset has {count:,} vertices, but faces can name only {_MOST_VERTICES:,}"
+            yield TOO_MANY_VERTICES.at(span, message, severity=Severity.ERROR)
+        elif not is_hd[material] if size and 0 <= material < size else hive:
+            message = f"this geoset has {count:,} vertices; classic shading may garble more than"
+            yield TOO_MANY_VERTICES.at(span, f"{message} {_MOST_CLASSIC_VERTICES:,}")
+
+
+@fact(GEOSET)
+def _extent_counts(geoset: Entity) -> int | None:
+    return None if geoset.damaged or geoset.broken else len(geoset.all("Anim"))
+
+
+@derived(spaces.format_version, spaces.SIZES[Space.SEQUENCE])
+def _wanted_extents(version: int | None, sequences: int | None) -> int | None:
+    return sequences if version == 800 else None
+
+
+def _resized_extents(positions: list[int], wanted: int, model: Model) -> Iterator[Edit]:
+    for geoset in (model.blocks(GEOSET)[position] for position in positions):
+        blocks = geoset.all("Anim")
+        yield from (splice.delete(model, geoset, block) for block in blocks[wanted:])
+        if len(blocks) < wanted:
+            lines = [line for field in GEOSET_EXTENT.members if (line := geoset.statement(field.name))]
+            texts = [(line.name.encode(), b", ".join(line.args)) for line in lines]
+            body = b"".join([(b"%b { %b }," if b"," in value else b"%b %b,") % (name, value) for name, value in texts])
+            earlier = GEOSET.members[: GEOSET.members.index(GEOSET.fields["Anim"]) + 1]
+            after = blocks or [item for field, item in geoset.members() if field in earlier]
+            yield splice.add(
+                model, geoset, b"Anim { %b }" % body * (wanted - len(blocks)), after[-1] if after else None
+            )
+
+
+@checks_model(_extent_counts, _wanted_extents, inputs.HIVE)
+def geoset_extents(model: Model, counts: tuple[int | None, ...], wanted: int | None, hive: bool) -> Iterator[Report]:
+    if wanted is None:
+        return
+    short = [position for position, count in enumerate(counts) if count is not None and count < wanted]
+    long = [position for position, count in enumerate(counts) if count is not None and count > wanted]
+    for group in one_or_each(short, each=hive) + one_or_each(long, each=hive):
+        count = counts[group[0]] or 0
+        title = "Add the missing `Anim` blocks" if count < wanted else "Delete the last `Anim` blocks"
+        yield GEOSET_EXTENT_COUNT.at(
+            model.blocks(GEOSET)[group[0]].name_span(),
+            f"this geoset has {counted(count, '`Anim` block')} for {counted(wanted, 'sequence')}"
+            + and_more(len(group) - 1, "geoset"),
+            *pointing_at("this one differs too", (GEOSET,), group[1:]),
+            Fix(title, partial(_resized_extents, group, wanted)),
+        )

@@ -1,0 +1,203 @@
+"""Matrix groups and skin weights that do not bind every vertex."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from mdl_ls.edits import Edit, splice
+from mdl_ls.edits.renumber import renumber
+from mdl_ls.model import Entity, Model, derived, fact, spaces
+from mdl_ls.model.counts import matrix_lines
+from mdl_ls.model.refs.references import UNSET, as_indices
+from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables import decoding, integers, row_text
+from mdl_ls.model.views.skin import matrix_groups, skin_table
+from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks, checks_model
+from mdl_ls.rules.engine.helpers import flagged
+from mdl_ls.rules.text.literals import INTEGER_RANGE
+from mdl_ls.schema import Space
+from mdl_ls.schema.geometry import GEOSET, SKIN_WEIGHTS
+from mdl_ls.severity import Severity
+from mdl_ls.syntax import Span
+from mdl_ls.wording import and_more, numbered
+
+TOO_MANY_GROUPS = Rule(
+    "too-many-groups",
+    Severity.ERROR,
+    """A geoset has more than 256 matrix groups.
+
+    MDX stores a vertex's group in one byte, so vertices in later groups end up bound to other bones. Beside
+    `SkinWeights` the groups are not used, and are not reported. If merging equal groups and dropping unused ones is not
+    enough, split the geoset in a model editor.
+    """,
+)
+BAD_VERTEX_GROUP = Rule(
+    "bad-vertex-group",
+    Severity.WARNING,
+    """An entry of `VertexGroup` names a matrix group that the geoset does not have.
+
+    That vertex is bound to nothing, by the account of every other checker. The groups are the `Matrices` lines of
+    `Groups`, numbered from 0. Some exporters write 255 or -1 for a vertex that was left without a bone.
+    """,
+)
+EMPTY_MATRIX_GROUP = Rule(
+    "empty-matrix-group",
+    Severity.WARNING,
+    """A matrix group names no bone, or a geoset has no groups although the model has bones.
+
+    The bones of a group are averaged, so HiveWE's source warns of a division by zero. Retera Model Studio writes
+    `Matrices { -1 }` for vertices that have no bone.
+    """,
+)
+SKIN_INDEX_RANGE = Rule(
+    "skin-index-range",
+    Severity.ERROR,
+    """A skin names a bone above 255, in a version that stores it in one byte.
+
+    The number wraps round in MDX, so the vertex follows another bone. Sources differ on whether two bytes are used from
+    version 1300 or 1400; only versions below 1300 are reported.
+    """,
+)
+SKIN_WEIGHT_SUM = Rule(
+    "skin-weight-sum",
+    Severity.WARNING,
+    """The four weights of a vertex do not add up to 255.
+
+    With no weight at all the vertex is loose, and otherwise it is pulled towards the origin or away from it. Exporters
+    that round each weight miss 255 by one or two, which is only information.
+    """,
+)
+SKIN_AND_GROUPS = Rule(
+    "skin-and-groups",
+    Severity.INFO,
+    """A geoset has both `SkinWeights` and a filled `VertexGroup`.
+
+    Only the skin is used. mdx-m3-viewer warns of it, but the game's own dialect is reported to write both, so this is
+    off unless asked for.
+    """,
+    by_default=False,
+)
+
+_MOST_GROUPS = 256
+_ROUNDING = 2
+
+
+@derived(spaces.block_counts)
+def _has_bones(counts: Counter[str]) -> bool:
+    return counts["Bone"] > 0
+
+
+@checks_blocks(GEOSET, needs=[_has_bones, inputs.HIVE])
+def vertex_groups(geosets: list[Entity], has_bones: bool, hive: bool) -> Iterator[Report]:
+    for geoset in geosets:
+        table, block, groups = geoset.child("VertexGroup"), geoset.child("Groups"), matrix_groups(geoset)
+        if skin_table(geoset):
+            if table and table.rows:
+                yield SKIN_AND_GROUPS.at(table.name_span(), "`VertexGroup` is not used beside `SkinWeights`")
+            continue
+        if groups is None or geoset.damaged or (hive and not has_bones):
+            continue
+        if block and not (all(groups) and UNSET.isdisjoint(chain.from_iterable(groups))):
+            empty = [index for index, group in enumerate(groups) if not group or not UNSET.isdisjoint(group)]
+            message = f"this matrix group names no bone{and_more(len(empty) - 1, 'group')}"
+            yield EMPTY_MATRIX_GROUP.at(block.name_span(matrix_lines(block)[empty[0]]), message)
+        if not groups and not hive:
+            if has_bones and (vertices := geoset.child("Vertices")) and vertices.rows:
+                message = "this geoset has no matrix groups, so no bone moves it"
+                yield EMPTY_MATRIX_GROUP.at((block or geoset).name_span(), message)
+        elif table and integers.is_whole(table) and not all(0 <= at < len(groups) for at in integers.distinct(table)):
+            first, value, count = integers.outside(table, len(groups)) or (0, 0, 0)
+            message = f"vertex {first} is in group {value} but the geoset has {numbered(len(groups), 'matrix group')}"
+            yield BAD_VERTEX_GROUP.at(decoding.number_span(table, first), message + and_more(count - 1, "vertex"))
+
+
+def _merging(geoset: Entity) -> dict[int, int]:
+    """For each group that is used, the first equal one that is."""
+    table, groups = geoset.child("VertexGroup"), matrix_groups(geoset) or ()
+    used = sorted(integers.distinct(table)) if table and integers.is_whole(table) else []
+    first: dict[tuple[int, ...], int] = {}
+    if not used or used[0] < 0 or used[-1] >= len(groups):
+        return {}
+    return {index: first.setdefault(tuple(sorted(groups[index])), index) for index in used}
+
+
+@fact(GEOSET)
+def _crowded(geoset: Entity) -> tuple[int, int] | None:
+    """How many groups there are and how many are needed, if there are too many."""
+    count = 0 if geoset.broken or geoset.damaged or skin_table(geoset) else len(matrix_groups(geoset) or ())
+    return (count, len(set(_merging(geoset).values()))) if count > _MOST_GROUPS else None
+
+
+def _merged(geoset: Entity, model: Model) -> Iterator[Edit]:
+    block, groups, merging = geoset.child("Groups"), matrix_groups(geoset), _merging(geoset)
+    assert block and groups
+    kept = {old: new for new, old in enumerate(sorted(set(merging.values())))}
+    yield from renumber(model, Space.MATRIX_GROUP, {old: kept[same] for old, same in merging.items()}, within=geoset)
+    yield from (splice.delete(model, block, item) for at, item in enumerate(spaces.entries(block)) if at not in kept)
+    yield from splice.set_counts(block, len(kept), sum(len(groups[index]) for index in kept))
+
+
+@checks_model(_crowded, is_sound)
+def group_counts(model: Model, crowded: tuple[tuple[int, int] | None, ...], sound: bool) -> Iterator[Report]:
+    for _, geoset, (count, needed) in flagged(model, _crowded, crowded):
+        title = f"Merge equal groups and drop unused ones, leaving {needed}"
+        yield TOO_MANY_GROUPS.at(
+            geoset.name_span(geoset.child("Groups")),
+            f"this geoset has {count:,} matrix groups; the limit is {_MOST_GROUPS}",
+            Fix(title, partial(_merged, geoset), exclusive=True) if sound and 0 < needed <= _MOST_GROUPS else None,
+        )
+
+
+def _weights_span(table: Entity, vertex: int) -> Span:
+    return decoding.number_span(table, vertex * 8 + 4).to(decoding.number_span(table, vertex * 8 + 7))
+
+
+def _balanced(table: Entity, _: Model) -> Iterator[Edit]:
+    """Scales the weights of each vertex, and gives what rounding leaves over to its heaviest."""
+    old = as_indices(decoding.values(table))
+    new, sums = old.copy(), old[:, 4:].sum(axis=1)
+    off = np.flatnonzero((sums != 255) & (sums > 0) & ((old[:, 4:] >= 0) & (old[:, 4:] < 256)).all(axis=1))
+    new[off, 4:] = old[off, 4:] * 255 // sums[off, None]
+    new[off, 4 + old[off, 4:].argmax(axis=1)] += 255 - new[off, 4:].sum(axis=1)
+    start, differs = 0, (new != old).ravel()
+    for rows in table.rows:
+        size = rows.count * rows.shape.numbers
+        if len(places := np.flatnonzero(differs[start : start + size])):
+            tokens = row_text.number_tokens(rows)
+            yield from (Edit(table.segment.span(rows, tokens[at]), b"%d" % new.flat[start + at]) for at in places)
+        start += size
+
+
+@derived(spaces.format_version)
+def _has_narrow_skins(version: int | None) -> bool:
+    return version is not None and version < 1300
+
+
+@checks_blocks(SKIN_WEIGHTS, needs=[_has_narrow_skins])
+def skins(entities: list[Entity], is_narrow: bool) -> Iterator[Report]:
+    for table in entities:
+        if (skin := integers.skin_of(table)) is None:
+            continue
+        if is_narrow and (wide := {bone for bone in skin.bones if bone > 255}):
+            place, bone = integers.first_weighted(table, wide)
+            message = f"bone {bone} does not fit the byte that this version has for it{and_more(len(wide) - 1, 'bone')}"
+            yield SKIN_INDEX_RANGE.at(decoding.number_span(table, place), message)
+        for (count, vertex), rule, fault in (
+            (skin.overflowing, INTEGER_RANGE, "has a weight that is not from 0 to 255"),
+            (skin.unweighted, SKIN_WEIGHT_SUM, "has no weight on any bone"),
+        ):
+            if count:
+                yield rule.at(_weights_span(table, vertex), f"vertex {vertex} {fault}{and_more(count - 1, 'vertex')}")
+        count, vertex = skin.unbalanced
+        if count:
+            total = sum(row_text.row_values(table, vertex)[4:])
+            yield SKIN_WEIGHT_SUM.at(
+                _weights_span(table, vertex),
+                f"the weights of vertex {vertex} add up to {total:.0f}, not 255{and_more(count - 1, 'vertex')}",
+                Fix("Scale the weights to add up to 255", partial(_balanced, table)),
+                severity=Severity.INFO if skin.worst_error <= _ROUNDING else None,
+            )

@@ -1,0 +1,1 @@
+"""The preset that predicts the Hive Workshop checker."""

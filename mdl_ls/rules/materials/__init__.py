@@ -1,0 +1,1 @@
+"""Faults in textures and materials."""

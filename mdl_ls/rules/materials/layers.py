@@ -1,0 +1,142 @@
+"""Materials that draw nothing, or not what was meant."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from mdl_ls.edits import Edit, splice
+from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
+from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, replacing
+from mdl_ls.schema import Space
+from mdl_ls.schema.materials import LAYER, MATERIAL, SHADERS, TEXTURE_SLOTS, TEXTURES
+from mdl_ls.severity import Severity
+from mdl_ls.syntax import Statement, decode, excerpt
+
+MATERIAL_WITHOUT_LAYERS = Rule(
+    "material-without-layers",
+    Severity.ERROR,
+    """A material has no `Layer`.
+
+    Nothing is drawn with it, and HiveWE and MDLxL treat the model as invalid.
+    """,
+)
+UNKNOWN_SHADER = Rule(
+    "unknown-shader",
+    Severity.INFO,
+    f"""A `Shader` is none of {", ".join(f"`{name}`" for name in SHADERS.values())}.
+
+    By one account the game then draws it as a classic material, so the maps of an HD one are lost. Names match in any
+    case, and an empty one is fine.
+    """,
+)
+HD_SLOT = Rule(
+    "hd-slot",
+    Severity.WARNING,
+    f"""A layer puts a texture in a slot outside 0 to 5, or fills one slot under both of its names.
+
+    The texture is probably ignored, or used as the wrong map. The slots are, from 0: {"; ".join(TEXTURE_SLOTS)}.
+    """,
+)
+TEAM_COLOR_COVERED = Rule(
+    "team-color-covered",
+    Severity.WARNING,
+    """An opaque layer lies over the team colour layer of a material.
+
+    `FilterMode None` ignores the texture's alpha, so no team colour shows through; this is a common cause of a unit
+    that lacks it. The upper layer wants `Blend`. HD materials are not reported, since their layers are texture slots.
+    """,
+)
+
+_TEAM_COLOR = 1
+_KNOWN_SHADERS = frozenset(["", *(name.lower() for name in SHADERS.values())])
+_HIVE_SHADERS = ("", SHADERS[1], SHADERS[2])
+_SLOT_NAMES = {field.slot: field.name for field in LAYER.members if field.slot}
+
+
+@fact(TEXTURES)
+def _listed_team_colors(block: Entity) -> tuple[bool, ...]:
+    return tuple([bitmap.integer("ReplaceableId") == _TEAM_COLOR for bitmap in block.children])
+
+
+@derived(_listed_team_colors, spaces.SIZES[Space.TEXTURE])
+def _team_colors(lists: tuple[tuple[bool, ...], ...], size: int | None) -> frozenset[int]:
+    flags = [flag for flags in lists for flag in flags] if size else []
+    return frozenset([index for index, flag in enumerate(flags) if flag])
+
+
+def _adding_layer(model: Model, material: Entity) -> list[Edit]:
+    return [splice.append(model, material, b"Layer { FilterMode None, static TextureID 0, }")]
+
+
+def _blending(model: Model, layer: Entity) -> list[Edit]:
+    return [splice.set_field(model, layer, "FilterMode", b"Blend")]
+
+
+def _is_hd(entity: Entity) -> bool:
+    return b"_hd_" in (entity.string("Shader") or b"").lower() or entity.integer("ShaderTypeId") in (1, 24)
+
+
+def _covers(layer: Entity, below: Entity) -> bool:
+    mode, alpha = layer.statement("FilterMode"), layer.number("Alpha")
+    if layer.damaged or (mode and mode.args != [b"None"]) or layer.child("Alpha") or (alpha is not None and alpha < 1):
+        return False
+    return "TwoSided" in layer.items or "TwoSided" not in below.items  # Or the back is team colour on purpose.
+
+
+def _is_team_color(layer: Entity, team_colors: frozenset[int]) -> bool:
+    return not layer.damaged and not layer.child("TextureID") and implied.index(layer, "TextureID") in team_colors
+
+
+def _covered(material: Entity, team_colors: frozenset[int]) -> Report | None:
+    layers = material.children
+    colored = [index for index, layer in enumerate(layers) if _is_team_color(layer, team_colors)]
+    if not colored or any(map(_is_hd, (material, *layers))):
+        return None
+    below = layers[colored[-1]]
+    covers = [layer for layer in layers[colored[-1] + 1 :] if _covers(layer, below)]
+    if not covers:
+        return None
+    mode = covers[0].statement("FilterMode")
+    return TEAM_COLOR_COVERED.at(
+        covers[0].arg_span(mode) if mode else covers[0].name_span(),
+        "this layer is opaque, so it hides the team colour under it",
+        Related("the team colour layer", below.name_span()),
+        Fix("Change to `Blend`", lambda model: [edit for layer in covers for edit in _blending(model, layer)]),
+    )
+
+
+@checks_blocks(MATERIAL, needs=[_team_colors, spaces.SIZES[Space.TEXTURE]])
+def stacks(materials: list[Entity], team_colors: frozenset[int], textures: int | None) -> Iterator[Report]:
+    for material in materials:
+        if material.damaged:
+            continue
+        if not material.children:
+            fix = Fix("Add a layer", partial(_adding_layer, material=material)) if textures else None
+            yield MATERIAL_WITHOUT_LAYERS.at(material.name_span(), "this material has no `Layer`", fix)
+        elif len(material.children) > 1 and (report := _covered(material, team_colors)):
+            yield report
+
+
+@checks_blocks(MATERIAL, LAYER, needs=[spaces.format_version, inputs.HIVE])
+def shaders(entities: list[Entity], version: int | None, hive: bool) -> Iterator[Report]:
+    for entity in entities if version and version > 800 else ():
+        if not (line := entity.statement("Shader")) or (hive and entity.kind is LAYER):
+            continue
+        name = decode(line.args[0][1:-1])
+        if name not in _HIVE_SHADERS if hive else name.lower() not in _KNOWN_SHADERS:
+            span, meant = entity.arg_span(line), spaces.nearest(name, list(_HIVE_SHADERS if hive else SHADERS.values()))
+            fix = replacing(f"Change to `{meant}`", span, f'"{meant}"') if meant else None
+            yield UNKNOWN_SHADER.at(span, f'"{excerpt(name)}" is not a known shader', fix)
+
+
+@checks_blocks(LAYER)
+def slots(layers: list[Entity]) -> Iterator[Report]:
+    for layer in layers:
+        lines = [line for line in layer.all("TextureID") if isinstance(line, Statement) and "<=" in line.shape]
+        for line in lines:
+            slot = int(line.args[1])
+            if not 0 <= slot < len(TEXTURE_SLOTS):
+                yield HD_SLOT.at(layer.arg_span(line, 1), f"there is no slot {slot}; they run from 0 to 5")
+            elif other := layer.items.get(_SLOT_NAMES.get(slot, "")):
+                message = f"slot {slot} is also filled by `{_SLOT_NAMES[slot]}`"
+                yield HD_SLOT.at(layer.arg_span(line, 1), message, Related("the other one", layer.name_span(other)))

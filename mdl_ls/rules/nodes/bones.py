@@ -1,0 +1,198 @@
+"""What vertices are bound to, and how bones and geoset animations are tied to geosets."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from mdl_ls.edits import Edit
+from mdl_ls.model import Entity, Model, derived, fact, spaces
+from mdl_ls.model.counts import matrix_lines
+from mdl_ls.model.refs.references import is_unset
+from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables import decoding, integers
+from mdl_ls.model.views import hierarchy
+from mdl_ls.model.views.hierarchy import BONE_RANK, Nodes
+from mdl_ls.model.views.skin import Binding, bindings, matrix_groups, skin_table
+from mdl_ls.ops.node_kinds import change_kind
+from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_model
+from mdl_ls.rules.engine.helpers import deleting, field_span, one_or_each, pointing_at
+from mdl_ls.rules.references.dangling import animated_geosets
+from mdl_ls.schema import NODE_KINDS, Space
+from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM
+from mdl_ls.schema.nodes import BONE, HELPER
+from mdl_ls.severity import Severity
+from mdl_ls.syntax import Span
+from mdl_ls.wording import and_more
+
+BOUND_TO_MISSING_NODE = Rule(
+    "bound-to-missing-node",
+    Severity.ERROR,
+    """A matrix group, or a skin with a weight above 0, names an id that no node has.
+
+    Nothing moves those vertices, and other checkers rate the model as broken. It happens after deleting a bone, or
+    pasting a geoset from another model. In a group that no vertex is in, it is only a warning.
+    """,
+)
+BOUND_TO_NON_BONE = Rule(
+    "bound-to-non-bone",
+    Severity.WARNING,
+    """Vertices are bound to a node that is not a `Bone`.
+
+    The sources of mdx-m3-viewer and HiveWE say that they are not drawn properly. A `Helper` can be made a bone.
+    """,
+)
+BONE_WITHOUT_VERTICES = Rule(
+    "bone-without-vertices",
+    Severity.HINT,
+    """No vertex is bound to a bone.
+
+    It is harmless, and the bone could be a `Helper`. All such bones share one finding. A model that binds no vertex at
+    all is not reported, since effects often keep a bone just to have one.
+    """,
+)
+BONE_HIDDEN_BY_GEOSET_ANIM = Rule(
+    "bone-hidden-by-geoset-anim",
+    Severity.WARNING,
+    """A bone names a geoset, and a `GeosetAnim` whose fixed alpha is under 0.1.
+
+    The game skips a bone while its geoset is hidden. mdx-m3-viewer's source says that the geoset may then vanish.
+    """,
+)
+SEVERAL_GEOSET_ANIMS = Rule(
+    "several-geoset-anims",
+    Severity.WARNING,
+    """Two `GeosetAnim` blocks name the same geoset.
+
+    It is not known which of them the game applies. Often one was copied and its `GeosetId` was not changed.
+    """,
+)
+
+Bindings = tuple[Binding | None, ...]
+
+
+@derived(hierarchy.nodes, inputs.HIVE)
+def _targets(nodes: Nodes | None, hive: bool) -> dict[int, int]:
+    """The position of the node that each number binds to. The Hive checker counts nodes by kind, and ignores ids."""
+    if nodes is None:
+        return {}
+    by_kind = sorted(range(len(nodes.ids)), key=nodes.ranks.__getitem__)
+    return dict(enumerate(by_kind)) if hive else {nodes.ids[position]: position for position in reversed(by_kind)}
+
+
+def _first_binding(geoset: Entity, ids: set[int]) -> tuple[Span, int]:
+    if skin := skin_table(geoset):
+        place, id_ = integers.first_weighted(skin, ids)
+        return decoding.number_span(skin, place), id_
+    groups = geoset.child("Groups")
+    assert groups
+    lines = zip(matrix_lines(groups), matrix_groups(geoset) or (), strict=True)
+    return next((groups.arg_span(line, at), id_) for line, group in lines for at, id_ in enumerate(group) if id_ in ids)
+
+
+@checks_model(bindings, hierarchy.nodes, _targets, is_sound, inputs.HIVE)
+def bound_nodes(
+    model: Model, geosets: Bindings, nodes: Nodes | None, targets: dict[int, int], sound: bool, hive: bool
+) -> Iterator[Report]:
+    if nodes is None or (hive and BONE_RANK not in nodes.ranks and not any(g and g.skinned for g in geosets)):
+        return
+    bones = {id_ for id_, position in targets.items() if nodes.ranks[position] == BONE_RANK}
+    for index, binding in enumerate(geosets):
+        if binding is None or binding.listed <= bones:
+            continue
+        geoset = model.blocks(GEOSET)[index]
+        missing = {id_ for id_ in (binding.used if hive else binding.listed) if id_ not in targets}
+        if not hive:  # A group of -1 alone is reported as empty.
+            missing = {id_ for id_ in missing if not nodes.may_be_lost(id_) and (binding.skinned or not is_unset(id_))}
+        if missing:
+            span, id_ = _first_binding(geoset, missing & binding.used or missing)
+            subject = "vertices are bound to" if id_ in binding.used else "an unused matrix group names"
+            message = f"{subject} node {id_}, but no node has that id{and_more(len(missing) - 1, 'missing node')}"
+            yield BOUND_TO_MISSING_NODE.at(span, message, severity=None if id_ in binding.used else Severity.WARNING)
+        if others := {id_ for id_ in binding.used - bones if id_ in targets}:
+            span, id_ = _first_binding(geoset, others)
+            positions = sorted(targets[other] for other in others)
+            can_change = sound and nodes.is_regular and all(NODE_KINDS[nodes.ranks[at]] is HELPER for at in positions)
+            title = "Make it a `Bone`" if len(others) == 1 else f"Make these {len(others)} helpers bones"
+            kind = NODE_KINDS[nodes.ranks[targets[id_]]].name
+            yield BOUND_TO_NON_BONE.at(
+                span,
+                f"vertices are bound to `{kind}` {id_}, which is not a `Bone`{and_more(len(others) - 1, 'node')}",
+                *pointing_at("not a bone", NODE_KINDS, positions),
+                Fix(title, partial(change_kind, positions=positions, kind=BONE), exclusive=True)
+                if can_change
+                else None,
+            )
+
+
+@derived(bindings, hierarchy.nodes, _targets, spaces.SIZES[Space.GEOSET], inputs.HIVE)
+def _idle_bones(
+    geosets: Bindings, nodes: Nodes | None, targets: dict[int, int], size: int | None, hive: bool
+) -> list[int]:
+    if nodes is None or size is None or None in geosets:
+        return []
+    bound = frozenset[int]().union(*[geoset.used if hive else geoset.listed for geoset in geosets if geoset])
+    # Where a binding is wrong, the bone that it should name is idle for that reason alone.
+    if not hive and not (bound and nodes.is_regular and all(id_ in targets for id_ in bound)):
+        return []
+    return sorted(at for id_, at in targets.items() if id_ not in bound and nodes.ranks[at] == BONE_RANK)
+
+
+@checks_model(_idle_bones, is_sound, inputs.HIVE)
+def idle_bones(model: Model, idle: list[int], sound: bool, hive: bool) -> Iterator[Report]:
+    for group in one_or_each(idle, each=hive):
+        title = "Make it a `Helper`" if len(group) == 1 else f"Make these {len(group):,} bones helpers"
+        yield BONE_WITHOUT_VERTICES.at(
+            model.blocks(*NODE_KINDS)[group[0]].name_span(),
+            f"no vertex is bound to this bone{and_more(len(group) - 1, 'bone')}",
+            *pointing_at("nor to this one", NODE_KINDS, group[1:]),
+            Fix(title, partial(change_kind, positions=group, kind=HELPER), exclusive=True) if sound else None,
+        )
+
+
+@fact(GEOSET_ANIM)
+def _hides_always(animation: Entity) -> bool:
+    alpha = None if animation.damaged or animation.broken or animation.child("Alpha") else animation.number("Alpha")
+    return alpha is not None and alpha < 0.1
+
+
+@fact(BONE)
+def _linked_animations(bone: Entity) -> int | None:
+    geoset = None if bone.broken else bone.integer("GeosetId")
+    return None if geoset is None or is_unset(geoset) else bone.integer("GeosetAnimId")
+
+
+def _unlinked(positions: list[int], model: Model) -> list[Edit]:
+    return [Edit(field_span(model.blocks(BONE)[position], "GeosetAnimId"), b"None") for position in positions]
+
+
+@checks_model(_hides_always, _linked_animations, spaces.SIZES[Space.GEOSET_ANIM], inputs.HIVE)
+def hidden_bones(
+    model: Model, hides: tuple[bool, ...], links: tuple[int | None, ...], size: int | None, hive: bool
+) -> Iterator[Report]:
+    hidden: dict[int, list[int]] = {}
+    for position, link in enumerate(links if size and any(hides) else ()):
+        if link is not None and 0 <= link < len(hides) and hides[link]:
+            hidden.setdefault(link, []).append(position)
+    for link, bones in [(link, group) for link, linked in hidden.items() for group in one_or_each(linked, each=hive)]:
+        yield BONE_HIDDEN_BY_GEOSET_ANIM.at(
+            field_span(model.blocks(BONE)[bones[0]], "GeosetAnimId"),
+            f"geoset animation {link} is always invisible, so this bone is skipped{and_more(len(bones) - 1, 'bone')}",
+            *pointing_at("its fixed alpha", (GEOSET_ANIM,), [link], "Alpha"),
+            *pointing_at("so is this one", (BONE,), bones[1:], "GeosetAnimId"),
+            Fix("Change to `None`", partial(_unlinked, bones)),
+        )
+
+
+@checks_model(animated_geosets, spaces.SIZES[Space.GEOSET], is_sound)
+def repeated_animations(
+    model: Model, targets: tuple[tuple[int, ...] | None, ...], size: int | None, sound: bool
+) -> Iterator[Report]:
+    first: dict[int, int] = {}
+    for position, ids in enumerate(targets):
+        if ids and 0 <= ids[0] < (size or 0) and first.setdefault(ids[0], position) != position:
+            yield SEVERAL_GEOSET_ANIMS.at(
+                field_span(model.blocks(GEOSET_ANIM)[position], "GeosetId"),
+                f"geoset {ids[0]} already has a `GeosetAnim`",
+                *pointing_at("the first one", (GEOSET_ANIM,), [first[ids[0]]], "GeosetId"),
+                deleting("Delete this `GeosetAnim`", Space.GEOSET_ANIM, position) if sound else None,
+            )

@@ -1,0 +1,85 @@
+"""Lights that cannot fade, and cameras that cannot see."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from mdl_ls.edits import Edit, splice
+from mdl_ls.model import Entity, Model
+from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks
+from mdl_ls.rules.engine.helpers import field_span
+from mdl_ls.schema.nodes import CAMERA, LIGHT
+from mdl_ls.severity import Severity
+from mdl_ls.wording import short
+
+LIGHT_ATTENUATION_ORDER = Rule(
+    "light-attenuation-order",
+    Severity.WARNING,
+    """An omnidirectional light's `AttenuationEnd` is not above its `AttenuationStart`.
+
+    The light has no distance to fade over, so it probably looks odd; mdx-m3-viewer and HiveWE both report it. A light
+    with 0 for both, or with either animated, is not reported.
+    """,
+)
+LIGHT_ATTENUATION_RANGE = Rule(
+    "light-attenuation-range",
+    Severity.INFO,
+    """A light's `AttenuationStart` is under 80, or its `AttenuationEnd` is over 200.
+
+    This is a rule of thumb from mdx-m3-viewer, with no known harm behind it, so it is off by default.
+    """,
+    by_default=False,
+)
+CAMERA_GEOMETRY = Rule(
+    "camera-geometry",
+    Severity.WARNING,
+    """A camera stands on its own target, or its clip distances leave nothing between them.
+
+    It then has no direction or no depth to draw, so the portrait is probably blank.
+    """,
+)
+
+_START, _END = "AttenuationStart", "AttenuationEnd"
+
+
+def _fading(model: Model, light: Entity, start: float, end: float) -> list[Edit]:
+    return [splice.set_field(model, light, name, short(new).encode()) for name, new in ((_START, start), (_END, end))]
+
+
+@checks_blocks(LIGHT, needs=[inputs.HIVE])
+def attenuation(lights: list[Entity], hive: bool) -> Iterator[Report]:
+    for light in lights:
+        animated = light.child(_START) or light.child(_END)
+        if light.damaged or (animated and not hive):
+            continue
+        start, end = light.number(_START) or 0, light.number(_END) or 0
+        fades = light.choice("light") in (None, "Omnidirectional") and (start or end)
+        if end <= start and (fades or hive):
+            new = (end, start) if end < start else (start / 2, end) if end > 0 else (80, 200)
+            fix = Fix(
+                f"Fade from {short(new[0])} to {short(new[1])}", partial(_fading, light=light, start=new[0], end=new[1])
+            )
+            message = f"the light starts to fade at {short(start)}, so it must end further out than {short(end)}"
+            yield LIGHT_ATTENUATION_ORDER.at(field_span(light, _END), message, None if animated else fix)
+        if start < 80:
+            yield LIGHT_ATTENUATION_RANGE.at(field_span(light, _START), f"`{_START}` is {short(start)}, under 80")
+        if end > 200:
+            yield LIGHT_ATTENUATION_RANGE.at(field_span(light, _END), f"`{_END}` is {short(end)}, over 200")
+
+
+@checks_blocks(CAMERA)
+def cameras(entities: list[Entity]) -> Iterator[Report]:
+    for camera in entities:
+        target, near, far = camera.child("Target"), camera.number("NearClip") or 0, camera.number("FarClip")
+        if camera.damaged:
+            continue
+        if near < 0:
+            yield CAMERA_GEOMETRY.at(field_span(camera, "NearClip"), "`NearClip` is a distance, and cannot be negative")
+        elif far is not None and far <= near:
+            message = f"`FarClip` must be above `NearClip`, which is {short(near)}"
+            yield CAMERA_GEOMETRY.at(field_span(camera, "FarClip"), message)
+        if target and not target.damaged and not camera.child("Translation") and not target.child("Translation"):
+            here, there = (entity.vector("Position") or (0, 0, 0) for entity in (camera, target))
+            if here == there:
+                message = "the camera stands on its target, so it looks in no direction"
+                yield CAMERA_GEOMETRY.at(field_span(target, "Position"), message)

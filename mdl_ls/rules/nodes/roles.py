@@ -1,0 +1,235 @@
+"""Attachments, events, collision shapes and linked files that cannot do their job."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from mdl_ls.edits import Edit
+from mdl_ls.model import Entity, Model, derived, fact, spaces
+from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.spaces import Target
+from mdl_ls.model.views import hierarchy, timeline
+from mdl_ls.model.views.hierarchy import NodeRows, Nodes
+from mdl_ls.ops.node_kinds import add_node
+from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks, checks_model, replacing
+from mdl_ls.rules.engine.helpers import deleting, field_span, flagged, header_kind, pointing_at
+from mdl_ls.schema import Kind, Space, names
+from mdl_ls.schema.emitters import PARTICLE_EMITTER
+from mdl_ls.schema.nodes import ATTACHMENT, COLLISION_SHAPE, EVENT_OBJECT, EVENT_TYPES, FACE_FX
+from mdl_ls.severity import Severity
+from mdl_ls.syntax import excerpt
+from mdl_ls.wording import and_more, counted, listed
+
+MISSING_ORIGIN = Rule(
+    "missing-origin",
+    Severity.INFO,
+    """A model that walks or attacks has no attachment called `Origin Ref`.
+
+    Many spell effects ask for that point, and are reported not to attach without it. Portraits, effects and doodads
+    need none, so a model without a Walk or Attack sequence is not reported.
+    """,
+)
+ATTACHMENT_NAME = Rule(
+    "attachment-name",
+    Severity.INFO,
+    """The name of an attachment holds no word that the game is known to look for.
+
+    Effects ask for a point by words such as `origin`, `overhead`, `head`, `chest`, `hand`, `foot`, `weapon` and
+    `sprite`, set apart by spaces. An attachment with a `Path` of its own may have any name.
+    """,
+)
+DUPLICATE_ATTACHMENT_ID = Rule(
+    "duplicate-attachment-id",
+    Severity.INFO,
+    """Two attachments have the same `AttachmentID`.
+
+    Nothing in a model refers to this number, and no effect in the game is known. It usually shows a pasted block.
+    """,
+)
+MODEL_PATH_EXTENSION = Rule(
+    "model-path-extension",
+    Severity.WARNING,
+    """The `Path` of an attachment or a `ParticleEmitter` does not end in `.mdl` or `.mdx`.
+
+    It has to name a model, so probably nothing is shown. An attachment may have no path, and an emitter with
+    `EmitterUsesTGA` names an image.
+    """,
+)
+FACE_FX_PATH = Rule(
+    "face-fx-path",
+    Severity.WARNING,
+    """The `Path` of a `FaceFX` block does not end in `.facefx` or `.facefx_ingame`.
+
+    mdx-m3-viewer rates the path as corrupted. What the game does with it is not known.
+    """,
+)
+EMPTY_EVENT_TRACK = Rule(
+    "empty-event-track",
+    Severity.ERROR,
+    """An `EventObject` has no time at which it fires.
+
+    mdx-m3-viewer, HiveWE and War3 Model Tuner all rate this as breaking the game. It is often left behind when a
+    sequence is deleted.
+    """,
+)
+EVENT_NAME = Rule(
+    "event-name",
+    Severity.WARNING,
+    """The name of an `EventObject` is not a type, one free character and an id, as in `SNDxDFOO`.
+
+    The game finds the sound or mark by this name, so the event probably does nothing. The types are `SND`, `SPL`,
+    `FPT`, `UBR` and `SPN`. The id has four characters; what follows it is not checked.
+    """,
+)
+COLLISION_SHAPE_FAULT = Rule(
+    "collision-shape",
+    Severity.WARNING,
+    """A collision shape has the wrong number of points, or is round and has no radius above 0.
+
+    A sphere takes one point, and the other shapes two. MDX has room for no other number, and a shape without size
+    probably makes the unit hard to click.
+    """,
+)
+
+_EVENT_NAME = re.compile(rb"(?is:%b).{5}" % "|".join(EVENT_TYPES).encode())
+_ATTACHMENT_WORDS = names.ATTACHMENT_PLACES | names.ATTACHMENT_MODIFIERS
+
+
+@fact(ATTACHMENT)
+def _origins(attachment: Entity) -> tuple[bool, bool]:
+    """Whether it is the origin to the game, and to the Hive checker."""
+    return "origin" in names.words_of(attachment.label), attachment.label.startswith(names.ORIGIN)
+
+
+@derived(timeline.sequences)
+def _is_unit(sequences: tuple[timeline.SequenceInfo, ...]) -> bool:
+    return any(not names.words_of(sequence.name).isdisjoint(("walk", "attack")) for sequence in sequences)
+
+
+@checks_model(_origins, _is_unit, header_kind, hierarchy.nodes, hierarchy.node_rows, is_sound, inputs.HIVE)
+def missing_origin(
+    model: Model,
+    origins: tuple[tuple[bool, bool], ...],
+    is_unit: bool,
+    header: Kind | None,
+    nodes: Nodes | None,
+    rows: NodeRows | None,
+    sound: bool,
+    hive: bool,
+) -> Iterator[Report]:
+    if header and sound and (is_unit or hive) and not any(origin[hive] for origin in origins):
+        can_add = nodes and rows and nodes.is_regular and rows.pivots == len(nodes.ids)
+        add = partial(add_node, kind=ATTACHMENT, name=names.ORIGIN.encode())
+        yield MISSING_ORIGIN.at(
+            model.blocks(header)[0].name_span(),
+            f'the model has no attachment called "{names.ORIGIN}"',
+            Fix(f'Add "{names.ORIGIN}" at the origin', add, exclusive=True) if can_add else None,
+        )
+
+
+@checks_blocks(ATTACHMENT)
+def attachment_names(attachments: list[Entity]) -> Iterator[Report]:
+    for attachment in attachments:
+        if attachment.name is None or attachment.damaged or attachment.string("Path"):
+            continue
+        if _ATTACHMENT_WORDS.isdisjoint(names.words_of(attachment.label)):
+            span = attachment.arg_span(attachment.head)
+            meant = spaces.nearest(attachment.label, list(names.USUAL_ATTACHMENTS))
+            yield ATTACHMENT_NAME.at(
+                span,
+                f'"{excerpt(attachment.name)}" holds no word by which effects find an attachment',
+                replacing(f'Rename to "{meant}"', span, f'"{meant}"') if meant else None,
+            )
+
+
+@fact(ATTACHMENT)
+def _attachment_ids(attachment: Entity) -> int | None:
+    return None if attachment.broken else attachment.integer("AttachmentID")
+
+
+@checks_model(_attachment_ids)
+def attachment_ids(model: Model, ids: tuple[int | None, ...]) -> Iterator[Report]:
+    first: dict[int, int] = {}
+    repeats = [at for at, id_ in enumerate(ids) if id_ is not None and first.setdefault(id_, at) != at]
+    if not repeats:
+        return
+
+    def edits(model: Model) -> Iterator[Edit]:
+        taken = {position if id_ is None else id_ for position, id_ in enumerate(ids)}
+        free = (number for number in range(2 * len(ids)) if number not in taken)
+        for position, number in zip(repeats, free, strict=False):
+            yield Edit(field_span(model.blocks(ATTACHMENT)[position], "AttachmentID"), b"%d" % number)
+
+    yield DUPLICATE_ATTACHMENT_ID.at(
+        field_span(model.blocks(ATTACHMENT)[repeats[0]], "AttachmentID"),
+        f"an earlier attachment has `AttachmentID` {ids[repeats[0]]} too{and_more(len(repeats) - 1, 'repeat')}",
+        *pointing_at("the earlier one", (ATTACHMENT,), [ids.index(ids[repeats[0]])], "AttachmentID"),
+        Fix("Give each attachment its own number", edits),
+    )
+
+
+@checks_blocks(ATTACHMENT, PARTICLE_EMITTER, needs=[inputs.HIVE])
+def model_paths(nodes: list[Entity], hive: bool) -> Iterator[Report]:
+    for node in nodes:
+        owner = node if "Path" in node.items else node.child("Particle") or node
+        path = owner.string("Path") or b""
+        if path.lower().endswith((b".mdl", b".mdx")) or ("EmitterUsesTGA" in node.items and not hive):
+            continue
+        span = field_span(owner, "Path")
+        if path:
+            stem = re.sub(rb"\.\w{0,8}$", b"", path.rstrip())
+            fix = replacing("End the path in `.mdl`", span, b'"%b.mdl"' % stem)
+            yield MODEL_PATH_EXTENSION.at(span, "this path does not end in `.mdl` or `.mdx`", fix)
+        elif node.kind is PARTICLE_EMITTER and not node.damaged and not owner.damaged:
+            yield MODEL_PATH_EXTENSION.at(span, "this emitter has no `Path` to a model")
+
+
+@checks_blocks(FACE_FX, needs=[inputs.HIVE])
+def face_paths(blocks: list[Entity], hive: bool) -> Iterator[Report]:
+    for block in blocks:
+        path = block.string("Path")
+        if path and not (path if hive else path.lower()).endswith((b".facefx", b".facefx_ingame")):
+            yield FACE_FX_PATH.at(field_span(block, "Path"), "this path does not end in `.facefx` or `.facefx_ingame`")
+
+
+@fact(EVENT_OBJECT)
+def _never_fires(event: Entity) -> bool:
+    track = event.child("EventTrack")
+    return not event.broken and not (track.damaged or track.rows if track else event.damaged)
+
+
+@checks_model(_never_fires, hierarchy.nodes, is_sound)
+def empty_events(model: Model, empty: tuple[bool, ...], nodes: Nodes | None, sound: bool) -> Iterator[Report]:
+    for _, event, _ in flagged(model, _never_fires, empty):
+        id_ = spaces.index_of(model, Space.NODE, Target(event))
+        yield EMPTY_EVENT_TRACK.at(
+            (event.child("EventTrack") or event).name_span(),
+            "this event has no time at which it fires",
+            deleting("Delete this event", Space.NODE, id_) if sound and nodes and nodes.is_regular else None,
+        )
+
+
+@checks_blocks(EVENT_OBJECT)
+def event_names(events: list[Entity]) -> Iterator[Report]:
+    for event in events:
+        if event.name is not None and not _EVENT_NAME.match(event.name):
+            types = listed([f"`{name}`" for name in EVENT_TYPES], "or")
+            has_type = event.label[:3].upper() in EVENT_TYPES
+            fault = "needs one free character and a four-character id" if has_type else f"does not start with {types}"
+            yield EVENT_NAME.at(event.arg_span(event.head), f'"{excerpt(event.name)}" {fault}')
+
+
+@checks_blocks(COLLISION_SHAPE)
+def collision_shapes(shapes: list[Entity]) -> Iterator[Report]:
+    for shape in shapes:
+        form, points = shape.choice("shape"), shape.child("Vertices")
+        if form is None or shape.damaged or (points and points.damaged):
+            continue
+        count, wanted = points.row_count if points else 0, 1 if form == "Sphere" else 2
+        if count != wanted:
+            message = f"a `{form}` takes {counted(wanted, 'point')}, but this one has {count:,}"
+            yield COLLISION_SHAPE_FAULT.at((points or shape).name_span(), message)
+        elif form in ("Sphere", "Cylinder") and (shape.number("BoundsRadius") or 0) <= 0:
+            message = f"a `{form}` needs a `BoundsRadius` above 0"
+            yield COLLISION_SHAPE_FAULT.at(field_span(shape, "BoundsRadius"), message)

@@ -1,0 +1,1 @@
+"""Numbers that name nothing, and things that nothing names."""

@@ -1,0 +1,276 @@
+"""Indices that name nothing. Which fields refer to what comes from the schema."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from mdl_ls.edits import Edit, splice
+from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
+from mdl_ls.model.entities import integer_of
+from mdl_ls.model.refs.references import References, is_unset, references_in, referring_fields, referring_kinds
+from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables.integers import is_whole
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model
+from mdl_ls.rules.engine.helpers import deleting, field_span, pointing_at
+from mdl_ls.schema import Field, Kind, Space
+from mdl_ls.schema.emitters import RIBBON_EMITTER
+from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM
+from mdl_ls.schema.materials import LAYER, MATERIALS
+from mdl_ls.schema.nodes import BONE
+from mdl_ls.severity import Severity
+from mdl_ls.syntax import Rows, Statement
+from mdl_ls.wording import and_more, numbered
+
+BAD_TEXTURE_ID = Rule(
+    "bad-texture-id",
+    Severity.ERROR,
+    """A layer or a `ParticleEmitter2` names a texture that is not there, or names none.
+
+    Textures are the `Bitmap` blocks, numbered from 0. For an emitter, HiveWE's source says that the game then reads
+    past its list of textures; other checkers rate it as an error for layers too. The keys of an animated `TextureID`
+    count as well. A layer without the line is only a warning, since some exporters leave out a 0.
+    """,
+)
+BAD_MATERIAL_ID = Rule(
+    "bad-material-id",
+    Severity.ERROR,
+    """A geoset or a ribbon names a material that is not there.
+
+    Other tools say that the geoset is then invisible, and modders list such a ribbon as a cause of crashes. Materials
+    are numbered from 0, and a geoset without `MaterialID` uses the first.
+    """,
+)
+RIBBON_WITHOUT_MATERIAL = Rule(
+    "ribbon-without-material",
+    Severity.ERROR,
+    """A `RibbonEmitter` has no `MaterialID` line.
+
+    Modders list this as a cause of crashes. Some exporters leave the line out when its value is 0, so that is the
+    likely repair.
+    """,
+)
+BAD_GEOSET_ID = Rule(
+    "bad-geoset-id",
+    Severity.ERROR,
+    """A `GeosetAnim` or `Glider` has no `GeosetId`, or names a geoset that is not there.
+
+    Such a `GeosetAnim` is reported to crash the game. It is what remains when a geoset is deleted by hand. Geosets are
+    numbered from 0, in the order of the text.
+    """,
+)
+BAD_BONE_LINK = Rule(
+    "bad-bone-link",
+    Severity.ERROR,
+    """A bone's `GeosetId` or `GeosetAnimId` names something that is not there.
+
+    These links let the game skip a bone while its geoset is hidden. What a wrong one does in the game is not known;
+    mdx-m3-viewer and MDLxL call it an error. `Multiple` and `None` are always right.
+    """,
+)
+BAD_TEXTURE_ANIM_ID = Rule(
+    "bad-texture-anim-id",
+    Severity.ERROR,
+    """`TVertexAnimId` names a texture animation that is not there.
+
+    Modders list faulty texture animations among the things that corrupt a model. They are the `TVertexAnim` blocks of
+    `TextureAnims`, numbered from 0.
+    """,
+)
+BAD_GLOBAL_SEQ_ID = Rule(
+    "bad-global-seq-id",
+    Severity.ERROR,
+    """`GlobalSeqId` names a global sequence that is not there.
+
+    The track or event then has no clock. Global sequences are the `Duration` lines of `GlobalSequences`, numbered from
+    0. This happens after pasting a node from another model, or deleting a `Duration`.
+    """,
+)
+BAD_COORD_ID = Rule(
+    "bad-coord-id",
+    Severity.WARNING,
+    """A layer's `CoordId` names a UV set that a geoset with this material does not have.
+
+    The texture is probably mapped wrongly; this has not been confirmed in the game. UV sets are a geoset's `TVertices`
+    lists, numbered from 0. A layer with `SphereEnvMap` uses none, and is not reported.
+    """,
+)
+
+_RULES = {
+    Space.TEXTURE: BAD_TEXTURE_ID,
+    Space.MATERIAL: BAD_MATERIAL_ID,
+    Space.TEXTURE_ANIM: BAD_TEXTURE_ANIM_ID,
+    Space.GLOBAL_SEQUENCE: BAD_GLOBAL_SEQ_ID,
+    Space.GEOSET: BAD_GEOSET_ID,
+    Space.GEOSET_ANIM: BAD_BONE_LINK,
+}
+
+
+def _home(space: Space) -> Related:
+    return Related(f"the model's {space.value}s", lambda model: spaces.home_span(model, space))
+
+
+def _is_wrong(index: int, field: Field, size: int) -> bool:
+    # An HD layer may leave any slot but the first empty.
+    return not 0 <= index < size and not (is_unset(index) and (field.optional_ref or field.slot))
+
+
+def _pointing(found: list[References], size: int, new: int) -> list[Edit]:
+    return [
+        Edit(references.entity.segment.span(references.leaf, token), b"%d" % new)
+        for references in found
+        for index, token in zip(references.indices, references.tokens(), strict=True)
+        if _is_wrong(int(index), references.field, size)
+    ]
+
+
+def _repairs(found: list[References], space: Space, size: int) -> Iterator[Fix]:
+    entity, field, leaf = found[0][:3]
+    if field.optional_ref and isinstance(leaf, Statement):
+        if field.words:
+            word = field.words[0].name
+            yield Fix(f"Change to `{word}`", lambda _: [Edit(entity.arg_span(leaf), word.encode())])
+        else:
+            yield Fix(f"Remove `{field.name}`", lambda model: [splice.delete(model, entity, leaf)])
+    for new in dict.fromkeys((size - 1, 0)) if size and not (field.optional_ref and field.words) else ():
+        yield Fix(f"Use {space.value} {new}", partial(lambda new, _: _pointing(found, size, new), new))
+
+
+def _dangling(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) -> Iterator[Report]:
+    """One report for each statement, and one for all the keys of a track."""
+    faults: dict[object, list[References]] = {}
+    for found in references_in(entity, space):
+        is_keyed = isinstance(found.leaf, Rows)
+        if found.is_implied or (is_keyed and not is_whole(found.entity)):
+            continue
+        if (
+            isinstance(found.leaf, Statement)
+            and implied.slot_of(found.field, found.leaf)
+            and is_unset(found.indices[0])
+        ):
+            continue
+        if any(_is_wrong(int(index), found.field, size) for index in set(found.indices)):
+            faults.setdefault(found.entity if is_keyed else found.leaf, []).append(found)
+    for group in faults.values():
+        wrong = [
+            (found, which)
+            for found in group
+            for which, index in enumerate(found.indices)
+            if _is_wrong(int(index), found.field, size)
+        ]
+        found, which = wrong[0]
+        subject = f"a key of `{found.field.name}`" if isinstance(found.leaf, Rows) else f"`{found.field.name}`"
+        value = splice.text_of(found.span(which)).decode()[:24]
+        message = f"{subject} is {value} but the model has {numbered(size, space.value)}"
+        yield (BAD_BONE_LINK if entity.kind is BONE else _RULES[space]).at(
+            found.span(which),
+            message + and_more(len(wrong) - 1, "key"),
+            _home(space),
+            *more_fixes,
+            *_repairs(group, space, size),
+        )
+
+
+def _absent(entity: Entity, field: Field, space: Space, size: int, *more_fixes: Fix | None) -> Iterator[Report]:
+    if entity.damaged or (size and not field.required):
+        return
+    fix = Fix(f"Add `{field.name} 0`", lambda model: [splice.set_field(model, entity, field.name, b"0")])
+    message = f"`{entity.field.name}` has no `{field.name}`"
+    yield (RIBBON_WITHOUT_MATERIAL if entity.kind is RIBBON_EMITTER and size else _RULES[space]).at(
+        entity.name_span(),
+        message if size else f"{message}, and the model has {numbered(0, space.value)}",
+        fix if size else None,
+        *more_fixes,
+        severity=Severity.WARNING if entity.kind is LAYER and size else None,
+    )
+
+
+def _faults(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) -> Iterator[Report]:
+    fields = referring_fields(entity.kind, space)
+    if any(field.name in entity.items for field in fields):
+        yield from _dangling(entity, space, size, *more_fixes)
+    elif not fields[0].optional_ref:
+        yield from _absent(entity, fields[0], space, size, *more_fixes)
+
+
+def _check_references(space: Space, kind: Kind) -> None:
+    fields = referring_fields(kind, space)
+    name, is_optional, others = fields[0].name, fields[0].optional_ref, {field.name for field in fields[1:]}
+
+    def references(entities: list[Entity], size: int | None) -> Iterator[Report]:
+        if size is None:
+            return
+        for entity in entities:
+            item = entity.items.get(name)
+            # Spares thousands of tracks, bones and layers a closer look.
+            if name not in entity.repeats and (not others or others.isdisjoint(entity.items)):
+                if item is None and is_optional:
+                    continue
+                if type(item) is Statement and (0 <= int(item.args[0]) < size if item.shape == "i" else is_optional):
+                    continue
+            yield from _faults(entity, space, size)
+
+    checks_blocks(kind, needs=[spaces.SIZES[space]])(references)
+
+
+for _space in _RULES:
+    for _kind in referring_kinds(_space):
+        if _kind is not GEOSET_ANIM:
+            _check_references(_space, _kind)
+
+
+@fact(GEOSET_ANIM)
+def animated_geosets(animation: Entity) -> tuple[int, ...] | None:
+    """The `GeosetId` of each, of which there should be one. None where it cannot be read."""
+    if animation.broken or (animation.damaged and "GeosetId" not in animation.items):
+        return None
+    lines = [line for line in animation.all("GeosetId") if isinstance(line, Statement)]
+    return tuple([integer_of(line, GEOSET_ANIM.fields["GeosetId"]) for line in lines])
+
+
+@checks_model(animated_geosets, spaces.SIZES[Space.GEOSET], is_sound)
+def geosets_of_animations(
+    model: Model, targets: tuple[tuple[int, ...] | None, ...], size: int | None, sound: bool
+) -> Iterator[Report]:
+    for position, ids in enumerate(targets):
+        if size is not None and ids is not None and not (ids and min(ids) >= 0 and max(ids) < size):
+            fix = deleting("Delete this `GeosetAnim`", Space.GEOSET_ANIM, position) if sound else None
+            yield from _faults(model.blocks(GEOSET_ANIM)[position], Space.GEOSET, size, fix)
+
+
+def _coord_id(layer: Entity) -> int:
+    index = implied.index(layer, "CoordId")
+    return 0 if is_unset(index) or "SphereEnvMap" in layer.items else index
+
+
+@fact(MATERIALS)
+def _coord_ids(materials: Entity) -> tuple[tuple[int, ...], ...]:
+    return tuple([tuple(map(_coord_id, material.children)) for material in materials.children])
+
+
+@fact(GEOSET)
+def _uv_sets(geoset: Entity) -> tuple[int, int]:
+    """The geoset's material and its number of UV sets, which is 0 if that is not known."""
+    return implied.index(geoset, "MaterialID"), 0 if geoset.damaged or geoset.broken else len(geoset.all("TVertices"))
+
+
+@derived(_uv_sets)
+def _fewest_uv_sets(geosets: tuple[tuple[int, int], ...]) -> dict[int, tuple[int, int]]:
+    """For each material, the fewest sets that one of its geosets has, and that geoset."""
+    ranked = sorted([(sets, position, material) for position, (material, sets) in enumerate(geosets) if sets])
+    return {material: (sets, position) for sets, position, material in reversed(ranked)}
+
+
+@checks_model(_coord_ids, _fewest_uv_sets, spaces.SIZES[Space.MATERIAL])
+def coord_ids(
+    model: Model, lists: tuple[tuple[tuple[int, ...], ...], ...], fewest: dict[int, tuple[int, int]], size: int | None
+) -> Iterator[Report]:
+    for material, layers in enumerate([layers for block in lists for layers in block] if size else ()):
+        for position, index in enumerate(layers if material in fewest else ()):
+            sets, geoset = fewest[material]
+            if not 0 <= index < sets:
+                span = field_span(spaces.members(model, Space.MATERIAL)[material].owner.children[position], "CoordId")
+                yield BAD_COORD_ID.at(
+                    span,
+                    f"`CoordId` is {index} but geoset {geoset} has {numbered(sets, 'UV set')}",
+                    *pointing_at("that geoset", (GEOSET,), [geoset]),
+                    Fix("Use UV set 0", partial(lambda span, _: [Edit(span, b"0")], span)),
+                )

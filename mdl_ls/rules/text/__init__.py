@@ -1,0 +1,1 @@
+"""Faults in how a model is written, whatever it means."""

@@ -1,0 +1,145 @@
+"""Spellings of Reforged fields that either the game or fan tools do not read."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from mdl_ls.edits import Edit
+from mdl_ls.model import Entity, Model, fact
+from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_model
+from mdl_ls.schema.geometry import GEOSET
+from mdl_ls.schema.materials import LAYER, MATERIALS, SHADERS
+from mdl_ls.severity import Severity
+from mdl_ls.syntax import Span, Statement
+
+DIALECT_MISMATCH = Rule(
+    "dialect-mismatch",
+    Severity.WARNING,
+    """A Reforged field is spelled in the other dialect than the `dialect` setting, or a file mixes both.
+
+    The game writes `static TextureID 7 <= 2`, `Shader "name"` in a layer, bare rows of `SkinWeights` and
+    `SortPrimsFarZ`. Fan tools write `ORMTextureID 7`, `ShaderTypeId 1`, rows in braces, and some `SortPrimitives`. The
+    game is reported to refuse braced rows, and mdx-m3-viewer and war3-model refuse the game's layers. Without the
+    setting, only a mixed file is reported, as information. What has no spelling in the other dialect is left alone.
+    """,
+)
+
+_SLOT_NAMES = {field.slot: field.name.encode() for field in LAYER.members if field.slot is not None}
+_SHADER_IDS = {name.lower().encode(): id_ for id_, name in SHADERS.items()}
+_BRACE = re.compile(rb"(//[^\r\n]*+|/\*(?s:.*?)\*/)|\{[ \t]*+|[ \t]*+\}")
+_OTHER = {"game": "fan", "fan": "game"}
+
+
+class _Spelling(NamedTuple):
+    dialect: str
+    what: str
+    owner: Entity
+    item: Statement | Entity
+    translate: Callable[[], list[Edit]]
+
+
+def _renamed(owner: Entity, line: Statement, name: bytes, value: bytes) -> list[Edit]:
+    return [Edit(owner.name_span(line), name), Edit(owner.value_span(line), value)]
+
+
+def _in_layer(layer: Entity) -> Iterator[_Spelling]:
+    for name in layer.items:
+        slot = LAYER.fields[name].slot
+        for line in layer.all(name) if slot is not None or name.startswith("Shader") else ():
+            if not isinstance(line, Statement) or not line.plain:
+                continue
+            value = line.args[0]
+            if line.shape == "i<=i" and int(line.args[1]) in _SLOT_NAMES:
+                dialect, what, new = "game", "a slot with `<=`", (_SLOT_NAMES[int(line.args[1])], value)
+            elif slot:
+                dialect, what, new = "fan", f"`{name}`", (b"TextureID", b"%b <= %d" % (value, slot))
+            elif name == "Shader" and (id_ := _SHADER_IDS.get(value[1:-1].lower())) is not None:
+                dialect, what, new = "game", "`Shader` in a layer", (b"ShaderTypeId", b"%d" % id_)
+            elif name == "ShaderTypeId" and int(value) in SHADERS:
+                dialect, what, new = "fan", f"`{name}`", (b"Shader", b'"%b"' % SHADERS[int(value)].encode())
+            else:
+                continue
+            yield _Spelling(dialect, what, layer, line, partial(_renamed, layer, line, *new))
+
+
+def _skin_rows(table: Entity, braced: bool) -> list[Edit]:
+    """Puts braces round the rows that lack them, or takes all away."""
+    edits, before = [], 0
+    for rows in table.rows:
+        text = rows.text
+        if rows.shape.width and not braced:
+            text = _BRACE.sub(lambda match: match[1] or b"", text)
+        elif braced and not rows.shape.width:
+            parts, end = list[bytes](), 0
+            for index, token in enumerate(row_text.number_tokens(rows), start=before):
+                if index % 8 in (0, 7):
+                    parts += (text[end : token.start], (b"%b }" if index % 8 else b"{ %b") % token.text)
+                    end = token.end
+            text = b"".join(parts) + text[end:]
+        before += rows.count * rows.shape.numbers
+        start = table.segment.offset_of(rows)
+        edits += [Edit(Span(table.segment, start, start + len(rows.text)), text)] * (text != rows.text)
+    return edits
+
+
+def _spellings(block: Entity) -> Iterator[_Spelling]:
+    if block.broken:
+        return
+    if block.kind is GEOSET:
+        skin = block.child("SkinWeights")
+        if skin and not skin.damaged and decoding.number_count(skin) % 8 == 0:
+            for braced in sorted({bool(rows.shape.width) for rows in skin.rows}):
+                dialect, what = ("fan", "a skin row in braces") if braced else ("game", "a skin row without braces")
+                yield _Spelling(dialect, what, block, skin, partial(_skin_rows, skin, not braced))
+        return
+    for material in block.children:
+        # Every tool reads `SortPrimsFarZ`, so that marks no dialect.
+        if (line := material.statement("SortPrimsFarZ")) and line.name == "SortPrimitives":
+            edit = Edit(material.name_span(line), b"SortPrimsFarZ")
+            yield _Spelling("fan", "`SortPrimitives`", material, line, [edit].copy)
+        for layer in material.children:
+            yield from _in_layer(layer)
+
+
+@fact(MATERIALS, GEOSET)
+def _dialects(block: Entity) -> frozenset[str]:
+    return frozenset([spelling.dialect for spelling in _spellings(block)])
+
+
+def _first(dialect: str, model: Model) -> _Spelling:
+    block = next(block for block in model.blocks(MATERIALS, GEOSET) if dialect in _dialects.of(block))
+    return next(spelling for spelling in _spellings(block) if spelling.dialect == dialect)
+
+
+def _first_span(dialect: str, model: Model) -> Span:
+    spelling = _first(dialect, model)
+    return spelling.owner.name_span(spelling.item)
+
+
+def _translated(target: str, model: Model) -> list[Edit]:
+    spellings = [spelling for block in model.blocks(MATERIALS, GEOSET) for spelling in _spellings(block)]
+    return [edit for spelling in spellings if spelling.dialect != target for edit in spelling.translate()]
+
+
+def _fix(target: str, safe: bool) -> Fix:
+    return Fix(f"Write the whole file in the {target} dialect", partial(_translated, target), safe)
+
+
+@checks_model(_dialects, inputs.DIALECT)
+def dialects(model: Model, blocks: tuple[frozenset[str], ...], wanted: str | None) -> Iterator[Report]:
+    found = frozenset[str]().union(*blocks)
+    if wanted and (other := _OTHER[wanted]) in found:
+        message = f"{_first(other, model).what} is the {other} dialect, but the settings ask for the {wanted} dialect"
+        yield DIALECT_MISMATCH.at(_first_span(other, model), message, _fix(wanted, safe=True))
+    elif len(found) > 1:
+        yield DIALECT_MISMATCH.at(
+            _first_span("fan", model),
+            f"{_first('fan', model).what} is the fan dialect, but other parts of this file are in the game's",
+            Related("the game's dialect", partial(_first_span, "game")),
+            _fix("game", safe=False),
+            _fix("fan", safe=False),
+            severity=Severity.INFO,
+        )

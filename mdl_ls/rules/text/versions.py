@@ -1,0 +1,190 @@
+"""Format versions, the fields that each one has, and what old tools cannot read."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from mdl_ls.edits import Edit, splice
+from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
+from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model, replacing
+from mdl_ls.rules.engine.helpers import field_span, pointing_at, removing
+from mdl_ls.schema import FILE, KINDS, Field, Kind
+from mdl_ls.schema.emitters import PARTICLE_EMITTER2
+from mdl_ls.schema.geometry import GEOSET
+from mdl_ls.schema.header import MODEL, VERSION, VERSIONS
+from mdl_ls.schema.materials import LAYER
+from mdl_ls.schema.nodes import EVENT_TRACK
+from mdl_ls.severity import Severity
+from mdl_ls.syntax import Span, Statement
+from mdl_ls.wording import listed
+
+UNKNOWN_VERSION = Rule(
+    "unknown-version",
+    Severity.WARNING,
+    """`FormatVersion` is not one of 800, 900, 1000 and so on up to 1800.
+
+    Tools are reported to refuse a version that they do not know. Classic models are 800.
+    """,
+)
+VERSION_900 = Rule(
+    "version-900",
+    Severity.WARNING,
+    """`FormatVersion` is 900, which belongs to the Reforged beta.
+
+    mdx-m3-viewer says that the released game does not load it. That is the only witness, and real maps hold such
+    models. Version 1000 has all the same fields.
+    """,
+)
+NEEDS_NEWER_VERSION = Rule(
+    "needs-newer-version",
+    Severity.ERROR,
+    """The model has fields that its `FormatVersion` does not.
+
+    This is typical of a Reforged model whose number was lowered by hand. MDX of that version has no place for them, so
+    they are refused or dropped. Where all such fields are empty or at their default, nothing can be lost and this is a
+    warning. The whole file has one finding.
+    """,
+)
+ANIMATION_FILE_SET = Rule(
+    "animation-file-set",
+    Severity.INFO,
+    """`AnimationFile` is not empty.
+
+    The game is not known to use it, and war3-model drops it. It can be a sign of a damaged header.
+    """,
+)
+LEGACY_EDITOR_LIMIT = Rule(
+    "legacy-editor-limit",
+    Severity.INFO,
+    """The model has something that War3 Model Editor cannot open, or loses.
+
+    These are an animated `Variation` or `Gravity` in a `ParticleEmitter2`, `GlobalSeqId` in an event, and a second UV
+    set. The game takes them all, so this is off unless asked for.
+    """,
+    by_default=False,
+)
+
+_SLOTS_SINCE = LAYER.fields["NormalTextureID"].since
+_NEWER = {kind: {field.name: field for field in kind.members if field.since > 800} for kind in KINDS}
+
+
+@checks_blocks(VERSION, needs=[inputs.HIVE])
+def version_numbers(blocks: list[Entity], hive: bool) -> Iterator[Report]:
+    for block in blocks:
+        version, span = block.integer("FormatVersion"), field_span(block, "FormatVersion")
+        if version == 900:
+            yield VERSION_900.at(span, "the game may not load version 900", replacing("Change to 1000", span, 1000))
+        elif version is not None and version not in VERSIONS:
+            yield UNKNOWN_VERSION.at(span, f"{version} is not a known version; classic models are 800")
+        elif version is not None and version > 1000 and hive:
+            yield UNKNOWN_VERSION.at(span, f"the Hive checker does not know version {version}")
+
+
+def _holds_something(item: Statement | Entity, field: Field) -> bool:
+    if isinstance(item, Entity):
+        return bool(item.rows or item.items)
+    return not field.counts and not implied.is_default(item, field)
+
+
+def _newer_items(block: Entity) -> Iterator[tuple[str, int, bool, Entity, Statement | Entity]]:
+    if block.field.since > 800:
+        yield block.field.name, block.field.since, True, block, block
+        return
+    for entity in block.walk():
+        fields = _NEWER[entity.kind]
+        for name in [name for name in entity.items if name in fields] if fields else ():
+            item = entity.items[name]
+            yield name, fields[name].since, _holds_something(item, fields[name]), entity, item
+        for item in entity.all("TextureID") if entity.kind is LAYER else ():
+            if isinstance(item, Statement) and item.shape == "i<=i":
+                yield "<=", _SLOTS_SINCE, int(item.args[1]) != 0, entity, item
+
+
+def _can_be_newer(kind: Kind) -> bool:
+    return bool(_NEWER[kind]) or any(_can_be_newer(member.kind) for member in kind.members if member.kind)
+
+
+_VERSIONED = tuple(f.kind for f in FILE.members if f.kind and (f.since > 800 or _can_be_newer(f.kind)))
+
+
+@fact(*_VERSIONED)
+def _newer_fields(block: Entity) -> frozenset[tuple[str, int, bool]]:
+    """The name of each field that version 800 lacks, the first version that has it, and whether it holds anything."""
+    return frozenset([] if block.broken else [found[:3] for found in _newer_items(block)])
+
+
+@derived(_newer_fields)
+def needed_version(blocks: tuple[frozenset[tuple[str, int, bool]], ...]) -> int:
+    """The lowest version that has all the model's fields, and that the game is sure to load."""
+    version = max([since for block in blocks for _, since, _ in block], default=800)
+    return 1000 if version == 900 else version
+
+
+def _first_use(position: int, wanted: tuple[str, int, bool], model: Model) -> Span:
+    found = next(found for found in _newer_items(model.blocks(*_VERSIONED)[position]) if found[:3] == wanted)
+    return found[3].name_span(found[4])
+
+
+def _raised(version: int, model: Model) -> list[Edit]:
+    return [Edit(field_span(model.blocks(VERSION)[0], "FormatVersion"), b"%d" % version)]
+
+
+def _stripped(version: int, model: Model) -> Iterator[Edit]:
+    for block in model.blocks(*_VERSIONED):
+        for name, since, _, entity, item in _newer_items(block) if not block.broken else ():
+            if since > version and name == "<=" and isinstance(item, Statement):
+                yield Edit(entity.value_span(item), item.args[0])
+            elif since > version:
+                yield from (splice.delete(model, entity, each) for each in entity.all(name))
+
+
+@checks_model(_newer_fields, spaces.format_version, needed_version)
+def newer_fields(
+    model: Model, blocks: tuple[frozenset[tuple[str, int, bool]], ...], version: int | None, needed: int
+) -> Iterator[Report]:
+    if version is None or version >= needed or version not in VERSIONS:
+        return
+    found = [(position, use) for position, block in enumerate(blocks) for use in sorted(block) if use[1] > version]
+    first: dict[str, tuple[int, tuple[str, int, bool]]] = {}
+    for position, use in sorted(found, key=lambda entry: not entry[1][2]):
+        first.setdefault(use[0], (position, use))
+    if not first:
+        return
+    (position, (name, since, has_data)), *others = first.values()
+    message = f"`{name}` needs version {since}, but `FormatVersion` is {version}"
+    if others:
+        message += f", which also lacks {listed([f'`{use[0]}`' for _, use in others])}"
+    fixes = [Fix(f"Change the version to {needed}", partial(_raised, needed))]
+    if not has_data:
+        fixes.insert(0, Fix("Remove the fields that this version lacks", partial(_stripped, version)))
+    yield NEEDS_NEWER_VERSION.at(
+        _first_use(position, (name, since, has_data), model),
+        message,
+        *pointing_at("the version", (VERSION,), [0], "FormatVersion"),
+        *(Related(f"`{use[0]}` needs version {use[1]}", partial(_first_use, at, use)) for at, use in others),
+        *fixes,
+        severity=None if has_data else Severity.WARNING,
+    )
+
+
+@checks_blocks(MODEL)
+def animation_files(headers: list[Entity]) -> Iterator[Report]:
+    for header in headers:
+        if header.string("AnimationFile") and (line := header.statement("AnimationFile")):
+            fix = removing("Remove `AnimationFile`", header, line)
+            yield ANIMATION_FILE_SET.at(header.arg_span(line), "the game is not known to use an animation file", fix)
+
+
+@checks_blocks(PARTICLE_EMITTER2, EVENT_TRACK, GEOSET, needs=[inputs.HIVE])
+def legacy_limits(entities: list[Entity], hive: bool) -> Iterator[Report]:
+    for entity in entities:
+        found: list[tuple[Statement | Entity | None, str]] = []
+        if entity.kind is PARTICLE_EMITTER2:
+            found = [(entity.child(name), f"an animated `{name}`") for name in ("Variation", "Gravity")]
+        elif entity.kind is EVENT_TRACK and not hive:
+            found = [(entity.statement("GlobalSeqId"), "`GlobalSeqId` in an event")]
+        elif not hive:
+            found = [(item, "a second UV set") for item in entity.all("TVertices")[1:2]]
+        for item, what in found:
+            if item:
+                yield LEGACY_EDITOR_LIMIT.at(entity.name_span(item), f"War3 Model Editor cannot handle {what}")
