@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from mdl_ls.api.selection import expand
+from mdl_ls.api.rule_selection import expand
 from mdl_ls.rules import RULES
 from mdl_ls.rules.hive import levels
 from mdl_ls.schema import FIELDS, FILE, KINDS, NODE_KINDS, TRACK, Field, Kind

@@ -8,7 +8,7 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from mdl_ls.api.selection import Selection
+from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import settings_in
 from mdl_ls.cli import main
 from tests.corpus import ROOT

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mdl_ls.api.selection import Selection
+from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.model import Given, Model
 from mdl_ls.rules import Checker, Report

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 
 from mdl_ls import mdx
-from mdl_ls.api.collection import paused_collection
+from mdl_ls.api.gc_pause import paused_collection
 from mdl_ls.api.positions import Positions
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Model

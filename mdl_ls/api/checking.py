@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import doo_support
 from mdl_ls.api.analysis import Analysis, most_important
-from mdl_ls.api.collection import paused_collection
 from mdl_ls.api.findings import Excerpt, Finding, Pointer
 from mdl_ls.api.fixing import fix_all
 from mdl_ls.api.formats import Format
+from mdl_ls.api.gc_pause import paused_collection
 from mdl_ls.api.positions import Positions
-from mdl_ls.api.selection import Selection
+from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, describe, places

@@ -1,7 +1,7 @@
 """Formats bytes."""
 
-from mdl_ls.api.collection import paused_collection
 from mdl_ls.api.errors import with_position
+from mdl_ls.api.gc_pause import paused_collection
 from mdl_ls.formatter import format_tree, newline_of
 from mdl_ls.syntax import parse
 

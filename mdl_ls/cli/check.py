@@ -23,7 +23,7 @@ _NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "
 def _codes(_context: click.Context, _option: click.Parameter, values: Codes) -> Codes:
     codes = tuple(code.strip() for value in values for code in value.split(",") if code.strip())
     if codes:
-        from mdl_ls.api.selection import expand
+        from mdl_ls.api.rule_selection import expand
 
         try:
             expand(codes)

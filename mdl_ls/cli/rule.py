@@ -9,7 +9,7 @@ from mdl_ls.errors import MdlError
 @click.argument("code", required=False)
 def rule(code: str | None) -> None:
     """Explain one check, or list them all."""
-    from mdl_ls.api.selection import rule_named
+    from mdl_ls.api.rule_selection import rule_named
     from mdl_ls.rules import RULES
 
     if code is None:

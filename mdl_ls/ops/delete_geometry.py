@@ -11,8 +11,8 @@ from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.rows import Marks
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
-from mdl_ls.model.refs.references import as_indices
 from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables.decoding import as_indices
 from mdl_ls.ops.delete import delete
 from mdl_ls.ops.obstacles import bound_in, described, fault_in, group_bones, skin_of
 from mdl_ls.schema import Form, Space, geometry

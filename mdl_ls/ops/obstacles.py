@@ -6,10 +6,10 @@ import numpy as np
 
 from mdl_ls.model import Entity, Model, describe, spaces
 from mdl_ls.model.queries import derived, fact
-from mdl_ls.model.refs.references import as_indices
 from mdl_ls.model.refs.usage import RESOURCES, Uses, uses_in
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables.decoding import as_indices
 from mdl_ls.model.views.hierarchy import children_of, obstacle_to_renumbering
 from mdl_ls.model.views.skin import skin_table
 from mdl_ls.schema import FILE, Space, geometry, nodes

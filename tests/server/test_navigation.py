@@ -4,7 +4,7 @@ import pytest
 from lsprotocol import types
 
 from mdl_ls.schema import FIELDS
-from mdl_ls.server.features import colours, inlay_hints, navigation, selection, skeleton, workspace_symbols
+from mdl_ls.server.features import colours, inlay_hints, navigation, selection, type_hierarchy, workspace_symbols
 from tests import generated
 from tests.lsp import applied
 from tests.markup import CASES, TORCH, changed
@@ -197,17 +197,17 @@ def test_long_ranges_and_long_lines_get_fewer_hints(monkeypatch):
 def test_the_skeleton():
     def tree_at(piece, base=TORCH):
         snapshot, at, _ = cursor_and_ranges(marked(piece, base=base))
-        found = answer(skeleton.prepare(snapshot, types.TypeHierarchyPrepareParams(DOCUMENT, at)))
+        found = answer(type_hierarchy.prepare(snapshot, types.TypeHierarchyPrepareParams(DOCUMENT, at)))
         return snapshot, found and structure(found[0], types.TypeHierarchyItem)
 
     snapshot, post = tree_at("Parent $00")
     assert (post.name, post.detail) == ("Post", "Bone 0")
-    assert [child["name"] for child in answer(skeleton.children(snapshot, post))] == ["Pennant", "Flame"]
-    assert answer(skeleton.parents(snapshot, post)) == []
+    assert [child["name"] for child in answer(type_hierarchy.children(snapshot, post))] == ["Pennant", "Flame"]
+    assert answer(type_hierarchy.parents(snapshot, post)) == []
     _, flame = tree_at("static Sp$0eed")
-    assert [parent["name"] for parent in answer(skeleton.parents(snapshot, flame))] == ["Post"]
+    assert [parent["name"] for parent in answer(type_hierarchy.parents(snapshot, flame))] == ["Post"]
     renumbered, _ = snapshot_of('Helper "x" { } Helper "Post" { } Helper "y" { Parent 1, }')
-    assert [child["name"] for child in answer(skeleton.children(renumbered, post))] == ["y"]
+    assert [child["name"] for child in answer(type_hierarchy.children(renumbered, post))] == ["y"]
     assert tree_at("Blend$0Time")[1] is None
 
 

@@ -8,8 +8,8 @@ import pytest
 from lsprotocol import types
 
 from mdl_ls import MdlError, edits
+from mdl_ls.server.actions import add_blocks
 from mdl_ls.server.features import (
-    add_blocks,
     colours,
     completion,
     folding,
@@ -17,7 +17,7 @@ from mdl_ls.server.features import (
     navigation,
     outline,
     selection,
-    skeleton,
+    type_hierarchy,
     workspace_symbols,
 )
 from tests import generated
@@ -82,10 +82,10 @@ def _at(snapshot, at, rng):
     [selected] = sent(selection.selection_ranges(snapshot, types.SelectionRangeParams(DOCUMENT, [at])))
     start, end = offsets(snapshot, selected["range"])
     assert start <= offset <= end
-    for node in sent(skeleton.prepare(snapshot, types.TypeHierarchyPrepareParams(DOCUMENT, at))) or ():
+    for node in sent(type_hierarchy.prepare(snapshot, types.TypeHierarchyPrepareParams(DOCUMENT, at))) or ():
         item = structure(node, types.TypeHierarchyItem)
-        sent(skeleton.parents(snapshot, item))
-        sent(skeleton.children(snapshot, item))
+        sent(type_hierarchy.parents(snapshot, item))
+        sent(type_hierarchy.children(snapshot, item))
     _completion(snapshot, at, rng)
     for action in add_blocks.add_blocks(snapshot, offset, offset):
         try:

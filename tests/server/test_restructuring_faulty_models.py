@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from mdl_ls import MdlError, edits
-from mdl_ls.server.features import deleting, hiding, retiming, rewriting
+from mdl_ls.server.actions import deleting, hiding, retiming, rewriting
 from mdl_ls.syntax import Statement
 from tests.edits.tangled import tangled
 from tests.edits.test_restructuring_properties import THOROUGH

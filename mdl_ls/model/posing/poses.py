@@ -11,9 +11,8 @@ from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
 from mdl_ls.model.posing.playback import Moments
 from mdl_ls.model.posing.skeleton import AT_REST, Skeleton
-from mdl_ls.model.refs.references import as_indices
 from mdl_ls.model.tables import decoding
-from mdl_ls.model.tables.decoding import Floats, Positions
+from mdl_ls.model.tables.decoding import Floats, Positions, as_indices
 from mdl_ls.model.views import timeline
 
 

@@ -5,16 +5,14 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mdl_ls.model import implied
 from mdl_ls.model.entities import Entity, integer_of
 from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.tables.decoding import Indices, as_indices
 from mdl_ls.schema import KINDS, TRACK, Field, Kind, Space
 from mdl_ls.schema.types import INTS, SKIN
 from mdl_ls.syntax import Rows, Span, Statement, Token
-
-Indices = NDArray[np.int64]
 
 UNSET = frozenset({-1, 2**32 - 1})
 
@@ -57,11 +55,6 @@ def referring_fields(kind: Kind, space: Space) -> tuple[Field, ...]:
 def referring_kinds(space: Space) -> tuple[Kind, ...]:
     """The kinds of entity for which `references_in` can find anything."""
     return tuple(kind for kind in KINDS if referring_fields(kind, space))
-
-
-def as_indices(numbers: decoding.Floats) -> Indices:
-    """Whole numbers, with those that no index can be brought within range."""
-    return np.nan_to_num(numbers, nan=-(2.0**62)).clip(-(2.0**62), 2.0**62).astype(np.int64)
 
 
 def references_in(entity: Entity, space: Space, with_rows: bool = True) -> Iterator[References]:

@@ -19,12 +19,18 @@ from mdl_ls.syntax.tokens import LINE_COMMENT
 
 Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
+Indices = NDArray[np.int64]
 Marks = NDArray[np.bool_]
 T = TypeVar("T")
 
 _FLATTEN = bytes.maketrans(b":{}InTaOut", b",         ")
 _COMMENT = re.compile(LINE_COMMENT)
 _NEGATIVE_ZERO = re.compile(rb"-0(?<![eE]-0)(?![.\deE])")
+
+
+def as_indices(numbers: Floats) -> Indices:
+    """Whole numbers, with those that no index can be brought within range."""
+    return np.nan_to_num(numbers, nan=-(2.0**62)).clip(-(2.0**62), 2.0**62).astype(np.int64)
 
 
 def _decode_irregular(rows: Rows, exact: bool = False) -> Floats:

@@ -9,8 +9,8 @@ import orjson
 from numpy.typing import NDArray
 
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.refs.references import Indices, as_indices
 from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.tables.decoding import Indices, as_indices
 from mdl_ls.syntax import Rows
 from mdl_ls.syntax.tokens import BLOCK_COMMENT, LINE_COMMENT
 

@@ -1,8 +1,7 @@
 """The keys of many tracks as one set of arrays, so that a thousand short tracks cost no more than one long one."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
-from heapq import heappop, heappush
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,6 @@ from numpy.typing import NDArray
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.tables import decoding
 from mdl_ls.model.tables.decoding import Floats, Marks, Positions
-from mdl_ls.model.views.timeline import NO_INTERVAL, Interval
 from mdl_ls.syntax import Span
 
 _PARTS = np.arange(4)[:, None]
@@ -122,35 +120,3 @@ def run_starts(numbers: Positions) -> Positions:
     changes = np.ones(len(numbers), np.bool_)
     changes[1:] = numbers[1:] != numbers[:-1]
     return changes.nonzero()[0]
-
-
-class Schedule(NamedTuple):
-    """The sequences, ready for looking up many times at once."""
-
-    starts: Floats
-    ends: Floats
-    """Each has a last item that stands for no sequence."""
-    edges: Floats
-    """Each time at which a sequence begins, or has just ended."""
-    owners: Positions
-
-    def sequence_at(self, times: Floats) -> Positions:
-        """The first sequence that holds each time, or -1."""
-        return self.owners[self.edges.searchsorted(times, "right")]
-
-
-@lru_cache(8)
-def schedule_of(intervals: tuple[Interval | None, ...]) -> Schedule:
-    spans = [interval or NO_INTERVAL for interval in (*intervals, None)]
-    waiting = sorted([(start, index) for index, (start, end) in enumerate(spans) if start <= end], reverse=True)
-    edges = sorted({edge for start, index in waiting for edge in (start, spans[index][1] + 1)})
-    playing: list[int] = []
-    owners = [-1]
-    for edge in edges:
-        while waiting and waiting[-1][0] <= edge:
-            heappush(playing, waiting.pop()[1])
-        while playing and spans[playing[0]][1] < edge:
-            heappop(playing)
-        owners.append(playing[0] if playing else -1)
-    starts, ends = np.array(spans, np.float64).T
-    return Schedule(starts, ends, np.array(edges, np.float64), np.array(owners))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdl_ls.model import Entity
-from mdl_ls.model.tables.key_table import KeyTable, schedule_of
+from mdl_ls.model.tables.key_table import KeyTable
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.schedule import schedule_of
 from mdl_ls.model.views.timeline import Interval
 from mdl_ls.rules.animation import key_order, key_timing, values
 from mdl_ls.rules.animation.track_forms import as_hive_sees

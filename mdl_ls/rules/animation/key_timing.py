@@ -8,8 +8,9 @@ import numpy as np
 from mdl_ls.edits import tracks
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.tables.decoding import Floats, Marks, Positions
-from mdl_ls.model.tables.key_table import KeyTable, Schedule, run_starts
+from mdl_ls.model.tables.key_table import KeyTable, run_starts
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.schedule import Schedule
 from mdl_ls.rules.animation.key_order import deleting, each_key_acts, time_of
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
 from mdl_ls.schema import TRACK, Space

@@ -9,8 +9,9 @@ import numpy as np
 from mdl_ls.edits import tracks
 from mdl_ls.model import Entity, implied
 from mdl_ls.model.tables.decoding import Marks
-from mdl_ls.model.tables.key_table import KeyTable, Schedule, schedule_of
+from mdl_ls.model.tables.key_table import KeyTable
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.schedule import Schedule, schedule_of
 from mdl_ls.model.views.timeline import Interval, SequenceInfo
 from mdl_ls.rules.animation.key_timing import sequence_span
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks

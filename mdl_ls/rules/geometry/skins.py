@@ -11,9 +11,10 @@ from mdl_ls.edits import Edit, splice
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.counts import matrix_lines
-from mdl_ls.model.refs.references import UNSET, as_indices
+from mdl_ls.model.refs.references import UNSET
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables import decoding, integers, row_text
+from mdl_ls.model.tables.decoding import as_indices
 from mdl_ls.model.views.skin import matrix_groups, skin_table
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks, checks_model

@@ -9,7 +9,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from mdl_ls.errors import MdlError
 from mdl_ls.formatter import Change
-from mdl_ls.server.actions import PROVIDERS, Action
+from mdl_ls.server.actions.base import PROVIDERS, Action
 from mdl_ls.server.registry import command, server_feature
 from mdl_ls.server.server import Server
 from mdl_ls.server.slow_work import in_background

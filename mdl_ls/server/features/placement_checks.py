@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 import doo_support
-from mdl_ls.api.selection import Selection
+from mdl_ls.api.rule_selection import Selection
 from mdl_ls.server.features.binary_files import file_at, settings_for
 from mdl_ls.server.protocol import Json
 from mdl_ls.server.registry import command

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.ops.extents import compute_extents
 from mdl_ls.schema.header import MODEL
-from mdl_ls.server.actions import Action, editing, provides
+from mdl_ls.server.actions.base import Action, editing, provides
 from mdl_ls.server.snapshot import Snapshot
 
 

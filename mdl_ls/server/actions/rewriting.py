@@ -9,7 +9,7 @@ from mdl_ls.model.tables import decoding
 from mdl_ls.model.views import timeline
 from mdl_ls.ops import track_forms
 from mdl_ls.schema import TRACK, geometry
-from mdl_ls.server.actions import Action, editing, heading_at, provides, statement_at
+from mdl_ls.server.actions.base import Action, editing, heading_at, provides, statement_at
 from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.syntax import excerpt
 from mdl_ls.wording import counted

@@ -10,7 +10,7 @@ from mdl_ls.ops.delete import delete
 from mdl_ls.ops.delete_geometry import delete_geometry
 from mdl_ls.ops.obstacles import bound_vertices, descendants, described, fault_in, obstacle
 from mdl_ls.schema import Space, header
-from mdl_ls.server.actions import Action, editing, provides, statement_at
+from mdl_ls.server.actions.base import Action, editing, provides, statement_at
 from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.wording import counted, printable
 

@@ -8,7 +8,7 @@ from mdl_ls.api.fixing import fix_all
 from mdl_ls.rules import Fix, Report
 from mdl_ls.rules.engine.suppression import ignoring
 from mdl_ls.rules.text.syntax import MISSING_COMMA, NOT_WARCRAFT_MDL, SYNTAX_ERROR, WRONG_ENCODING
-from mdl_ls.server.actions import Action, editing, provides
+from mdl_ls.server.actions.base import Action, editing, provides
 from mdl_ls.server.snapshot import Snapshot, is_mdx_view
 
 _MOST_REPORTS = 20

@@ -14,7 +14,7 @@ from mdl_ls.model.views import timeline
 from mdl_ls.ops.obstacles import described
 from mdl_ls.ops.retime import plan, retime
 from mdl_ls.schema import Space, header
-from mdl_ls.server.actions import Action, editing, provides, statement_at
+from mdl_ls.server.actions.base import Action, editing, provides, statement_at
 from mdl_ls.server.features.code_actions import send_edit
 from mdl_ls.server.registry import command
 from mdl_ls.server.server import Server

@@ -6,7 +6,7 @@ from functools import partial
 
 from mdl_ls.model.views import timeline
 from mdl_ls.ops.visibility import Visibility, can_be_hidden
-from mdl_ls.server.actions import Action, editing, heading_at, provides
+from mdl_ls.server.actions.base import Action, editing, heading_at, provides
 from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.wording import printable
 

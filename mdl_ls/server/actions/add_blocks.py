@@ -8,7 +8,7 @@ from mdl_ls.model.places import place_at
 from mdl_ls.model.spaces import Target
 from mdl_ls.ops import add
 from mdl_ls.schema import FILE, Field, Space, header, names, nodes
-from mdl_ls.server.actions import Action, editing, provides
+from mdl_ls.server.actions.base import Action, editing, provides
 from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.syntax import excerpt
 

@@ -8,7 +8,7 @@ from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.views import hierarchy
 from mdl_ls.ops.node_ids import is_sorted, sort_nodes
 from mdl_ls.ops.remove_unused import remove_unused
-from mdl_ls.server.actions import Action, editing, provides
+from mdl_ls.server.actions.base import Action, editing, provides
 from mdl_ls.server.snapshot import Snapshot
 
 
