@@ -2,9 +2,11 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import mdl_ls
+from tests.corpus import ROOT
 from tests.editors.files import (
     BAD_ID,
     MARKDOWN,
@@ -12,12 +14,99 @@ from tests.editors.files import (
     TREES,
     as_json,
     place_of,
+    replaced,
     until,
     until_holds,
     with_life,
 )
 
 PACKAGE = "linux-x64"
+
+MODEL = mdl_ls.mdl_to_mdx(TORCH)
+MODEL_TEXT = mdl_ls.mdx_to_mdl(MODEL)
+EDITED = mdl_ls.mdl_to_mdx(replaced(TORCH, b"BlendTime 150", b"BlendTime 250"))
+TREES_TEXT = as_json(TREES)
+AFTER_DELAY = {"files.autoSave": "afterDelay"}
+ON_FOCUS_CHANGE = {"files.autoSave": "onFocusChange"}
+CONFLICT = "so your edits are not saved"
+
+
+def edit_torch(window, more_files=None, settings=None):
+    """Leaves the view with the text of `EDITED`, not saved."""
+    window.start({"torch.mdx": MODEL} | (more_files or {}), settings)
+    window.open("torch.mdx", "torch.mdx.mdl")
+    window.overwrite(MODEL_TEXT, "BlendTime |150", 1, "2")
+
+
+def edit_trees(window, settings=None):
+    """Leaves the view with a life of 55, not saved."""
+    window.start({"war3map.doo": TREES}, settings)
+    window.open("war3map.doo", "war3map.doo.json")
+    window.overwrite(TREES_TEXT, '"life": |100', 3, "55")
+    return window.folder / "war3map.doo"
+
+
+def is_saved(window):
+    expect(window.page.locator(".tab.dirty")).to_have_count(0)
+
+
+def problems(window):
+    return window.page.locator(".markers-panel .monaco-list-row", has_text="mdl-ls")
+
+
+def pop_up(window, text):
+    """An error with buttons, which stays in sight."""
+    found = window.page.locator(".notifications-toasts .notification-list-item", has_text=text)
+    expect(found).to_be_visible()
+    return found
+
+
+def refusal(window, text):
+    """The list of notifications would close again if it were opened while the save is under way."""
+    pop_up(window, "Failed to save")
+    return window.notification(text)
+
+
+def press(window, text, button):
+    pop_up(window, text).get_by_role("button", name=button, exact=True).click()
+
+
+def choose_in_menu(window, file, item):
+    window.file(file).click(button="right")
+    window.page.get_by_role("menuitem", name=item).hover()
+    window.keyboard.press("Enter")  # A menu takes no click in its first moments.
+
+
+def rename(window, file, name):
+    choose_in_menu(window, file, "Rename")
+    box = window.page.locator(".explorer-item input")
+    expect(box).to_be_focused()
+    box.fill(name)
+    window.keyboard.press("Enter")
+
+
+def accept_name(window, name):
+    expect(window.input).to_have_value(str(window.folder / name))
+    expect(window.choices.first).to_be_visible()
+    window.page.locator(".quick-input-widget").get_by_role("button", name=re.compile("Export|OK")).click()
+    return window.folder / name
+
+
+def choose_name(window, name):
+    expect(window.input).to_have_value(re.compile(re.escape(str(window.folder)) + "/."))
+    expect(window.choices.first).to_be_visible()
+    window.input.fill(str(window.folder / name))
+    accept_name(window, name)
+
+
+def save_as(window, name):
+    window.keyboard.press("Control+Shift+s")
+    choose_name(window, name)
+
+
+def export(window, command, name):
+    window.run(command)
+    return accept_name(window, name)
 
 
 def test_placements_are_edited_as_json(window):
@@ -40,7 +129,7 @@ def test_placements_are_edited_as_json(window):
     until(rewritten_by_another_program)
     window.overwrite(text, '"life": |100', 2, "999")
     window.keyboard.press("Control+s")
-    expect(window.notification("Failed to save")).to_contain_text("life")
+    expect(pop_up(window, "Failed to save")).to_contain_text("life")
     assert path.read_bytes() == with_life(66)
 
     window.hide_notifications()
@@ -52,29 +141,222 @@ def test_placements_are_edited_as_json(window):
 def test_a_file_that_changed_on_disk_is_not_overwritten_without_asking(window):
     window.start({"war3map.doo": TREES}, {"mdl-ls.openBinaryAsText": False})
     path = window.folder / "war3map.doo"
-    menu_item = window.page.get_by_role("menuitem", name="View as JSON")
-    window.again_until(lambda: window.file("war3map.doo").click(button="right"), menu_item).hover()
-    window.keyboard.press("Enter")
+    window.file("war3map.doo").click()
+    expect(window.tab).to_contain_text("war3map.doo")
+    window.run("MDL: View as JSON")
     window.shows("war3map.doo.json")
-    window.overwrite(as_json(TREES), '"life": |100', 3, "55")
+    window.overwrite(TREES_TEXT, '"life": |100', 3, "55")
     path.write_bytes(with_life(66))
 
-    # This reads the new file, which must not count as having loaded it.
-    window.run("File: Compare Active File with Saved")
+    # Comparing reads the new file, which must not count as having loaded it.
+    window.keyboard.press("Control+s")
+    press(window, CONFLICT, "Compare")
     expect(window.page.locator(".monaco-diff-editor .original .view-line", has_text='"life": 66')).to_be_visible()
     window.run("View: Close Editor")
     window.shows("war3map.doo.json")
 
-    dialog = window.page.locator(".monaco-dialog-box", has_text="has changed on disk")
     window.keyboard.press("Control+s")
-    dialog.get_by_role("button", name="Cancel").click()
-    window.notification("was not overwritten")
+    pop_up(window, CONFLICT)
+    assert path.read_bytes() == with_life(66)
+    press(window, CONFLICT, "Overwrite")
+    until_holds(path, with_life(55))
+    is_saved(window)
+
+
+def test_revert_takes_the_file_as_it_is_now(window):
+    path = edit_trees(window)
+    path.write_bytes(with_life(66))
+    window.run("File: Revert File")
+    expect(window.line('"life": 66')).to_be_visible()
+    window.overwrite(TREES_TEXT, '"life": |100', 2, "77")
+    window.save()
+    until_holds(path, with_life(77))
+
+
+def test_typing_never_answers_a_conflict_that_auto_save_meets(window):
+    path = edit_trees(window, ON_FOCUS_CHANGE)
+    path.write_bytes(with_life(66))
+    window.file("war3map.doo").click()
+    window.page.get_by_text(re.compile("has changed on disk")).first.wait_for(state="attached")
+    expect(window.page.locator(".monaco-dialog-box")).to_have_count(0)
+    window.go_to(TREES_TEXT, '"life":| 100')
+    window.keyboard.type("  ")
+    expect(window.line(re.compile(r'"life":\s{3}55'))).to_be_visible()
+    assert path.read_bytes() == with_life(66)
+    press(window, CONFLICT, "Overwrite")
+    until_holds(path, with_life(55))
+
+
+@pytest.mark.parametrize("settings", [AFTER_DELAY, ON_FOCUS_CHANGE], ids=["delay", "focus"])
+def test_auto_save_goes_on_after_an_unfinished_value(window, settings):
+    window.start({"war3map.doo": TREES, "notes.txt": b"notes"}, settings)
+
+    def pause():
+        if settings is ON_FOCUS_CHANGE:
+            window.open("notes.txt")
+
+    window.open("war3map.doo", "war3map.doo.json")
+    window.overwrite(TREES_TEXT, '"life": |100', 3, "-")
+    pause()
+    failure = pop_up(window, "Failed to save")
+    window.tabs.filter(has_text="war3map.doo.json").click()
+    window.shows("war3map.doo.json")
+    window.overwrite(TREES_TEXT, '"life": |100', 1, "5")
+    pause()
+    until_holds(window.folder / "war3map.doo", with_life(5))
+    expect(failure).to_have_count(0)
+    expect(window.page.locator(".tab.dirty")).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", ["other.mdx.mdl", "other.mdx"])
+def test_save_as_asks_before_it_replaces_a_model(window, name):
+    other = mdl_ls.mdl_to_mdx(BAD_ID)
+    edit_torch(window, {"other.mdx": other})
+    save_as(window, name)
+    expect(window.page.locator(".quick-input-widget")).to_contain_text(f"{name} already exists")
+    assert (window.folder / "other.mdx").read_bytes() == other
+    window.page.locator(".quick-input-widget").get_by_role("button", name="OK").click()
+    until_holds(window.folder / "other.mdx", EDITED)
+    expect(window.tabs.locator(".label-name")).to_have_text(["other.mdx.mdl"])
+    assert (window.folder / "torch.mdx").read_bytes() == MODEL
+
+
+@pytest.mark.parametrize(
+    ("name", "made", "shown"),
+    [
+        ("copy.mdx", "copy.mdx", "copy.mdx.mdl"),
+        ("copy.mdx.mdl", "copy.mdx", "copy.mdx.mdl"),
+        ("copy.mdl", "copy.mdl", "copy.mdl"),
+    ],
+)
+def test_save_as_makes_a_copy_in_the_format_of_its_name(window, name, made, shown):
+    def stored(model):
+        return model if made.endswith(".mdx") else mdl_ls.mdx_to_mdl(model)
+
+    edit_torch(window)
+    save_as(window, name)
+    until_holds(window.folder / made, stored(EDITED))
+    scheme = "mdl-view" if made.endswith(".mdx") else "vscode-remote"
+    expect(window.editor).to_have_attribute("data-uri", re.compile(f"^{scheme}:.*/{shown}$"))
+    expect(window.tabs.locator(".label-name")).to_have_text([shown])
+
+    window.overwrite(MODEL_TEXT, "GlobalSeqId |0", 1, "7")
+    expect(window.errors).to_have_count(1)
+    window.save()
+    until_holds(window.folder / made, stored(mdl_ls.mdl_to_mdx(replaced(BAD_ID, b"BlendTime 150", b"BlendTime 250"))))
+    assert {path.name for path in window.folder.iterdir()} == {".vscode", "torch.mdx", made}
+    assert (window.folder / "torch.mdx").read_bytes() == MODEL
+
+
+def test_save_as_rescues_placements_from_a_conflict(window):
+    path = edit_trees(window, {"files.encoding": "utf16le"})
+    path.write_bytes(with_life(66))
+    window.keyboard.press("Control+s")
+    press(window, "Failed to save", "Save As...")
+    choose_name(window, "copy.doo")
+    until_holds(window.folder / "copy.doo", with_life(55))
+    window.shows("copy.doo.json")
     assert path.read_bytes() == with_life(66)
 
-    window.hide_notifications()
+
+def test_a_refused_save_as_leaves_no_file(window):
+    edit_torch(window)
+    save_as(window, "copy.doo")
+    refusal(window, re.compile(r"^copy\.doo: Not valid JSON"))
+    assert not (window.folder / "copy.doo").exists()
+
+
+def test_a_view_follows_its_file_and_its_folder_with_its_edits(window):
+    window.start({"torch.mdx": MODEL})
+    (window.folder / "units").mkdir()
+    window.open("torch.mdx", "torch.mdx.mdl")
+    window.overwrite(MODEL_TEXT, "BlendTime |150", 1, "2")
+    rename(window, "torch.mdx", "units/lamp.mdx")
+    expect(window.tabs.locator(".label-name")).to_have_text(["lamp.mdx.mdl"])
+    rename(window, "units", "doodads")
+    expect(window.editor).to_have_attribute("data-uri", re.compile("/doodads/lamp.mdx.mdl$"))
+    window.tab.click()
+    window.is_dirty()
+    window.save()
+    until_holds(window.folder / "doodads/lamp.mdx", EDITED)
+    assert {path.name for path in window.folder.iterdir()} == {".vscode", "doodads"}
+
+
+def test_a_view_closes_with_its_file_unless_it_has_edits_to_make_it_again(window):
+    edit_torch(window, {"other.mdx": MODEL}, {"explorer.confirmDelete": False, "files.enableTrash": False})
+    window.open("other.mdx", "other.mdx.mdl")
+    expect(window.tabs).to_have_count(2)
+    choose_in_menu(window, "other.mdx", "Delete Permanently")
+    expect(window.tabs.locator(".label-name")).to_have_text(["torch.mdx.mdl"])
+    choose_in_menu(window, "torch.mdx", "Delete Permanently")
+    expect(window.file("torch.mdx")).to_have_count(0)
+    window.tab.click()
+    window.save()
+    until_holds(window.folder / "torch.mdx", EDITED)
+
+
+def test_comments_go_only_when_the_user_says_so(window):
+    window.start({"torch.mdx": MODEL}, AFTER_DELAY)
+    path = window.folder / "torch.mdx"
+    window.open("torch.mdx", "torch.mdx.mdl")
+    window.go_to(MODEL_TEXT, "|NonLooping")
+    window.keyboard.press("Control+/")
+    question = f"the comment on line {place_of(MODEL_TEXT, '|NonLooping')[0]} would be lost"
+    expect(pop_up(window, "To keep comments")).to_contain_text(question)
+    expect(window.page.locator(".monaco-dialog-box")).to_have_count(0)
+    assert path.read_bytes() == MODEL
+    press(window, "To keep comments", "Save Without Comments")
+    until_holds(path, mdl_ls.mdl_to_mdx(replaced(MODEL_TEXT, b"NonLooping,", b"")))
+    is_saved(window)
+
+
+def test_problems_of_placements_show_on_their_line(window):
+    old = (ROOT / "tests/cases/v8-no-skin.doo").read_bytes()
+    text = as_json(old)
+    line = place_of(text, '|{"type"')[0]
+    window.start({"war3map.doo": old})
+    window.open("war3map.doo", "war3map.doo.json")
+    window.run("View: Focus Problems (Errors, Warnings, Infos)")
+    window.go_to(text, '{|"type"')
+    window.run("Copy Line Down")
+    expect(problems(window).filter(has_text="repeats the id")).to_contain_text(f"Ln {line + 1},")
+    window.go_to(text, '{|"type"')
+    window.keyboard.insert_text('"skin": "ATtr", ')
+    expect(problems(window).filter(has_text="skin cannot be stored")).to_contain_text(f"Ln {line}, Col 6")
+    window.run("View: Revert and Close Editor")
+    expect(problems(window)).to_have_count(0)
+
+
+def test_the_problems_of_a_view_go_with_its_tab(window):
+    window.start({"torch.mdx": mdl_ls.mdl_to_mdx(BAD_ID)})
+    window.open("torch.mdx", "torch.mdx.mdl")
+    window.run("View: Focus Problems (Errors, Warnings, Infos)")
+    expect(problems(window).filter(has_text="bad-global-seq-id")).to_have_count(1)
+    expect(window.tabs).to_have_count(1)
+    window.tab.click(button="middle")
+    expect(problems(window)).to_have_count(0)
+
+
+def test_a_refusal_starts_with_its_source_and_reason(window):
+    edit_torch(window, {"text.mdl": replaced(TORCH, b"BlendTime", b"Blend")})
+    window.overwrite(MODEL_TEXT, "Blend|Time", 4, "X")
+    window.keyboard.press("Escape")
     window.keyboard.press("Control+s")
-    dialog.get_by_role("button", name="Overwrite").click()
-    until_holds(path, with_life(55))
+    refusal(window, re.compile(r"^torch\.mdx: line \d+, column 2: `BlendX`"))
+    window.open("text.mdl")
+    export(window, "MDL: Export as MDX", "text.mdx")
+    window.notification(re.compile(r"^text\.mdl: line \d+, column 2: `Blend`"))
+
+
+def test_exporting_a_view_onto_its_own_file_is_no_conflict(window):
+    edit_torch(window)
+    path = export(window, "MDL: Export as MDX", "torch.mdx")
+    expect(window.page.locator(".quick-input-widget")).to_contain_text("already exists")
+    window.keyboard.press("Enter")
+    until_holds(path, EDITED)
+    window.overwrite(MODEL_TEXT, "BlendTime |150", 1, "1")
+    window.save()
+    until_holds(path, MODEL)
 
 
 def test_mdx_is_edited_as_mdl(window):
@@ -104,15 +386,8 @@ def test_export_in_both_directions(window):
     model = mdl_ls.mdl_to_mdx(TORCH)
     window.start({"text.mdl": TORCH, "binary.mdx": model})
 
-    def export(command, name):
-        window.run(command)
-        expect(window.input).to_have_value(str(window.folder / name))
-        expect(window.choices.first).to_be_visible()
-        window.page.locator(".quick-input-widget").get_by_role("button", name=re.compile("Export|OK")).click()
-        return window.folder / name
-
     window.open("text.mdl")
     window.overwrite(TORCH, "GlobalSeqId |0", 1, "7")
-    until_holds(export("MDL: Export as MDX", "text.mdx"), mdl_ls.mdl_to_mdx(BAD_ID))
+    until_holds(export(window, "MDL: Export as MDX", "text.mdx"), mdl_ls.mdl_to_mdx(BAD_ID))
     window.open("binary.mdx", "binary.mdx.mdl")
-    until_holds(export("MDL: Export as MDL", "binary.mdl"), mdl_ls.mdx_to_mdl(model))
+    until_holds(export(window, "MDL: Export as MDL", "binary.mdl"), mdl_ls.mdx_to_mdl(model))

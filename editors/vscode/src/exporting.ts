@@ -5,7 +5,7 @@ import { isInLegacyCodePage } from "./encoding";
 import { plain } from "./messages";
 import { activeUri } from "./opening";
 import type { Server } from "./server";
-import { fileOf, MDX, nameOf, suffixOf, viewOf, withSuffix } from "./uris";
+import { fileOf, formatOf, keyOf, MDX, nameOf, openDocument, suffixOf, viewOf, withSuffix } from "./uris";
 import type { View } from "./viewFileSystem";
 
 /** The dialog asks before it gives the name of a file that exists. */
@@ -34,7 +34,8 @@ function required(source: vscode.Uri | undefined): vscode.Uri {
 }
 
 export async function exportAsMdx(server: Server, chosen?: vscode.Uri): Promise<void> {
-  const document = await vscode.workspace.openTextDocument(required(chosen ?? activeUri()));
+  const source = required(chosen ?? activeUri());
+  const document = openDocument(source) ?? (await vscode.workspace.openTextDocument(source));
   if (await isInLegacyCodePage(document)) {
     throw new Error(
       `Not exported: ${nameOf(document.uri)} is not UTF-8, so its names would change. Save it as UTF-8 first, ` +
@@ -42,17 +43,23 @@ export async function exportAsMdx(server: Server, chosen?: vscode.Uri): Promise<
     );
   }
   const target = await askWhere(document.uri, MDX.description, MDX.suffix);
-  if (target) {
-    await server.execute(MDX.saveCommand, { uri: target.toString(), text: document.getText() });
+  if (target && keyOf(target) === keyOf(fileOf(source))) {
+    // Written behind its back, the view would take its own text for a change on disk.
+    await vscode.workspace.save(source);
+  } else if (target) {
+    const sourceName = nameOf(fileOf(source));
+    await server.execute(MDX.saveCommand, { uri: target.toString(), text: document.getText(), sourceName });
     announce(target);
   }
 }
 
 export async function exportAsMdl(server: Server, chosen?: vscode.Uri): Promise<void> {
-  const file = fileOf(required(chosen ?? activeUri()));
-  const view = viewOf(file, MDX).toString();
-  const edited = vscode.workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.toString() === view);
-  const text = edited?.getText() ?? (await server.execute<View>(MDX.viewCommand, { uri: file.toString() })).text;
+  const source = required(chosen ?? activeUri());
+  const file = fileOf(source);
+  // A view that is neither edited nor in sight may be behind its file.
+  const view = openDocument(formatOf(source) ? source : viewOf(file, MDX));
+  const isLatest = view && (view.isDirty || view === vscode.window.activeTextEditor?.document);
+  const text = isLatest ? view.getText() : (await server.execute<View>(MDX.viewCommand, { uri: file.toString() })).text;
   const target = await askWhere(file, "Warcraft III text model", MDX.textSuffix);
   if (target) {
     await vscode.workspace.fs.writeFile(target, Buffer.from(text));

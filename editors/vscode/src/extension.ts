@@ -4,19 +4,20 @@ import * as vscode from "vscode";
 import { EncodingGuard } from "./encoding";
 import { exportAsMdl, exportAsMdx } from "./exporting";
 import { reporting } from "./messages";
-import { BinaryTabs, viewAsText } from "./opening";
+import { viewAsText } from "./opening";
 import { offerInTerminals } from "./program";
 import { promptRetime, type Sequence } from "./retiming";
 import { MODELS, PROMPT_RETIME, Server } from "./server";
-import { DOO, MDX, VIEW_SCHEME } from "./uris";
+import { DOO, MDX } from "./uris";
 import { ViewFileSystem } from "./viewFileSystem";
+import { registerViews } from "./views";
 
 let activeServer: Server | undefined;
 
-function commands(server: Server): vscode.Disposable[] {
+function commands(server: Server, views: ViewFileSystem): vscode.Disposable[] {
   const handlers: Record<string, (argument: never) => Promise<void>> = {
-    "mdl.viewAsJson": (file?: vscode.Uri) => viewAsText(server, DOO, file),
-    "mdl.viewAsMdl": (file?: vscode.Uri) => viewAsText(server, MDX, file),
+    "mdl.viewAsJson": (file?: vscode.Uri) => viewAsText(views, DOO, file),
+    "mdl.viewAsMdl": (file?: vscode.Uri) => viewAsText(views, MDX, file),
     "mdl.exportAsMdx": (file?: vscode.Uri) => exportAsMdx(server, file),
     "mdl.exportAsMdl": (file?: vscode.Uri) => exportAsMdl(server, file),
     "mdl.restartServer": () => server.restart(),
@@ -35,7 +36,6 @@ function commands(server: Server): vscode.Disposable[] {
 export function activate(context: vscode.ExtensionContext): void {
   const server = (activeServer = new Server(context));
   const views = new ViewFileSystem(server, context.workspaceState);
-  const binaryTabs = new BinaryTabs(server);
   const encodingGuard = new EncodingGuard();
 
   const opened = (document: vscode.TextDocument) => {
@@ -45,18 +45,14 @@ export function activate(context: vscode.ExtensionContext): void {
     }
   };
   context.subscriptions.push(
-    ...commands(server),
+    ...commands(server, views),
+    registerViews(server, views),
     encodingGuard,
-    vscode.workspace.registerFileSystemProvider(VIEW_SCHEME, views, { isCaseSensitive: process.platform === "linux" }),
     vscode.workspace.onDidOpenTextDocument(opened),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      views.documentChanged(document);
       void encodingGuard.examine(document);
     }),
     vscode.workspace.onDidCloseTextDocument((document) => {
-      if (document.uri.scheme === VIEW_SCHEME) {
-        views.documentClosed(document);
-      }
       encodingGuard.forget(document);
     }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
@@ -66,13 +62,9 @@ export function activate(context: vscode.ExtensionContext): void {
       await server.settingsChanged(change);
     }),
     vscode.window.onDidChangeActiveTextEditor(() => encodingGuard.lockActiveEditor()),
-    vscode.window.tabGroups.onDidChangeTabs(() => {
-      binaryTabs.replaceVisible();
-    }),
   );
   offerInTerminals(context);
   vscode.workspace.textDocuments.forEach(opened);
-  binaryTabs.replaceVisible();
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { ResponseError } from "vscode-languageclient/node";
 
 /** A notification turns `[label](command:...)` into a link, and names in files and models may hold that. */
 export function plain(text: string): string {
@@ -7,6 +8,11 @@ export function plain(text: string): string {
 
 export function reasonOf(error: unknown): string {
   return plain(error instanceof Error ? error.message : String(error));
+}
+
+/** Why the server refused, for a program: its wording may change. Undefined for any other error. */
+export function refusalCode(error: unknown): string | undefined {
+  return error instanceof ResponseError ? (error.data as { code?: string } | undefined)?.code : undefined;
 }
 
 /** An error that the user has already been shown. */

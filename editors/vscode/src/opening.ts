@@ -3,8 +3,8 @@ import { open } from "node:fs/promises";
 import * as vscode from "vscode";
 
 import { reporting } from "./messages";
-import type { Server } from "./server";
-import { BINARY_FORMATS, type BinaryFormat, fileOf, suffixOf, viewOf } from "./uris";
+import { type BinaryFormat, fileOf, formatNamedBy, isUsualView, keyOf, suffixOf, VIEW_SCHEME, viewOf } from "./uris";
+import type { ViewFileSystem } from "./viewFileSystem";
 
 /** The file of the active tab, which a binary file has even though it has no text editor. */
 export function activeUri(): vscode.Uri | undefined {
@@ -12,27 +12,23 @@ export function activeUri(): vscode.Uri | undefined {
   return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
 }
 
-async function show(server: Server, file: vscode.Uri, format: BinaryFormat, options: vscode.TextDocumentShowOptions) {
-  if (file.scheme !== "file") {
-    throw new Error("Only a file on disk can be shown as text.");
-  }
-  try {
-    await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(viewOf(file, format)), options);
-  } catch {
-    // VS Code buries the server's reason under two layers of its own, so get it first-hand.
-    await server.execute(format.viewCommand, { uri: file.toString() });
-    // It converts, so it is only too large for extensions to see as a document.
-    await vscode.commands.executeCommand("vscode.open", viewOf(file, format), options);
-  }
+/** Not `showTextDocument`, which keeps the document open for minutes after its tab, and fails on a large one. */
+async function show(uri: vscode.Uri, options: vscode.TextDocumentShowOptions): Promise<void> {
+  await vscode.commands.executeCommand("vscode.open", uri, options);
 }
 
-export async function viewAsText(server: Server, format: BinaryFormat, chosen?: vscode.Uri): Promise<void> {
+export async function viewAsText(views: ViewFileSystem, format: BinaryFormat, chosen?: vscode.Uri): Promise<void> {
   const active = activeUri();
   let file = chosen ?? (active && suffixOf(fileOf(active)) === format.suffix ? fileOf(active) : undefined);
   file ??= (await vscode.window.showOpenDialog({ filters: { [format.description]: [format.suffix.slice(1)] } }))?.[0];
-  if (file) {
-    await show(server, file, format, { preview: false });
+  if (!file) {
+    return;
   }
+  if (file.scheme !== "file" || suffixOf(file) !== format.suffix) {
+    throw new Error(`Only a ${format.suffix} file on disk can be shown in this way.`);
+  }
+  const view = viewOf(file, format);
+  await views.whenConverted(view, format, () => show(view, { preview: false }));
 }
 
 async function startsWith(file: vscode.Uri, magic: string): Promise<boolean> {
@@ -45,13 +41,28 @@ async function startsWith(file: vscode.Uri, magic: string): Promise<boolean> {
   }
 }
 
-function tabsOf(group: vscode.TabGroup, file: vscode.Uri): vscode.Tab[] {
-  return group.tabs.filter(
-    ({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === file.toString(),
-  );
+/** Shows `wanted` in place of a tab's document, unless the user has left, closed or edited that meanwhile. */
+async function swap(shown: vscode.Uri, wanted: vscode.Uri, viewColumn: vscode.ViewColumn): Promise<boolean> {
+  const current = () =>
+    vscode.window.tabGroups.all
+      .filter((group) => group.viewColumn === viewColumn)
+      .flatMap((group) => group.tabs)
+      .filter(({ input }) => input instanceof vscode.TabInputText && keyOf(input.uri) === keyOf(shown))
+      .filter(({ isDirty }) => !isDirty);
+  const [tab] = current();
+  if (!tab?.isActive) {
+    return false;
+  }
+  // A single click in the explorer gives a preview, and leaves the focus there.
+  const preserveFocus = tab.isPreview || !tab.group.isActive;
+  await show(wanted, { viewColumn, preview: tab.isPreview, preserveFocus });
+  await vscode.window.tabGroups.close(current(), preserveFocus);
+  return true;
 }
 
 /**
+ * Shows a binary file as its view. After Save As in a view, it shows the new file as if that had been opened.
+ *
  * A custom editor would be the usual way, but it is chosen by name alone. It would take over Markdown's `.mdx`, and
  * both sides of a diff.
  */
@@ -59,45 +70,38 @@ export class BinaryTabs {
   private readonly seen = new WeakSet<vscode.Tab>();
   private queue = Promise.resolve();
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly views: ViewFileSystem) {}
 
   /** One at a time: a double click opens its file twice. */
   replaceVisible(): void {
-    if (vscode.workspace.getConfiguration("mdl-ls").get("openBinaryAsText")) {
-      for (const { activeTab } of vscode.window.tabGroups.all) {
-        if (activeTab && !this.seen.has(activeTab)) {
-          this.seen.add(activeTab);
-          this.queue = this.queue.then(() => reporting(() => this.replace(activeTab)));
-        }
+    for (const { activeTab } of vscode.window.tabGroups.all) {
+      if (activeTab && !activeTab.isDirty && !this.seen.has(activeTab)) {
+        this.seen.add(activeTab);
+        this.queue = this.queue.then(() => reporting(() => this.replace(activeTab)));
       }
     }
   }
 
-  private async replace({ input, group }: vscode.Tab): Promise<void> {
-    if (!(input instanceof vscode.TabInputText) || input.uri.scheme !== "file") {
+  private async replace(tab: vscode.Tab): Promise<void> {
+    if (!(tab.input instanceof vscode.TabInputText)) {
       return;
     }
-    const file = input.uri;
-    const format = BINARY_FORMATS.find(({ suffix }) => suffix === suffixOf(file));
-    if (!format || !(await startsWith(file, format.magic).catch(() => false))) {
+    const shown = tab.input.uri;
+    const isWanted = shown.scheme === "file" && vscode.workspace.getConfiguration("mdl-ls").get("openBinaryAsText");
+    if (isUsualView(shown) || !(isWanted || shown.scheme === VIEW_SCHEME)) {
       return;
     }
-    // Convert first: the user may have pinned, left or closed the tab by the time that is done.
-    await vscode.workspace.openTextDocument(viewOf(file, format)).then(undefined, () => undefined);
-    const { viewColumn } = group;
-    const current = () =>
-      vscode.window.tabGroups.all.filter((g) => g.viewColumn === viewColumn).flatMap((g) => tabsOf(g, file));
-    const [tab] = current();
-    if (tab?.isActive) {
-      // A single click in the explorer gives a preview, and leaves the focus there.
-      const preserveFocus = tab.isPreview || !tab.group.isActive;
-      await show(this.server, file, format, { viewColumn, preview: tab.isPreview, preserveFocus });
-      await vscode.window.tabGroups.close(
-        current().filter(({ isDirty }) => !isDirty),
-        preserveFocus,
-      );
-    } else if (tab) {
-      this.seen.delete(tab);
+    const swapFor = async (wanted: vscode.Uri) => {
+      if (!(await swap(shown, wanted, tab.group.viewColumn))) {
+        this.seen.delete(tab);
+      }
+    };
+    const file = fileOf(shown);
+    const format = formatNamedBy(file);
+    if (format && (await startsWith(file, format.magic).catch(() => false))) {
+      await this.views.whenConverted(viewOf(file, format), format, () => swapFor(viewOf(file, format)));
+    } else if (shown.scheme === VIEW_SCHEME && !format) {
+      await swapFor(file);
     }
   }
 }

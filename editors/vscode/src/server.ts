@@ -73,10 +73,13 @@ export class Server {
 
   async execute<Result>(command: string, argument: object): Promise<Result> {
     // This was asked for, so it is worth another try, and the message again.
-    const client = await this.running().catch(async () => {
-      await this.restart();
-      return this.running();
-    });
+    await this.running().catch(() => this.restart());
+    return this.executeUnasked(command, argument);
+  }
+
+  /** For work in the background, which leaves a server that has failed alone. */
+  async executeUnasked<Result>(command: string, argument: object): Promise<Result> {
+    const client = await this.running();
     return (await client.sendRequest(lsp.ExecuteCommandRequest.type, { command, arguments: [argument] })) as Result;
   }
 

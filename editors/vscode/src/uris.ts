@@ -31,7 +31,7 @@ export const MDX: BinaryFormat = {
   saveCommand: "mdl.saveMdlAsMdx",
 };
 
-export const BINARY_FORMATS = [DOO, MDX];
+const BINARY_FORMATS = [DOO, MDX];
 
 export function suffixOf(uri: vscode.Uri): string {
   return posix.extname(uri.path).toLowerCase();
@@ -49,9 +49,39 @@ export function viewOf(file: vscode.Uri, format: BinaryFormat): vscode.Uri {
   return file.with({ scheme: VIEW_SCHEME, path: file.path + format.textSuffix });
 }
 
+export function formatNamedBy(file: vscode.Uri): BinaryFormat | undefined {
+  return BINARY_FORMATS.find(({ suffix }) => suffix === suffixOf(file));
+}
+
+/** Whether it has the name that `viewOf` gives. Save As can give a view any other, such as `copy.mdx`. */
+export function isUsualView(uri: vscode.Uri): boolean {
+  return uri.scheme === VIEW_SCHEME && formatNamedBy(withSuffix(uri, ""))?.textSuffix === posix.extname(uri.path);
+}
+
 /** The file on disk behind a view. Any other URI is its own file. */
 export function fileOf(uri: vscode.Uri): vscode.Uri {
-  return uri.scheme === VIEW_SCHEME ? withSuffix(uri, "").with({ scheme: "file" }) : uri;
+  return uri.scheme === VIEW_SCHEME ? (isUsualView(uri) ? withSuffix(uri, "") : uri).with({ scheme: "file" }) : uri;
+}
+
+/** The format of the file behind a view, if that is binary. */
+export function formatOf(uri: vscode.Uri): BinaryFormat | undefined {
+  return uri.scheme === VIEW_SCHEME ? formatNamedBy(fileOf(uri)) : undefined;
+}
+
+export const PATHS_HAVE_CASE = process.platform === "linux";
+
+/** The same for all spellings of one URI. */
+export function keyOf(uri: vscode.Uri): string {
+  return (PATHS_HAVE_CASE ? uri : uri.with({ path: uri.path.toLowerCase() })).toString();
+}
+
+export function isWithin(file: vscode.Uri, fileOrFolder: vscode.Uri): boolean {
+  return `${keyOf(file)}/`.startsWith(`${keyOf(fileOrFolder)}/`);
+}
+
+/** Unlike `openTextDocument`, this does not keep a document and its problems for minutes after its tab is closed. */
+export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((document) => keyOf(document.uri) === keyOf(uri));
 }
 
 // The server knows an MDX view by its file, so that it finds the nearest mdl-ls.toml. The query marks the way back.
@@ -59,7 +89,7 @@ const VIEW_QUERY = "view";
 
 export const uriConverters = {
   code2Protocol: (uri: vscode.Uri): string =>
-    (uri.scheme === VIEW_SCHEME ? fileOf(uri).with({ query: VIEW_QUERY }) : uri).toString(),
+    (isUsualView(uri) ? fileOf(uri).with({ query: VIEW_QUERY }) : uri).toString(),
   protocol2Code: (value: string): vscode.Uri => {
     const uri = vscode.Uri.parse(value);
     return uri.scheme === "file" && uri.query === VIEW_QUERY ? viewOf(uri.with({ query: "" }), MDX) : uri;
