@@ -42,6 +42,14 @@ def floating_text(nvim):
     return "\n".join(line for window in floating for line in window.buffer[:])
 
 
+def refused(nvim, command):
+    """Why the command failed, as a script sees it."""
+    is_done, reason = nvim.lua("return { pcall(vim.cmd, ...) }", command)
+    assert not is_done
+    assert "traceback" not in reason
+    return reason
+
+
 def test_type_a_mistake_then_hover_outline_format_and_save(nvim):
     path = nvim.open("TORCH.Mdl", UNTIDY.replace(b"\n", b"\r\n"))
     nvim.wait_for_server()
@@ -123,8 +131,9 @@ def test_placements_are_edited_as_json(nvim):
     until(lambda: nvim.text == as_json(with_life(66)))
 
     nvim.go_to('"life": |66')
-    nvim.keys("cw999<Esc>:wq<CR>")
-    nvim.message("life")
+    nvim.keys("cw999<Esc>")
+    assert nvim.lua("return (pcall(vim.cmd.write))") is False
+    assert "life" in refused(nvim, "wq")
     assert path.read_bytes() == with_life(66)
     assert nvim.api.eval("&modified")
 
@@ -132,21 +141,66 @@ def test_placements_are_edited_as_json(nvim):
     assert nvim.text == as_json(with_life(66))
 
 
-def test_a_file_that_changed_on_disk_is_not_overwritten_without_asking(nvim):
+def test_a_file_that_changed_on_disk_is_overwritten_only_with_a_bang(nvim):
     path = nvim.open("war3map.doo", TREES)
     nvim.go_to('"life": |100')
     nvim.keys("cw55<Esc>")
     path.write_bytes(with_life(66))
 
-    nvim.lua("vim.fn.confirm = function(question) vim.notify(question); return ANSWER end; ANSWER = 2")
-    nvim.command("write")
-    nvim.message("Overwrite it?")
-    nvim.message("was not overwritten")
+    nvim.lua("vim.fn.confirm = function() return 1 end")  # As if a key typed for the text had answered.
+    assert "add ! to overwrite" in refused(nvim, "update")
     assert path.read_bytes() == with_life(66)
+    nvim.command("write!")
+    assert path.read_bytes() == with_life(55)
 
-    nvim.lua("ANSWER = 1")
+
+def test_a_deleted_file_is_made_again(nvim):
+    path = nvim.open("war3map.doo", TREES)
+    nvim.go_to('"life": |100')
+    nvim.keys("cw55<Esc>")
+    path.unlink()
     nvim.command("write")
     assert path.read_bytes() == with_life(55)
+
+
+def test_comments_go_only_when_the_user_says_so(nvim):
+    model = mdl_ls.mdl_to_mdx(TORCH)
+    path = nvim.open("torch.mdx", model)
+    nvim.go_to("|NonLooping")
+    nvim.keys("I// <Esc>")
+    for command in ("write!", "write", "write copy.mdx"):
+        assert f"comment on line {place_of(nvim.text, '|// NonLooping')[0]} would be lost" in refused(nvim, command)
+    assert (path.read_bytes(), (nvim.folder / "copy.mdx").exists()) == (model, False)
+    nvim.command("write! | write")
+    assert path.read_bytes() == mdl_ls.mdl_to_mdx(replaced(TORCH, b"NonLooping,", b""))
+
+
+def test_problems_of_placements_show_on_their_line(nvim):
+    def places():
+        return nvim.lua("return vim.tbl_map(function(d) return { d.lnum + 1, d.col + 1 } end, vim.diagnostic.get())")
+
+    nvim.open("war3map.doo", TREES)
+    nvim.go_to('|{"type"')
+    line = nvim.api.current.window.cursor[0]
+    nvim.api.input("yyp")
+    until(lambda: nvim.codes() == ["doo-odd-value"])
+    assert places() == [[line + 1, nvim.api.current.line.index('"id"') + 1]]
+    nvim.api.input('^a"roll": 1, <Esc>')
+    until(lambda: places() == [[line + 1, 6]])
+    nvim.command("bdelete!")
+    assert places() == []
+
+
+def test_a_refused_export_names_its_source_and_one_onto_the_view_is_no_conflict(nvim):
+    nvim.open("text.mdl", replaced(TORCH, b"BlendTime", b"Blend"))
+    assert "text.mdl: line " in refused(nvim, "MdlExportMdx")
+
+    path = nvim.open("torch.mdx", mdl_ls.mdl_to_mdx(TORCH))
+    nvim.command("%s/GlobalSeqId 0/GlobalSeqId 7/")
+    nvim.command("MdlExportMdx!")
+    assert path.read_bytes() == mdl_ls.mdl_to_mdx(BAD_ID)
+    nvim.command("%s/GlobalSeqId 7/GlobalSeqId 0/ | write")
+    assert path.read_bytes() == mdl_ls.mdl_to_mdx(TORCH)
 
 
 def test_writing_a_view_under_other_names(nvim):
@@ -158,8 +212,7 @@ def test_writing_a_view_under_other_names(nvim):
     (nvim.folder / "other.doo").write_bytes(with_life(66))
     with pytest.raises(Exception, match="E13"):
         nvim.command("write other.doo")
-    nvim.command("1,2write!")
-    nvim.message("can only be written whole")
+    assert "can only be written whole" in refused(nvim, "1,2write!")
     assert (path.read_bytes(), (nvim.folder / "other.doo").read_bytes()) == (TREES, with_life(66))
 
     nvim.command("saveas new.doo")
@@ -182,8 +235,7 @@ def test_views_of_files_on_the_command_line_and_on_request(tool, tmp_path):
         until(lambda: nvim.text == as_json(TREES))
         nvim.command("MdlViewJson backup.bin")
         assert nvim.text == as_json(with_life(66))
-        nvim.command("write")
-        nvim.message("can only be saved as a `.doo` file")
+        assert "can only be saved as a `.doo` file" in refused(nvim, "write")
         assert (folder / "backup.bin").read_bytes() == with_life(66)
 
 
@@ -212,8 +264,7 @@ def test_markdown_is_left_alone_and_a_damaged_model_is_never_written(nvim):
     cut = mdl_ls.mdl_to_mdx(TORCH)[:200]
     path = nvim.open("cut.mdx", cut)
     assert "byte" in nvim.message("cut.mdx")
-    nvim.command("write!")
-    nvim.message("nothing to write")
+    assert "nothing to write" in refused(nvim, "write!")
     assert path.read_bytes() == cut
 
 
@@ -223,8 +274,7 @@ def test_export_in_both_directions(nvim):
     model = path.with_suffix(".mdx").read_bytes()
     assert model == mdl_ls.mdl_to_mdx(TORCH)
     nvim.command("edit torch.mdx")
-    nvim.command("MdlExportMdl")
-    nvim.message("add ! to overwrite")
+    assert "add ! to overwrite" in refused(nvim, "MdlExportMdl")
     assert path.read_bytes() == TORCH
     nvim.command("MdlExportMdl!")
     assert path.read_bytes() == mdl_ls.mdx_to_mdl(model)
@@ -235,8 +285,7 @@ def test_a_legacy_code_page_is_reported_and_kept(nvim):
     nvim.message("++enc")
     nvim.command("write")
     assert path.read_bytes() == CYRILLIC
-    nvim.command("MdlExportMdx")
-    nvim.message("names would change")
+    assert "names would change" in refused(nvim, "MdlExportMdx")
     nvim.command("edit ++enc=cp1251")
     assert "Факел" in nvim.text
 

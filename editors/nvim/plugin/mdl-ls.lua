@@ -32,7 +32,7 @@ end
 
 local function command(name, module, job, options)
   vim.api.nvim_create_user_command(name, function(call)
-    require("mdl-ls.server").reporting(require(module)[job], call.args ~= "" and call.args or nil, call.bang)
+    require("mdl-ls.server").failing(require(module)[job], call.args ~= "" and call.args or nil, call.bang)
   end, vim.tbl_extend("error", options, { nargs = "?", complete = "file" }))
 end
 

@@ -24,7 +24,12 @@ end
 
 function M.as_mdx(path, may_overwrite)
   path = target(path, ".mdx", may_overwrite)
-  server.execute(formats.mdx.save, { uri = vim.uri_from_fname(path), text = formats.text_of(0) })
+  if path == vim.api.nvim_buf_get_name(0) then
+    -- Written behind its back, the view would take its own text for a change on disk.
+    return vim.cmd.write({ bang = true })
+  end
+  local request = { uri = vim.uri_from_fname(path), text = formats.text_of(0), sourceName = vim.fn.expand("%:t") }
+  server.execute(formats.mdx.save, request)
   vim.notify("Exported " .. vim.fs.basename(path))
 end
 

@@ -32,8 +32,8 @@ local function running_client()
   return client
 end
 
----Waits for the command's result. A refusal is raised with the server's message.
-function M.execute(command, argument)
+---Waits for the command. Gives its result, or else nil, the server's message and the code of its refusal.
+function M.try(command, argument)
   local client, reply = running_client(), nil
   client:request("workspace/executeCommand", { command = command, arguments = { argument } }, function(err, result)
     reply = { err = err, result = result }
@@ -41,13 +41,32 @@ function M.execute(command, argument)
   vim.wait(TIMEOUT_MS, function()
     return reply ~= nil or client:is_stopped()
   end, 10)
-  if not reply or reply.err then
-    error(reply and reply.err.message or "the server did not answer", 0)
+  if not reply then
+    return nil, "the server did not answer"
+  elseif reply.err then
+    return nil, reply.err.message, vim.tbl_get(reply.err, "data", "code")
   end
   return reply.result
 end
 
----Runs a job, and shows why it failed without a stack trace. Gives whether it was done.
+---As `try`, but a refusal is raised.
+function M.execute(command, argument)
+  local result, reason = M.try(command, argument)
+  if reason then
+    error(reason, 0)
+  end
+  return result
+end
+
+---Runs a job for a command. If it fails, so does that command, with the reason and no stack trace.
+function M.failing(job, ...)
+  local is_done, reason = pcall(job, ...)
+  if not is_done then
+    vim.api.nvim_echo({ { "mdl-ls: " .. tostring(reason) } }, true, { err = true })
+  end
+end
+
+---As `failing`, where whatever is under way must go on, such as opening several files.
 function M.reporting(job, ...)
   local is_done, reason = pcall(job, ...)
   if not is_done then
@@ -56,7 +75,6 @@ function M.reporting(job, ...)
       vim.notify("mdl-ls: " .. tostring(reason), vim.log.levels.ERROR)
     end)
   end
-  return is_done
 end
 
 return M

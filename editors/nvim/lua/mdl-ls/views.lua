@@ -1,5 +1,6 @@
 -- Buffers that show a binary file as text, and write it back. Each has the name of its file.
 local formats = require("mdl-ls.formats")
+local placement_checks = require("mdl-ls.placement_checks")
 local server = require("mdl-ls.server")
 
 local M = {}
@@ -10,12 +11,20 @@ local POLL_MS = 1000
 ---@field format table
 ---@field path? string The file that `hash` is of.
 ---@field hash? string Nil while the file could not be read.
+---@field knows_of_comments? boolean The user has been told that they are not stored.
+---@field may_drop_comments? boolean
 ---@field poll? uv.uv_fs_poll_t
 ---@type table<integer, mdl_ls.View>
 local views = {}
 
 local function fetch(buffer)
   return server.execute(views[buffer].format.view, { uri = vim.uri_from_bufnr(buffer) })
+end
+
+local function check(buffer)
+  if views[buffer].format == formats.doo then
+    placement_checks.check(buffer)
+  end
 end
 
 ---A first reading cannot be undone, as undoing it would leave an empty buffer.
@@ -26,6 +35,7 @@ local function fill(buffer, fetched, can_undo)
   vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(fetched.text:gsub("\n$", ""), "\n", { plain = true }))
   options.modified, options.readonly, options.undolevels = false, readonly, undolevels
   views[buffer].path, views[buffer].hash = vim.api.nvim_buf_get_name(buffer), fetched.hash
+  check(buffer)
 end
 
 local function stop_following(view)
@@ -42,6 +52,7 @@ end
 local function release(buffer)
   if views[buffer] then
     stop_following(views[buffer])
+    placement_checks.forget(buffer)
     views[buffer] = nil
     vim.api.nvim_del_augroup_by_name(group_of(buffer))
   end
@@ -68,7 +79,7 @@ end
 
 local function read(buffer)
   local view, options = views[buffer], vim.bo[buffer]
-  view.hash = nil
+  view.hash, view.knows_of_comments, view.may_drop_comments = nil, false, false
   options.modifiable, options.fileformat, options.fileencoding, options.swapfile = true, "unix", "utf-8", false
   options.modifiable = false
   fill(buffer, fetch(buffer), false)
@@ -76,20 +87,28 @@ local function read(buffer)
   options.filetype = view.format.filetype
 end
 
+---It never prompts: under a plugin that saves by itself, the user's typing would answer.
 local function save(buffer, path)
-  local view = views[buffer]
-  local request = { uri = vim.uri_from_fname(path), text = formats.text_of(buffer) }
-  request.baseHash = path == view.path and vim.v.cmdbang == 0 and view.hash or nil
-  local is_saved, result = pcall(server.execute, view.format.save, request)
-  if is_saved then
-    return result.hash
+  local view, is_forced = views[buffer], vim.v.cmdbang == 1
+  -- A `!` that was meant for a conflict says nothing about comments.
+  view.may_drop_comments = view.may_drop_comments or (is_forced and view.knows_of_comments)
+  local result, reason, code = server.try(view.format.save, {
+    uri = vim.uri_from_fname(path),
+    text = formats.text_of(buffer),
+    baseHash = path == view.path and not is_forced and view.hash or nil,
+    create = true,
+    refuseComments = not view.may_drop_comments,
+  })
+  if code == "changed-on-disk" then
+    reason = reason .. " (add ! to overwrite it)"
+  elseif code == "has-comments" then
+    view.knows_of_comments = true
+    reason = reason .. " (write again with ! to drop them, or keep them with :MdlExportMdl)"
   end
-  local question = vim.fs.basename(path) .. " has changed on disk since it was opened. Overwrite it?"
-  if not result:find("changed on disk", 1, true) or vim.fn.confirm(question, "&Overwrite\n&Cancel", 2) ~= 1 then
-    error(result, 0)
+  if reason then
+    error(reason, 0)
   end
-  request.baseHash = nil
-  return server.execute(view.format.save, request).hash
+  return result.hash
 end
 
 local function write(buffer, path)
@@ -99,6 +118,7 @@ local function write(buffer, path)
   end
   -- BufWriteCmd takes the place of these events, on which formatting and checking on save depend.
   vim.api.nvim_exec_autocmds("BufWritePre", { buffer = buffer, modeline = false })
+  check(buffer)
   local hash = (path == view.path or formats.named_by(path)) and save(buffer, path)
   if not hash then
     vim.fn.writefile(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), path)
@@ -120,25 +140,31 @@ local function claim(buffer, format)
   release(buffer)
   views[buffer] = { format = format }
   local group = vim.api.nvim_create_augroup(group_of(buffer), {})
-  local function on(events, job)
+  local function on(events, job, run)
     vim.api.nvim_create_autocmd(events, {
       group = group,
       buffer = buffer,
       nested = true,
       callback = function(event)
-        server.reporting(job, buffer, vim.fn.fnamemodify(event.file, ":p"))
+        run(job, buffer, vim.fn.fnamemodify(event.file, ":p"))
       end,
     })
   end
-  on("BufReadCmd", read)
-  on("BufWriteCmd", write)
+  on("BufReadCmd", read, server.reporting)
+  on("BufWriteCmd", write, server.failing)
   on({ "FileWriteCmd", "FileAppendCmd" }, function()
     error("a view of a binary file can only be written whole", 0)
-  end)
+  end, server.failing)
+  on({ "TextChanged", "TextChangedI" }, function()
+    if views[buffer].hash and vim.tbl_get(vim.lsp.config.mdl_ls, "init_options", "checkOn") ~= "save" then
+      check(buffer)
+    end
+  end, server.reporting)
   on("BufUnload", function()
     stop_following(views[buffer])
-  end)
-  on("BufWipeout", release)
+    placement_checks.forget(buffer)
+  end, server.reporting)
+  on("BufWipeout", release, server.reporting)
 end
 
 function M.claim_if_binary(buffer)
