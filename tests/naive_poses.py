@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.tables import Table
 from mdl_ls.model.views import timeline
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import PIVOT_POINTS
@@ -23,9 +23,7 @@ def slerp(a, b, t):
 
 
 def value_at(track, start, end, time):
-    keys = sorted(
-        (key for key in zip(*decoding.keys(track), strict=True) if start <= key[0] <= end), key=lambda k: k[0]
-    )
+    keys = sorted((key for key in zip(*Table(track).keys, strict=True) if start <= key[0] <= end), key=lambda k: k[0])
     if len(keys) < 2:
         return keys[0][1] if keys else None
     lap = end - start
@@ -70,7 +68,7 @@ class Pose:
     def value(self, node, name):
         track, found = node.child(name), None
         if track and "GlobalSeqId" in track.items:
-            duration, keys = self.model[timeline.durations][track.integer("GlobalSeqId")], decoding.keys(track)
+            duration, keys = self.model[timeline.durations][track.integer("GlobalSeqId")], Table(track).keys
             if duration == 0 or keys.times[0] > duration:
                 return keys.values[0]
             found = value_at(track, 0, duration, self.clock % duration or min(self.clock, duration))
@@ -83,7 +81,7 @@ class Pose:
         if id_ not in self.nodes:
             return np.eye(4), np.eye(4), np.eye(4)
         if id_ not in self.known:
-            node, pivot = self.nodes[id_], decoding.values(self.model.first(PIVOT_POINTS))[id_]
+            node, pivot = self.nodes[id_], Table(self.model.first(PIVOT_POINTS)).values[id_]
             ignored = b" ".join(word for line in node.all("DontInherit") for word in line.args)
             parent, rotation, scale = self.node(node.integer("Parent"))
             place = pivot if b"Translation" in ignored else (parent @ [*pivot, 1])[:3]
@@ -101,12 +99,12 @@ class Pose:
 
     def vertices(self, geoset):
         posed = []
-        for index, vertex in enumerate(decoding.values(geoset.child("Vertices"))):
+        for index, vertex in enumerate(Table(geoset.child("Vertices")).values):
             if skin := geoset.child("SkinWeights"):
-                row = row_text.row_values(skin, index)
+                row = Table(skin).value(index)
                 shares = [(int(bone), weight / 255) for bone, weight in zip(row[:4], row[4:], strict=True)]
             else:
-                group = int(row_text.row_values(geoset.child("VertexGroup"), index)[0])
+                group = int(Table(geoset.child("VertexGroup")).value(index)[0])
                 bones = geoset.child("Groups").all("Matrices")[group].args
                 shares = [(int(bone), 1 / len(bones)) for bone in bones]
             posed.append(sum(share * self.node(bone)[0] @ [*vertex, 1] for bone, share in shares)[:3])

@@ -16,8 +16,9 @@ from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.posing.playback import Moments, sample, sample_global
 from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.posing.skeleton import Skeleton
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables import Table
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.track import Track
 from mdl_ls.schema import NODE_KINDS, TRACK, Space, geometry, header, nodes
 from mdl_ls.syntax import Comment
 
@@ -62,10 +63,10 @@ class _Viewer:
         self.skeleton = Skeleton(model, self.node_names)
 
     def played(self, track, moments):
-        comment, times = _comment_on(track), decoding.times(track)
+        comment, times = _comment_on(track), Table(track).times
         if re.search(r"\bunused\b", comment):
             return np.ones((len(_STEPS), 3))
-        clock, durations = timeline.global_sequence_of(track), self.model[timeline.durations]
+        clock, durations = Track(track).clock, self.model[timeline.durations]
         if clock is not None and 0 <= clock < len(durations) and len(times):
             return sample_global(track, durations[clock], _CLOCK)
         if ((moments.starts <= times) & (times <= moments.ends)).any():
@@ -84,7 +85,7 @@ class _Viewer:
                 for slot, value in enumerate(items or [None] * (field.default is not None)):
                     found[field.name, slot] = self.value(field, value, moments)
             elif field.kind is nodes.EVENT_TRACK:
-                times = decoding.flat(items[0]) if items else np.empty(0)
+                times = Table(items[0]).flat if items else np.empty(0)
                 found[field.name] = times[(moments.starts <= times) & (times <= moments.ends)] - moments.starts
             else:
                 found[field.name] = [self.inside(item, moments) for item in items]
@@ -93,7 +94,7 @@ class _Viewer:
     def inside(self, item, moments):
         if not isinstance(item, Entity):
             return item.args
-        return [decoding.flat(item), self.values(item, moments)]
+        return [Table(item).flat, self.values(item, moments)]
 
     def value(self, field, item, moments):
         width = field.type.width or 1
@@ -137,7 +138,7 @@ class _Viewer:
 
     def lasting(self):
         for part, geoset in self.geosets.items():
-            lists = [decoding.values(table) for table in [*geoset.all("Normals"), *geoset.all("TVertices")]]
+            lists = [Table(table).values for table in [*geoset.all("Normals"), *geoset.all("TVertices")]]
             yield Aspect("mesh", part), [rows[_corners(geoset) % len(rows)] for rows in lists if len(rows)]
             yield Aspect("extent", part), [_extent(block) for block in [geoset, *geoset.all("Anim")]]
         for part, node in self.nodes.items():
@@ -148,7 +149,7 @@ class _Viewer:
         for block in [*self.model.blocks(header.MODEL), *self.sequences]:
             yield Aspect("extent", block.label), _extent(block)
         pivots = self.model.first(geometry.PIVOT_POINTS)
-        rows = enumerate(decoding.values(pivots).tolist() if pivots else [])
+        rows = enumerate(Table(pivots).values.tolist() if pivots else [])
         yield Aspect("spare pivots"), np.array([row for id_, row in rows if id_ not in self.node_names])
         items = re.findall(rb"\S+", b" ".join(re.findall(rb"// mdx: (.*)", self.text)))
         # What lies under a track, and whether it is on, is seen above.
@@ -158,7 +159,7 @@ class _Viewer:
 
 def _corners(geoset):
     faces, vertices = geoset.child("Faces"), geoset.child("Vertices")
-    corners = np.concatenate([[], *map(decoding.flat, faces.children if faces else ())]).astype(int)
+    corners = np.concatenate([[], *(Table(table).flat for table in (faces.children if faces else ()))]).astype(int)
     return corners[corners < (vertices.row_count if vertices else 0)]
 
 

@@ -2,8 +2,9 @@
 
 from mdl_ls.api.errors import with_position
 from mdl_ls.api.gc_pause import paused_collection
-from mdl_ls.formatter import format_tree, newline_of
+from mdl_ls.formatter import format_tree
 from mdl_ls.syntax import parse
+from mdl_ls.syntax.line_ends import newline_of
 
 
 @paused_collection()

@@ -7,24 +7,23 @@ import numpy as np
 
 from mdl_ls.edits import splice
 from mdl_ls.edits.changes import Edit
-from mdl_ls.edits.rows import Marks, marked_runs
+from mdl_ls.edits.rows import marked_runs
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
-from mdl_ls.model.tables import row_text
-from mdl_ls.syntax import Block, Rows, Span
+from mdl_ls.model.tables import Marks, Table, row_text
+from mdl_ls.syntax import Block, Span
 from mdl_ls.syntax.tokens import NUMBERS, tokenize
 
 
 def _lists(table: Entity) -> list[tuple[Span, int]]:
     """Each list, with the white space before it and the comment after it, and how many indices it has."""
     segment, found = table.segment, []
-    for node in table.block.children:
-        if type(node) is Rows:
-            base, bounds = segment.offset_of(node), pairwise(splice.row_bounds(node))
-            found += [(Span(segment, base + start, base + end), node.shape.numbers) for start, end in bounds]
-        elif type(node) is Block:
-            span = splice.whole_span(table, node.head).to(splice.whole_span(table, node.last_leaf))
-            found.append((span, sum(rows.count for rows in node.children if type(rows) is Rows)))
+    for node, size in Table(table).list_runs():
+        if isinstance(node, Block):
+            found.append((splice.whole_span(table, node.head).to(splice.whole_span(table, node.last_leaf)), size))
+        else:
+            base, bounds = segment.offset_of(node), pairwise(row_text.row_bounds(node))
+            found += [(Span(segment, base + start, base + end), size) for start, end in bounds]
     return found
 
 
@@ -33,7 +32,7 @@ def triangle_tables(faces: Entity) -> list[Entity]:
     for table in faces.children:
         if table.field.name != "Triangles":
             raise MdlError(f"only `Triangles` can be rewritten, and this geoset has `{table.field.name}`")
-        if table.damaged or table.broken or any(size % 3 for _, size in _lists(table)):
+        if table.damaged or table.broken or any(size % 3 for _, size in Table(table).list_runs()):
             raise MdlError("a list in `Faces` is not a whole number of triangles; mend that first")
     return faces.children
 
@@ -59,11 +58,8 @@ def delete_triangles(model: Model, faces: Entity, gone: list[Marks]) -> Iterator
 
 
 def _shortened(table: Entity, first: int, gone: Marks) -> Iterator[Edit]:
-    starts = np.array(list(row_text.numbers_before(table).values()))
-
     def number(index: int) -> Span:
-        chunk = int(starts.searchsorted(first + index, "right")) - 1
-        return row_text.number_span(table, table.rows[chunk], first + index - int(starts[chunk]))
+        return Table(table).number_span(first + index)
 
     for start, end in marked_runs(gone):
         if end < len(gone):

@@ -1,42 +1,20 @@
-"""The keys and event times of the shared timeline, and how tracks are written."""
+"""Writes and deletes keys, and whole tracks."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 
 import numpy as np
 
 from mdl_ls.edits import mdx_items, splice
 from mdl_ls.edits.changes import Edit
-from mdl_ls.edits.rows import Marks, delete_rows
+from mdl_ls.edits.rows import delete_rows
 from mdl_ls.model import Entity, Model, implied
-from mdl_ls.model.tables import decoding, row_text
-from mdl_ls.model.views.timeline import Interval, global_sequence_of
-from mdl_ls.schema import TRACK, Field, Form
-from mdl_ls.schema.nodes import EVENT_TRACK
-from mdl_ls.syntax import Rows
-
-
-class Timeline:
-    """Every track and event track that the sequences play, with all their times in one array."""
-
-    def __init__(self, model: Model) -> None:
-        found = [*model.entities.get(TRACK, ()), *model.entities.get(EVENT_TRACK, ())]
-        self.tracks = [track for track in found if track.rows and global_sequence_of(track) is None]
-        runs = [rows for track in self.tracks for rows in track.rows]
-        decoding.decode_together(runs)
-        self.times = np.concatenate([np.empty(0), *(decoding.numbers(rows)[:: rows.shape.numbers] for rows in runs)])
-        self._starts = np.cumsum([0, *(track.row_count for track in self.tracks)])
-
-    def marked(self, marks: Marks) -> list[tuple[Entity, slice]]:
-        """Each track that has a marked time, with its part of `times`."""
-        indices = np.unique(np.searchsorted(self._starts, np.flatnonzero(marks), "right") - 1).tolist()
-        starts = self._starts.tolist()
-        return [(self.tracks[index], slice(starts[index], starts[index + 1])) for index in indices]
-
-
-def within(times: decoding.Floats, intervals: Iterable[Interval | None]) -> Marks:
-    """Which times lie in any of the intervals, ends included."""
-    ends = np.array([ends for ends in intervals if ends and ends[0] <= ends[1]], np.float64).reshape(-1, 2)
-    return np.searchsorted(np.sort(ends[:, 0]), times, "right") > np.searchsorted(np.sort(ends[:, 1]), times, "left")
+from mdl_ls.model.tables import Marks, Table
+from mdl_ls.model.views.track import CURVED, Track
+from mdl_ls.schema import Field, Form
+from mdl_ls.schema.types import QUATERNION
+from mdl_ls.syntax import Span
 
 
 def spelled(field: Field, numbers: implied.Spelling) -> bytes:
@@ -49,22 +27,30 @@ def text_under(track: Entity) -> bytes:
     return spelled(track.field, implied.under(track))
 
 
-def value_text(rows: Rows, key: int) -> bytes:
-    """The value of one of a run's keys, with its numbers spelled as they are."""
-    places = range(first := key * rows.shape.numbers + 1, first + max(rows.shape.width, 1))
-    text = b", ".join(rows.text[slice(*row_text.bounds(rows, place))] for place in places)
-    return b"{ %b }" % text if rows.shape.width else text
+def value_text(track: Entity, key: int) -> bytes:
+    """The value of a key, with its numbers spelled as they are."""
+    return spelled(track.field, Table(track).value_texts(key))
 
 
-def key_text(time: int, value: bytes, interpolation: str | None) -> bytes:
-    """A key of a bare number, at which a curve is level."""
-    tangent = {"Hermite": b"0", "Bezier": value}.get(interpolation or "")
-    return b"%d:%b," % (time, value) + (b"InTan %b,OutTan %b," % (tangent, tangent) if tangent else b"")
+def flat_tangent(field: Field, value: bytes, interpolation: str | None) -> bytes:
+    """The tangent with which a curve comes to rest at this value."""
+    if interpolation == "Hermite" and field.type is not QUATERNION:
+        return spelled(field, [b"0"] * (field.type.width or 1))
+    return value
+
+
+def key_text(track: Entity, time: int, value: bytes) -> bytes:
+    """A new key for this track, at which a curve is level."""
+    interpolation = Track(track).interpolation
+    if interpolation not in CURVED:
+        return b"%d:%b," % (time, value)
+    tangent = flat_tangent(track.field, value, interpolation)
+    return b"%d:%b,InTan %b,OutTan %b," % (time, value, tangent, tangent)
 
 
 def track_text(keyword: str, interpolation: str, values: dict[int, bytes]) -> bytes:
     """A track without tangents, from its values by time."""
-    rows = b"".join(key_text(time, values[time], None) for time in sorted(values))
+    rows = b"".join(b"%d:%b," % (time, values[time]) for time in sorted(values))
     return b"%b %d{%b,%b}" % (keyword.encode(), len(values), interpolation.encode(), rows)
 
 
@@ -93,4 +79,31 @@ def delete_keys(model: Model, track: Entity, gone: Marks) -> list[Edit]:
     """A track that loses all its keys goes too, since the game's binary reader refuses an empty one."""
     if gone.all():
         return delete_track(model, track)
-    return [*splice.set_counts(track, int((~gone).sum())), *delete_rows(model, track, gone)]
+    return delete_rows(model, Table(track), gone)
+
+
+def put_keys(model: Model, track: Entity, new: Mapping[int, bytes], gone: Marks | None = None) -> Iterator[Edit]:
+    """Adds keys by their times, each after the last earlier key that stays, and takes the marked ones out."""
+    table = Table(track)
+    gone = np.zeros(table.length, np.bool_) if gone is None else gone
+    slots, kept = table.slots(), np.flatnonzero(~gone).tolist()
+    latest = np.fmax.accumulate(table.times[kept]).tolist()
+    for position, group in groupby(sorted(new), lambda time: bisect_left(latest, time)):
+        text = b"".join(key_text(track, time, new[time]) for time in group)
+        if slots:
+            at = slots[kept[position - 1]].end if position else slots[0].start
+            yield splice.rewrite(model, Span(track.segment, at, at), splice.laid_out(model, track, text))
+        else:
+            yield splice.append(model, track, text)
+    yield from delete_rows(model, table, gone, added=len(new))
+
+
+def repeat_next_keys(model: Model, track: Entity, times: list[int]) -> Iterator[Edit]:
+    """Adds keys to a track that is in order, each with the value of the key after it."""
+    following = Table(track).times.searchsorted(times).tolist()
+    return put_keys(model, track, {time: value_text(track, key) for time, key in zip(times, following, strict=True)})
+
+
+def sort_keys(model: Model, track: Entity) -> list[Edit]:
+    table = Table(track)
+    return splice.reorder(model, table.slots(), np.argsort(table.times, kind="stable").tolist())

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from mdl_ls.edits import splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model.tables import Table
 from mdl_ls.schema import geometry
 from mdl_ls.syntax import Span, tokenize
 
@@ -15,10 +16,10 @@ _IDENTITY = b"{ 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0 },"
 def _tables(model: Model) -> Iterator[tuple[Entity, list[Span], bytes]]:
     """Each with its rows, and the row for a new node."""
     for pivots in model.blocks(geometry.PIVOT_POINTS)[:1]:
-        yield pivots, splice.row_spans(pivots), _ORIGIN
+        yield pivots, Table(pivots).slots(), _ORIGIN
     for pose in model.blocks(geometry.BIND_POSE)[:1]:
         if table := pose.child("Matrices"):
-            yield table, splice.row_spans(table), _IDENTITY
+            yield table, Table(table).slots(), _IDENTITY
         else:
             yield pose, [splice.whole_span(pose, item) for item in pose.all("Matrix")], b"Matrix " + _IDENTITY
 

@@ -7,16 +7,15 @@ import numpy as np
 from mdl_ls.edits import mdx_items, splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.node_rows import rearrange_node_rows
+from mdl_ls.edits.rows import write_texts
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
-from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.refs.references import References, references_in, references_under
 from mdl_ls.model.soundness import require_sound
-from mdl_ls.model.tables import decoding
-from mdl_ls.model.views.skin import skin_table
+from mdl_ls.model.tables import Table
+from mdl_ls.model.views.skin import Skin
 from mdl_ls.schema import NODE_KINDS, TRACK, Space, geometry
 from mdl_ls.schema.types import SKIN
-from mdl_ls.syntax import Statement
 
 Numbering = Mapping[int, int | None]
 """Old index to new, or to None for a member that goes. An index that is not a key stays."""
@@ -49,11 +48,11 @@ def renumber(
     require_sound(model)
     edits: list[Edit] = []
     for block in [within] if within else model.blocks():
-        is_indexed = space is Space.NODE and lists_each_bone(block)
+        is_indexed = space is Space.NODE and block.kind is geometry.GEOSET and Skin(block).lists_each_bone
         for found in references_under(block, space):
             if found.is_implied:
                 edits += _made_explicit(model, found, mapping)
-            elif not (is_indexed and isinstance(found.leaf, Statement)):
+            elif not (is_indexed and found.statement):
                 edits += _rewritten(model, found, mapping)
         if is_indexed:
             edits += _keep_listing_each_bone(model, block, mapping)
@@ -72,16 +71,22 @@ def renumber(
 
 
 def _rewritten(model: Model, found: References, mapping: Numbering) -> Iterator[Edit]:
-    entity, field, leaf = found.entity, found.field, found.leaf
+    entity, field, line = found.entity, found.field, found.statement
     indices = np.asarray(found.indices).tolist()
     changed = [(which, new) for which, old in enumerate(indices) if (new := mapping.get(old, old)) != old]
-    tokens = found.tokens() if changed else []
-    for which, new in changed:
-        span = entity.segment.span(leaf, tokens[which])
-        if new is not None or field.type is SKIN:  # A skin can only name a deleted bone with weight 0.
-            yield Edit(span, b"%d" % (new or 0))
-        elif field.optional_ref and isinstance(leaf, Statement):
-            yield Edit(span, field.words[0].name.encode()) if field.words else splice.delete(model, entity, leaf)
+    if found.places is not None:
+        # A skin can only name a deleted bone with weight 0.
+        kept = [(which, new or 0) for which, new in changed if new is not None or field.type is SKIN]
+        places = found.places[[which for which, _ in kept]].tolist()
+        yield from write_texts(Table(entity), places, [b"%d" % new for _, new in kept])
+    elif line and changed:
+        tokens = line.arg_tokens()
+        for which, new in changed:
+            span = entity.segment.span(line, tokens[which])
+            if new is not None:
+                yield Edit(span, b"%d" % new)
+            elif field.optional_ref:
+                yield Edit(span, field.words[0].name.encode()) if field.words else splice.delete(model, entity, line)
 
 
 def _made_explicit(model: Model, found: References, mapping: Numbering) -> Iterator[Edit]:
@@ -94,16 +99,6 @@ def _made_explicit(model: Model, found: References, mapping: Numbering) -> Itera
         yield mdx_items.set_item(model, entity.segment, entity.head, "static", b"%d" % new)
     else:
         yield splice.set_field(model, entity, found.field.name, b"%d" % new)
-
-
-def lists_each_bone(geoset: Entity) -> bool:
-    """Whether a skinned geoset's groups are bones 0, 1, 2 and so on, one each.
-
-    Tools disagree on whether a skin names a bone or a group. In such a geoset both are the same, and must stay so.
-    """
-    groups = geoset.child("Groups") if skin_table(geoset) else None
-    lines = matrix_lines(groups) if groups else []
-    return bool(lines) and all(list(map(int, line.args)) == [index] for index, line in enumerate(lines))
 
 
 def _keep_listing_each_bone(model: Model, geoset: Entity, mapping: Numbering) -> Iterator[Edit]:
@@ -124,10 +119,8 @@ def _refuse_wide_skins(model: Model, mapping: Numbering) -> None:
     past_a_byte = [old for old, new in mapping.items() if new is not None and old <= 255 < new]
     if past_a_byte and (model[spaces.format_version] or 800) < 1400:
         for geoset in model.blocks(geometry.GEOSET):
-            if skin := geoset.child("SkinWeights"):
-                rows = decoding.values(skin)
-                if np.isin(rows[:, :4][rows[:, 4:] > 0], past_a_byte).any():
-                    raise MdlError("a skinned bone would get an id above 255, which this version cannot store")
+            if (skin := Skin(geoset)).weighted and skin.moved_by(past_a_byte).any():
+                raise MdlError("a skinned bone would get an id above 255, which this version cannot store")
 
 
 def _object_ids(model: Model, new_ids: Sequence[int | None]) -> Iterator[Edit]:

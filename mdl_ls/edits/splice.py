@@ -3,30 +3,19 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import islice, pairwise
-from weakref import WeakKeyDictionary
-
-import numpy as np
+from itertools import islice
 
 from mdl_ls.edits.changes import Edit
 from mdl_ls.formatter import lay_out_fragment
 from mdl_ls.model import Entity, Model
 from mdl_ls.schema import FILE
-from mdl_ls.syntax import Comment, Leaf, Rows, Segment, Span, Statement, Tree, tokenize
+from mdl_ls.syntax import Comment, Leaf, Segment, Span, Statement, tokenize
 from mdl_ls.syntax.tokens import WHITESPACE
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 _MORE_ON_LINE = re.compile(rb"[ \t]*+[^\r\n]")
-_NEWLINES = WeakKeyDictionary[Tree, bytes]()
 
 Item = Statement | Entity
-
-
-def newline_in(tree: Tree) -> bytes:
-    """The line end to write: that of the file's first line."""
-    if tree not in _NEWLINES:  # A model on one line is searched to its end.
-        _NEWLINES[tree] = next((match[0] for leaf in tree.leaves() if (match := _LINE_END.search(leaf.text))), b"\n")
-    return _NEWLINES[tree]
 
 
 def text_of(span: Span) -> bytes:
@@ -84,7 +73,7 @@ def rewrite(model: Model, span: Span, text: bytes) -> Edit:
         started_line = _LINE_END.search(old[: len(old) - len(old.lstrip(WHITESPACE))])
         ends_in_comment = b"//" in text and [*tokenize(text)][-1].kind == "comment"
         if ends_in_comment or (started_line and not text):
-            text += newline_in(model.tree)
+            text += model.tree.newline
     return Edit(span, text)
 
 
@@ -96,7 +85,7 @@ def delete(model: Model, owner: Entity, item: Item) -> Edit:
 def line_start(model: Model, owner: Entity, deeper: int = 0) -> bytes:
     """A line end, and the indent of a direct child of `owner` or of something that many levels deeper."""
     indent = b"" if owner.kind is FILE else _indent(owner.head) + _step(owner)
-    return newline_in(model.tree) + indent + _step(owner) * deeper
+    return model.tree.newline + indent + _step(owner) * deeper
 
 
 def laid_out(model: Model, owner: Entity, text: bytes) -> bytes:
@@ -121,9 +110,7 @@ def append(model: Model, owner: Entity, text: bytes) -> Edit:
     assert closer, "a broken block is never edited"
     end, new = owner.segment.offset_of(closer), laid_out(model, owner, text)
     if not closer.starts_line:
-        return Edit(
-            Span(owner.segment, end, end + len(closer.lead)), new + newline_in(model.tree) + _indent(owner.head)
-        )
+        return Edit(Span(owner.segment, end, end + len(closer.lead)), new + model.tree.newline + _indent(owner.head))
     return Edit(Span(owner.segment, end, end), new)
 
 
@@ -153,7 +140,7 @@ def add_block(model: Model, keyword: str, text: bytes) -> Edit:
 
 
 def reorder(model: Model, slots: Sequence[Span], order: Sequence[int]) -> list[Edit]:
-    """Puts the text of `slots[order[n]]` in `slots[n]`. Slots are as `whole_span` or `row_spans` gives them."""
+    """Puts the text of `slots[order[n]]` in `slots[n]`. Slots are as `whole_span` or `Table.slots` gives them."""
     return [move(model, text_of(slots[source]), slots[n]) for n, source in enumerate(order) if source != n]
 
 
@@ -161,27 +148,6 @@ def move(model: Model, text: bytes, slot: Span) -> Edit:
     """Writes an item's text in another's slot, which keeps its own white space."""
     old = text_of(Span(slot.segment, slot.start, min(slot.end, slot.start + 256)))
     return rewrite(model, slot, old[: len(old) - len(old.lstrip(WHITESPACE))] + text.lstrip(WHITESPACE))
-
-
-def row_bounds(rows: Rows) -> list[int]:
-    """Where each row of a run starts, with the white space before it, and where the last ends."""
-    if rows.count == 1:
-        return [0, len(rows.text)]
-    # Only trailing comments can be in a run, and every number of it has a comma or colon after it.
-    if rows.plain:
-        text, step = np.frombuffer(rows.text, np.uint8), rows.shape.numbers
-        return [0, *(np.flatnonzero((text == ord(",")) | (text == ord(":")))[step - 1 :: step] + 1).tolist()]
-    row = re.compile(rb"(?:[^,:]*+[,:]){%d}(?:[ \t]*+//[^\r\n]*+)?+" % rows.shape.numbers)
-    return [0, *(match.end() for match in row.finditer(rows.text))]
-
-
-def row_spans(table: Entity) -> list[Span]:
-    """As `whole_span`, for each row or key of a table. Bare numbers count as a row each."""
-    spans = []
-    for rows in table.rows:
-        base = table.segment.offset_of(rows)
-        spans += [Span(table.segment, base + start, base + end) for start, end in pairwise(row_bounds(rows))]
-    return spans
 
 
 def close_gaps(model: Model, spans: Iterable[Span]) -> list[Edit]:
@@ -199,7 +165,7 @@ def _close_gap(model: Model, span: Span) -> Edit:
         return Edit(span, b"")
     rest = text_of(Span(segment, end, min(end + 256, segment.size)))
     indent = lines[-1][: len(lines[-1]) - len(lines[-1].lstrip())]
-    return Edit(Span(segment, start, end + len(rest) - len(rest.lstrip())), newline_in(model.tree) + indent)
+    return Edit(Span(segment, start, end + len(rest) - len(rest.lstrip())), model.tree.newline + indent)
 
 
 def comments_in(span: Span) -> list[bytes]:

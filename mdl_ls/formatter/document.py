@@ -19,15 +19,6 @@ class Change(NamedTuple):
     text: bytes
 
 
-def newline_of(data: bytes) -> bytes:
-    """The line end that most lines have."""
-    if b"\r" not in data:
-        return b"\n"
-    returns, feeds = data.count(b"\r"), data.count(b"\n")
-    pairs = returns if returns == feeds else data.count(b"\r\n")
-    return max((pairs, b"\r\n"), (feeds - pairs, b"\n"), (returns - pairs, b"\r"))[1]
-
-
 def _refuse_if_broken(tree: Tree) -> None:
     if tree.refusal:
         raise MdlError(tree.refusal.message, tree.refusal.offset or None)

@@ -7,17 +7,18 @@ from itertools import islice
 from typing import NamedTuple
 
 from mdl_ls.ide import definitions
-from mdl_ls.model import describe, spaces
-from mdl_ls.model.entities import Entity, integer_of
+from mdl_ls.model import describe, implied, spaces
+from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
 from mdl_ls.model.places import first_leaf
 from mdl_ls.model.queries import derived
+from mdl_ls.model.refs.references import indices_in
 from mdl_ls.model.spaces import Target
-from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.tables import Table, weights
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.track import TIMED, Track
 from mdl_ls.schema import FILE, Field, Space, geometry, materials, nodes
-from mdl_ls.schema.types import INTS, SKIN
-from mdl_ls.syntax import Block, Rows, Statement
+from mdl_ls.syntax import Block, Statement
 
 _MOST_AT_ONCE = 3
 """How many overlapping sequences are named."""
@@ -29,6 +30,13 @@ class Level(IntEnum):
     BLOCK = 0
     KEY = 1
     VERTEX = 2
+
+
+_LEVELS = {
+    **dict.fromkeys(definitions.PER_NODE, Level.BLOCK),
+    **dict.fromkeys(TIMED, Level.KEY),
+    **dict.fromkeys((geometry.VERTICES, geometry.VERTEX_GROUP, geometry.SKIN_WEIGHTS), Level.VERTEX),
+}
 
 
 class Annotation(NamedTuple):
@@ -66,6 +74,8 @@ class _Annotator:
         offset_of, children = entity.segment.offset_of, entity.block.children
         if entity.kind is not FILE and self.level is Level.BLOCK:
             yield from self._heading(entity)
+        if entity.row_count:
+            yield from self._rows(entity)
         first = max(bisect_right(children, self.start - 1, key=lambda node: offset_of(first_leaf(node))) - 1, 0)
         for index in range(first, len(children)):
             node = children[index]
@@ -75,8 +85,6 @@ class _Annotator:
                 position = bisect_left(entity.children, base, key=lambda child: offset_of(child.head))
                 if position < len(entity.children) and entity.children[position].block is node:
                     yield from self.entity(entity.children[position])
-            elif isinstance(node, Rows):
-                yield from self._rows(entity, node, base)
             elif isinstance(node, Statement) and self.level is Level.BLOCK:
                 field = entity.kind.misspellings.get(node.name.lower())
                 if field and (field.ref or field.defines or field is materials.REPLACEABLE_ID):
@@ -101,52 +109,36 @@ class _Annotator:
         if field is materials.REPLACEABLE_ID:
             names = [describe.replaceable_name(id_) if (id_ := int(statement.args[0])) else ""]
         elif field.ref and field.ref in spaces.HOMES:
-            numbers = map(int, statement.args) if field.type is INTS else [integer_of(statement, field)]
+            numbers = indices_in(statement, field)
             names = [describe.target_name(self.model, field.ref, number) for number in numbers]
         else:
             return
-        if statement.shape == "i<=i" and 0 <= (slot := int(statement.args[1])) < len(materials.TEXTURE_SLOTS):
+        if (slot := implied.written_slot(statement)) is not None and 0 <= slot < len(materials.TEXTURE_SLOTS):
             names.append(materials.TEXTURE_SLOTS[slot])
         for token, name in zip(statement.arg_tokens(), names, strict=False):
             if name:
                 yield Annotation(base + token.end, name)
 
-    def _rows(self, table: Entity, rows: Rows, base: int) -> Iterator[Annotation]:
-        kind = table.kind
-        if kind in definitions.PER_NODE:
-            level = Level.BLOCK
-        elif kind in definitions.TIMED:
-            level = Level.KEY
-        elif kind in (geometry.VERTICES, geometry.VERTEX_GROUP, geometry.SKIN_WEIGHTS):
-            level = Level.VERTEX
-        else:
+    def _rows(self, table: Entity) -> Iterator[Annotation]:
+        if _LEVELS.get(table.kind) is not self.level:
             return
-        if level is not self.level or (before := row_text.numbers_before(table).get(rows)) is None:
-            return
-        step = rows.shape.numbers
-        shown = range(rows.count)
-        if self.start > base or self.end < base + len(rows.text):
-            first, last = (row_text.index_at(rows, offset - base) // step for offset in (self.start - 1, self.end))
-            shown = range(first, last + 1)
-        if kind in definitions.TIMED:
-            yield from self._keys(table, rows, base, shown)
-            return
-        width = table.field.type.width or 1
-        for in_leaf in shown:
-            row, rest = divmod(before + (in_leaf + 1) * step, width)
-            if not rest and (text := self._row_text(table, rows, in_leaf, row - 1)):
-                end = base + row_text.end_of(rows, (in_leaf + 1) * step - 1)
-                yield Annotation(end, text, is_index=not table.field.ref)
+        numbers = Table(table)
+        for rows in numbers.batches(self.start, self.end):
+            if table.kind in TIMED:
+                yield from self._keys(Track(table), rows)
+                continue
+            for row in rows:
+                if text := self._row_text(numbers, row):
+                    yield Annotation(numbers.after_value(row), text, is_index=not table.field.ref)
 
-    def _row_text(self, table: Entity, rows: Rows, in_leaf: int, row: int) -> str:
+    def _row_text(self, numbers: Table, row: int) -> str:
+        table = numbers.entity
         if table.kind is geometry.VERTICES:
             return f"#{row}"
         if table.kind is geometry.VERTEX_GROUP:
-            return self._name(Space.MATRIX_GROUP, row_text.value(rows, in_leaf), table)
-        if table.field.type is SKIN:
-            end = (in_leaf + 1) * rows.shape.numbers
-            skin = decoding.numbers(rows)[end - 8 : end].tolist() if end >= 8 else row_text.row_values(table, row)
-            bones = [bone for bone, weight in zip(skin[:4], skin[4:], strict=True) if weight]
+            return self._name(Space.MATRIX_GROUP, numbers.number(row), table)
+        if table.kind is geometry.SKIN_WEIGHTS:
+            bones = [bone for bone, weight in weights.of_vertex(table, row) if weight]
             return ", ".join([self._name(Space.NODE, bone, table) or "?" for bone in bones])
         name = describe.target_name(self.model, Space.NODE, row)
         if table.kind is geometry.BIND_MATRICES and not name:
@@ -157,36 +149,22 @@ class _Annotator:
     def _name(self, space: Space, number: float, source: Entity) -> str:
         return describe.target_name(self.model, space, int(number), source) if number.is_integer() else ""
 
-    def _keys(self, track: Entity, rows: Rows, base: int, shown: range) -> Iterator[Annotation]:
-        step, numbers = rows.shape.numbers, decoding.numbers(rows)
-        if space := track.field.ref:
+    def _keys(self, track: Track, shown: range) -> Iterator[Annotation]:
+        if space := track.entity.field.ref:
             for key in shown:
-                if name := self._name(space, float(numbers[key * step + 1]), track):
-                    yield Annotation(base + row_text.bounds(rows, key * step + 1)[1], name)
-        if timeline.global_sequence_of(track) is not None:
+                if name := self._name(space, track.value(key)[0], track.entity):
+                    yield Annotation(track.value_span(key).end, name)
+        if track.clock is not None:
             return
         times, sets = self.model[_stretches]
-        earlier = _time_before(track, rows, shown.start)
-        last = None if earlier is None else sets[bisect_right(times, earlier)]
-        for key, time in zip(shown, numbers[shown.start * step : shown.stop * step : step].tolist(), strict=True):
+        last = sets[bisect_right(times, track.number(track.first_index(shown.start - 1)))] if shown.start else None
+        for key, time in zip(shown, track.take(track.first_indices(shown)).tolist(), strict=True):
             playing = sets[bisect_right(times, time)]
             if playing != last and times:
                 entered = ", ".join([name for index, name in playing if (index, name) not in (last or ())])
                 if entered or not playing:
-                    value_end = row_text.end_of(rows, key * step + rows.shape.keyed * max(rows.shape.width, 1))
-                    yield Annotation(base + value_end, entered or "no sequence")
+                    yield Annotation(track.after_value(key), entered or "no sequence")
             last = playing
-
-
-def _time_before(track: Entity, rows: Rows, key: int) -> float | None:
-    if key == 0:
-        offset_of = track.segment.offset_of
-        index = bisect_left(track.rows, offset_of(rows), key=offset_of)
-        if index == 0:
-            return None
-        rows = track.rows[index - 1]
-        key = rows.count
-    return float(decoding.numbers(rows)[(key - 1) * rows.shape.numbers])
 
 
 def annotations(model: Model, level: Level, start: int, end: int) -> Iterator[Annotation]:

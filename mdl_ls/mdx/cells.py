@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mdl_ls.mdx import floats
+from mdl_ls.mdx import nans
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Part, blocks_of
 from mdl_ls.mdx.reader import Reader
@@ -14,6 +14,7 @@ from mdl_ls.mdx.writer import TOO_LARGE_FOR_FLOAT, Writer, limits, out_of_range,
 from mdl_ls.model import Entity
 from mdl_ls.model.entities import integer_of
 from mdl_ls.model.mdx_text import mdx_comments, mdx_strings
+from mdl_ls.model.tables import spelling
 from mdl_ls.schema import Field, Kind
 from mdl_ls.schema.types import COLOR, NAME_BYTES
 from mdl_ls.syntax import Span, Statement, to_float
@@ -109,11 +110,11 @@ class Number(Cell):
 
     def _spelled(self, stored: bytes) -> list[bytes]:
         if self._code == "f":
-            return floats.spelled(np.frombuffer(stored, "<f4"))
+            return spelling.spelled(np.frombuffer(stored, "<f4"))
         return [b"%d" % number for (number,) in struct.iter_unpack("<" + self._code, stored)]
 
     def _nan_items(self, stored: bytes) -> list[bytes]:
-        return floats.nan_items(np.frombuffer(stored, "<f4")[:: self._step])
+        return nans.nan_items(np.frombuffer(stored, "<f4")[:: self._step])
 
     def show(self, stored: bytes, draft: Draft, items: Sequence[bytes] = ()) -> None:
         if stored != self.default or not self._quiet or items:
@@ -157,7 +158,7 @@ class Number(Cell):
             return stored
         numbers = np.frombuffer(stored, "<f4").copy()
         in_order = numbers[:: self._step]
-        writer.noted(statement, "nan", lambda text: floats.restore_nans(in_order, mdx_comments.whole_numbers(text)))
+        writer.noted(statement, "nan", lambda text: nans.restore_nans(in_order, mdx_comments.whole_numbers(text)))
         return numbers.tobytes()
 
     def under(self, track: Entity, writer: Writer) -> bytes | None:

@@ -10,7 +10,7 @@ from mdl_ls.mdx.layouts import CHUNKS, Chunk
 from mdl_ls.mdx.parts import Each
 from mdl_ls.mdx.special import Durations
 from mdl_ls.mdx.writer import Remark, Unstorable, Writer, word
-from mdl_ls.model import Entity, Model, Oddity, implied
+from mdl_ls.model import Entity, Model, NoteKind, implied
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.model.spaces import format_version, node_ids
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Form, Kind
@@ -69,10 +69,10 @@ def _refuse_what_has_no_place(entity: Entity, writer: Writer) -> None:
                 writer.notices.append(Remark(span, f"`{name}` has no effect on a material, and MDX does not store it"))
             elif isinstance(item, Entity) or field.form is not Form.TRACK:
                 writer.refuse(span, f"MDX has no place for `{name}` here")
-    for oddity, leaf, noted in entity.notes:
-        if oddity is Oddity.LOOSE_TANGENT:
+    for kind, leaf, noted in entity.notes:
+        if kind is NoteKind.LOOSE_TANGENT:
             writer.refuse(entity.span(leaf), "a key takes both `InTan` and `OutTan`, in that order, or neither")
-        elif oddity is Oddity.STATIC and noted and noted.form is Form.TRACK and not noted.also_plain:
+        elif kind is NoteKind.STATIC and noted and noted.form is Form.TRACK and not noted.also_plain:
             assert isinstance(leaf, Statement)
             if not isinstance(leaf, Header):
                 _drop_fixed_value(entity, leaf, noted, writer)

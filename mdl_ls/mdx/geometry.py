@@ -1,24 +1,23 @@
 """Tables: vertices and their like, index lists, matrix groups, skin weights and bind poses."""
 
-from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 
 from mdl_ls.errors import MdlError
-from mdl_ls.mdx import floats
 from mdl_ls.mdx.cells import Number
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Group, Part, blocks_of
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.rows import show_rows
 from mdl_ls.mdx.writer import Writer, limits, out_of_range, word
-from mdl_ls.model import Entity
-from mdl_ls.model.counts import matrix_lines
+from mdl_ls.model import Entity, tables
+from mdl_ls.model.counts import group_lines
 from mdl_ls.model.mdx_text import mdx_comments
+from mdl_ls.model.tables import spelling
 from mdl_ls.schema import Field, Kind
 from mdl_ls.schema.geometry import BIND_POSE, FACES, GEOSET, MATRICES
-from mdl_ls.syntax import Block, Rows, Statement, tokenize
+from mdl_ls.syntax import Statement, tokenize
 from mdl_ls.syntax.limits import MAX_STATEMENT_TOKENS
 from mdl_ls.syntax.tokens import NUMBERS
 
@@ -175,14 +174,6 @@ def _read_words(reader: Reader, tag: bytes) -> list[int]:
     return numbers
 
 
-def _list_sizes(primitives: Entity) -> Iterator[int]:
-    for node in primitives.block.children:
-        if isinstance(node, Rows):
-            yield from [node.shape.width] * node.count
-        elif isinstance(node, Block):
-            yield sum([rows.count for rows in node.children if isinstance(rows, Rows)])
-
-
 class Faces(Part):
     _FIELD = GEOSET.fields["Faces"]
 
@@ -210,7 +201,7 @@ class Faces(Part):
         indices = b"".join([writer.integers(child, 2).tobytes() for child in faces.children]) if faces else b""
         for primitives in faces.children if faces else ():
             kinds += [primitives.field.bit or 0] * primitives.row_count
-            sizes += _list_sizes(primitives)
+            sizes += tables.Table(primitives).list_sizes()
         if faces and (noted_sizes := _noted_sizes(faces, sum(sizes), writer)) is not None:
             noted_kinds = writer.noted(faces.head, "kinds", mdx_comments.whole_numbers) or []
             if _shown_lists(noted_kinds, noted_sizes, len(indices) // 2) == (kinds, sizes):
@@ -224,7 +215,7 @@ class Groups(Part):
 
     def decode(self, reader: Reader, draft: Draft) -> None:
         stored_sizes, groups = _read_words(reader, b"MTGC"), draft.block(self._FIELD)
-        ids = floats.spelled(np.frombuffer(stored := reader.array(b"MATS", 4), "<i4"))
+        ids = spelling.spelled(np.frombuffer(stored := reader.array(b"MATS", 4), "<i4"))
         sizes = _shown_sizes(stored_sizes, len(stored) // 4)
         if max(sizes, default=0) > self._MOST_IDS:
             raise MdlError(f"a matrix group has {max(sizes):,} bones, which is past the limit of {self._MOST_IDS:,}")
@@ -238,7 +229,7 @@ class Groups(Part):
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         groups = only_block(entity, self._FIELD, writer)
-        lines = matrix_lines(groups) if groups else []
+        lines = group_lines(groups) if groups else []
         for group in groups.children if groups else ():
             if len(group.all(MATRICES.name)) != 1:
                 writer.refuse(group.name_span(), "a `Group` takes one `Matrices` line")

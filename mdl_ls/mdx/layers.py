@@ -8,27 +8,26 @@ from mdl_ls.mdx.parts import Part
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.tracks import decode_track, encode_track
 from mdl_ls.mdx.writer import Writer, word
-from mdl_ls.model import Entity
+from mdl_ls.model import Entity, implied
 from mdl_ls.model.mdx_text import mdx_comments
+from mdl_ls.model.views.material import SLOT_FIELDS, Material, shader_id
 from mdl_ls.schema.materials import LAYER, SHADERS
 from mdl_ls.syntax import Statement, excerpt
 from mdl_ls.wording import listed
 
 SLOTS_SINCE = 1100
 FRESNEL = [member for member in LAYER.members if member.name.startswith("Fresnel")]
-_SLOTS = {member.slot: member for member in LAYER.members if member.slot is not None}
-_SHADER_IDS = {name.lower().encode(): id_ for id_, name in SHADERS.items()} | {b"": 0}
 
 
 class Texture(Number):
     """The one texture of a layer, up to version 1000."""
 
     def __init__(self) -> None:
-        super().__init__(_SLOTS[0])
+        super().__init__(SLOT_FIELDS[0])
         self.until = SLOTS_SINCE - 1
 
     def pack(self, statement: Statement, entity: Entity, writer: Writer) -> bytes:
-        if statement.shape == "i<=i" and int(statement.args[1]):
+        if implied.written_slot(statement):
             message = f"texture slots need version {SLOTS_SINCE}; version {writer.version} cannot store them"
             writer.refuse(entity.value_span(statement), message)
         return super().pack(statement, entity, writer)
@@ -63,18 +62,22 @@ class Shader(Part):
         if statement.shape == "i":
             return checked(int(statement.args[0]), entity.value_span(statement), writer)
         name = statement.args[0][1:-1]
-        if name.lower() not in _SHADER_IDS:
+        if name and shader_id(name) is None:
             known = listed([f"`{known}`" for known in SHADERS.values()], "or")
             writer.refuse(entity.value_span(statement), f"MDX has no number for `{excerpt(name)}`; write {known}")
-        return _SHADER_IDS.get(name.lower(), 0)
+        return shader_id(name) or 0
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         material = entity.parent
         lines = [*entity.all("Shader"), *entity.all("ShaderTypeId")]
         # One dialect still names the shader on the material.
         if (shared := material.statement("Shader")) and shared.args[0] != b'""':
-            is_hd = b"_hd_" in shared.args[0].lower()
-            if not lines and is_hd and len(material.children) > 1 and entity is material.children[0]:
+            if (
+                not lines
+                and Material(material).layers_are_slots
+                and len(material.children) > 1
+                and entity is material.children[0]
+            ):
                 message = f"from version {SLOTS_SINCE} an HD material is one layer with slots, not a layer for each"
                 writer.refuse(material.name_span(shared), message)
             lines.append(shared)
@@ -103,17 +106,19 @@ class Slots(Part):
             texture, slot = reader.take(4, "a texture id"), reader.word("a texture slot")
             if reader.peek() != TEXTURE.field.tag:
                 id_ = int.from_bytes(texture, "little", signed=True)
-                if reader.fan_dialect and slot in _SLOTS:
-                    draft.line(TEXTURE.name, b"static %b %d," % (_SLOTS[slot].name.encode(), id_))
+                if reader.fan_dialect and slot in SLOT_FIELDS:
+                    draft.line(TEXTURE.name, b"static %b %d," % (SLOT_FIELDS[slot].name.encode(), id_))
                 else:
                     draft.line(TEXTURE.name, b"static TextureID %d <= %d," % (id_, slot))
                 fixed.add(slot)
                 continue
             # One writer stores 0 for every animated slot, and means its position.
-            is_misnumbered = slot not in _SLOTS or (slot == 0 and (0 in fixed or bool(animated and not animated[0][1])))
-            shown = min(position, len(_SLOTS) - 1) if is_misnumbered else slot
+            is_misnumbered = slot not in SLOT_FIELDS or (
+                slot == 0 and (0 in fixed or bool(animated and not animated[0][1]))
+            )
+            shown = min(position, len(SLOT_FIELDS) - 1) if is_misnumbered else slot
             reader.needs_fan_dialect |= shown != 0
-            track = draft.block(_SLOTS[shown], place=TEXTURE.name)
+            track = draft.block(SLOT_FIELDS[shown], place=TEXTURE.name)
             track.items += TEXTURE.hide(b"static", texture)
             decode_track(reader, track)
             animated.append((track, slot))
@@ -128,7 +133,7 @@ class Slots(Part):
             if field.slot is None:
                 continue
             if isinstance(item, Statement):
-                given = int(item.args[1]) if item.shape == "i<=i" else field.slot
+                given = implied.slot_of(field, item) or 0
                 texture = checked(int(item.args[0]), entity.value_span(item), writer)
                 slot = _Slot(checked(given, entity.value_span(item), writer), word(texture), None)
             elif (noted := writer.noted(item.head, "slot", mdx_comments.whole_numbers)) and noted[1:] == [field.slot]:

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdl_ls.formatter.rows import lay_out_rows
-from mdl_ls.mdx import floats
+from mdl_ls.mdx import nans
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.reader import Reader
+from mdl_ls.model.tables import spelling
 from mdl_ls.schema import Heading
 from mdl_ls.syntax import RowShape
 
@@ -54,13 +55,13 @@ def _show(values: NDArray[Any], times: NDArray[Any] | None, shape: RowShape, rea
     step, odd_rows = _BLOCK_NUMBERS // values.shape[1] + 1, 0
     for start in range(0, len(values), step):
         block = values[start : start + step]
-        numbers = floats.as_json(block.ravel())
+        numbers = spelling.as_json(block.ravel())
         text = _laid_out(numbers, width, template)
         if b"n" in numbers:
             odd_rows += int(np.count_nonzero(~np.isfinite(block).all(axis=1)))
         table.rows(text if times is None else text % tuple(times[start : start + step].tolist()))
     if odd_rows:
-        table.items += floats.nan_items(values)
+        table.items += nans.nan_items(values)
         reader.spend(2 * odd_rows)  # The parser takes each by itself.
 
 

@@ -12,7 +12,7 @@ from mdl_ls.mdx.rows import show_keys
 from mdl_ls.mdx.table_numbers import misfits
 from mdl_ls.mdx.writer import Writer, limits, out_of_range, word
 from mdl_ls.model import Entity
-from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.tables import Table
 from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.common import GLOBAL_SEQ_ID
 from mdl_ls.syntax import RowShape
@@ -41,12 +41,12 @@ def encode_track(track: Entity, writer: Writer) -> bytes:
         writer.refuse(track.name_span(), f"`{field.name}` names no interpolation, such as `Linear`")
         return b""
     tangents = chosen[1] >= _FIRST_WITH_TANGENTS
-    for rows in track.rows:
-        if rows.shape.tangents is not tangents:
-            need = "needs `InTan` and `OutTan`" if tangents else "has no room for `InTan` and `OutTan`"
-            message = f"each key of a `{_INTERPOLATION.names[chosen[1]]}` track {need}"
-            writer.refuse(track.segment.span(rows, row_text.number_token(rows, 0)), message)
-            return b""
+    table = Table(track)
+    if table.keys_with_tangents != (track.row_count if tangents else 0):
+        need = "needs `InTan` and `OutTan`" if tangents else "has no room for `InTan` and `OutTan`"
+        message = f"each key of a `{_INTERPOLATION.names[chosen[1]]}` track {need}"
+        writer.refuse(table.time_span(int((table.has_tangents != tangents).argmax())), message)
+        return b""
     stride = 1 + (field.type.width or 1) * (3 if tangents else 1)
     if field.type.integer:
         keys = writer.integers(track, 4).tobytes()
@@ -55,7 +55,7 @@ def encode_track(track: Entity, writer: Writer) -> bytes:
         if not writer.numbers.all_times_fit and len(
             wrong := misfits(writer.numbers.exact(track)[::stride], *limits(4))
         ):
-            writer.refuse(decoding.row_span(track, int(wrong[0])), out_of_range("time", 4).replace("`time`", "times"))
+            writer.refuse(Table(track).time_span(int(wrong[0])), out_of_range("time", 4).replace("`time`", "times"))
     return _HEADER.pack(field.tag, track.row_count, chosen[1]) + GLOBAL_SEQUENCE.encode(track, writer) + keys
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdl_ls.errors import MdlError
-from mdl_ls.mdx import floats
+from mdl_ls.mdx import nans
 from mdl_ls.mdx.table_numbers import TableNumbers, misfits, wrapped
 from mdl_ls.model import Entity
 from mdl_ls.model.mdx_text import mdx_comments
-from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.tables import Table, row_text
 from mdl_ls.syntax import Leaf, Span, Statement, Tree, excerpt
 
 T = TypeVar("T")
@@ -97,7 +97,7 @@ class Writer:
         numbers = self.numbers.exact(table)
         stored, (usual_least, most) = wrapped(numbers, f"<u{size}"), limits(size)
         if (stored != numbers).any() and len(wrong := misfits(numbers, least or usual_least, most)):
-            self.refuse(decoding.number_span(table, int(wrong[0])), out_of_range(table.field.name, size))
+            self.refuse(Table(table).number_span(int(wrong[0])), out_of_range(table.field.name, size))
         return stored
 
     def floats(self, table: Entity, stride: int = 0) -> bytes:
@@ -106,7 +106,7 @@ class Writer:
         if not self.numbers.all_finite and len(stored):
             values = stored.reshape(-1, stride)[:, 1:] if stride else stored
             self._refuse_overflow(table, stride)
-            self.noted(table.head, "nan", lambda text: floats.restore_nans(values, mdx_comments.whole_numbers(text)))
+            self.noted(table.head, "nan", lambda text: nans.restore_nans(values, mdx_comments.whole_numbers(text)))
         return stored.tobytes()
 
     def _refuse_overflow(self, table: Entity, stride: int) -> None:

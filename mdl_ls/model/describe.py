@@ -1,15 +1,19 @@
 """A few words by which a modder can recognise a block. They are plain text, and may hold names from the model."""
 
-from mdl_ls.model import implied, spaces
+from mdl_ls.model import spaces
 from mdl_ls.model.counts import true_counts
 from mdl_ls.model.entities import Entity
+from mdl_ls.model.memo import remembered
 from mdl_ls.model.model import Model
 from mdl_ls.model.spaces import Target
-from mdl_ls.model.tables import decoding
-from mdl_ls.model.views.timeline import global_sequence_of, interval_of
+from mdl_ls.model.tables import Table
+from mdl_ls.model.views.material import Material, fixed_texture
+from mdl_ls.model.views.mesh import Mesh
+from mdl_ls.model.views.timeline import interval_of
+from mdl_ls.model.views.track import Track
 from mdl_ls.schema import TRACK, Form, Space, geometry, header, materials, nodes
 from mdl_ls.syntax import Statement, decode
-from mdl_ls.wording import counted
+from mdl_ls.wording import counted, printable
 
 _MOST_LISTED = 4
 
@@ -31,24 +35,24 @@ def _texture(bitmap: Entity) -> str:
 
 def target_name(model: Model, space: Space, index: int | None, source: Entity | None = None) -> str:
     """What an index means, in a few words; empty if it means nothing."""
-    key = (target_name, space, index, source.top if source and space not in spaces.HOMES else None)
-    if key not in model.memo:
-        target = None if index is None else spaces.resolve(model, space, index, source)
-        model.memo[key] = name(model, target) if target else ""
-    found: str = model.memo[key]
-    return found
+    return _target_name(model, space, index, source.top if source and space not in spaces.HOMES else None)
 
 
-def _texture_file(model: Model, owner: Entity) -> str:
-    if owner.statement("TextureID") is None and owner.child("TextureID"):
+@remembered
+def _target_name(model: Model, space: Space, index: int | None, geoset: Entity | None) -> str:
+    target = None if index is None else spaces.resolve(model, space, index, geoset)
+    return name(model, target) if target else ""
+
+
+def _texture_file(model: Model, layer: Entity) -> str:
+    if (texture := fixed_texture(layer)) is None:
         return "animated texture"
-    return target_name(model, Space.TEXTURE, implied.index(owner, "TextureID")).replace("/", "\\").rpartition("\\")[2]
+    return target_name(model, Space.TEXTURE, texture).replace("/", "\\").rpartition("\\")[2]
 
 
 def _geoset_size(geoset: Entity) -> str:
-    vertices, faces = geoset.child("Vertices"), geoset.child("Faces")
-    indices = sum(map(decoding.number_count, faces.children)) if faces else 0
-    return f"{counted(vertices.row_count if vertices else 0, 'vertex')}, {counted(indices // 3, 'triangle')}"
+    vertices, triangles = geoset.child("Vertices"), Mesh(geoset).index_count // 3
+    return f"{counted(vertices.row_count if vertices else 0, 'vertex')}, {counted(triangles, 'triangle')}"
 
 
 def name(model: Model, target: Target) -> str:
@@ -63,16 +67,11 @@ def name(model: Model, target: Target) -> str:
     if kind is materials.LAYER:
         return _texture_file(model, entity)
     if kind is materials.MATERIAL:
-        layers = (
-            entity.children[:1]
-            if (entity.string("Shader") or b"").lower().startswith(b"shader_hd")
-            else entity.children
-        )
-        return _joined([_texture_file(model, layer) for layer in layers], " + ")
+        return _joined([_texture_file(model, layer) for layer in Material(entity).passes], " + ")
     if kind is materials.TEXTURE_ANIM:
         return _joined([child.field.name for child in entity.children])
     if kind is geometry.GEOSET:
-        material = target_name(model, Space.MATERIAL, implied.index(entity, "MaterialID"))
+        material = target_name(model, Space.MATERIAL, Mesh(entity).material)
         return _joined([decode(entity.string("Name") or b""), material])
     if kind in (geometry.GEOSET_ANIM, geometry.GLIDER) and (index := entity.integer("GeosetId")) is not None:
         return _joined([f"geoset {index}", target_name(model, Space.GEOSET, index)])
@@ -87,13 +86,14 @@ def _statement_name(model: Model, statement: Statement) -> str:
     return _joined([target_name(model, Space.NODE, int(id_)) or "?" for id_ in statement.args])
 
 
+@remembered
+def _positions(parent: Entity, keyword: str) -> dict[Statement | Entity, int]:
+    return {item: index for index, item in enumerate(parent.all(keyword))}
+
+
 def position_among_siblings(entity: Entity) -> int:
     """Which of its parent's blocks with the same keyword this is."""
-    memo = entity.parent.memo
-    if entity.field not in memo:
-        memo[entity.field] = {id(item): index for index, item in enumerate(entity.parent.all(entity.field.name))}
-    position: int = memo[entity.field][id(entity)]
-    return position
+    return _positions(entity.parent, entity.field.name)[entity]
 
 
 def own_index(model: Model, entity: Entity) -> int | None:
@@ -103,6 +103,16 @@ def own_index(model: Model, entity: Entity) -> int | None:
     if entity.kind in (materials.LAYER, geometry.TVERTICES, geometry.GEOSET_EXTENT):
         return position_among_siblings(entity)
     return None
+
+
+def described(model: Model, entity: Entity) -> str:
+    """A block as a title or message names it: `bone "Arm"`, `geoset 2`."""
+    space = entity.field.defines
+    noun = space.value if space and space is not Space.NODE else entity.field.name
+    if entity.name is not None:
+        return f'{noun} "{printable(entity.label[:80])}"'
+    index = own_index(model, entity)
+    return noun if index is None else f"{noun} {index}"
 
 
 def detail(model: Model, entity: Entity) -> str:
@@ -125,10 +135,10 @@ def detail(model: Model, entity: Entity) -> str:
         event = nodes.EVENT_TYPES.get(entity.label[:3].upper(), "") if kind is nodes.EVENT_OBJECT else ""
         return _joined([event, parent and f"child of {parent}"])
     if kind is geometry.PRIMITIVES:
-        return counted(decoding.number_count(entity), "index")
+        return counted(Table(entity).number_count, "index")
     parts = [counted(*count) for count in true_counts(entity)] if not kind.opaque else []
     if entity.field.form is not Form.BLOCK and "GlobalSeqId" in kind.fields:
-        clock = global_sequence_of(entity)
+        clock = Track(entity).clock
         parts += [
             (kind is TRACK and entity.choice("interpolation")) or "",
             "" if clock is None else f"global sequence {clock}",

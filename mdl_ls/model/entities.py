@@ -12,7 +12,9 @@ from mdl_ls.syntax import Block, Closer, Comment, Header, Leaf, Node, Rows, Segm
 from mdl_ls.syntax.leaves import BARE
 
 
-class Oddity(Enum):
+class NoteKind(Enum):
+    """The ways in which a line can be unusual."""
+
     __hash__ = object.__hash__
 
     UNKNOWN = auto()
@@ -29,13 +31,13 @@ class Oddity(Enum):
     """Not `Leaf.plain`: it may lack a comma, or hold a comment or a non-finite number."""
 
 
-_DAMAGING = (Oddity.UNKNOWN, Oddity.MISFIT, Oddity.UNKNOWN_WORD)
+_DAMAGING = (NoteKind.UNKNOWN, NoteKind.MISFIT, NoteKind.UNKNOWN_WORD)
 
 
 class Note(NamedTuple):
     """Something unusual directly inside a block. Rules look at these, not at every statement."""
 
-    oddity: Oddity
+    kind: NoteKind
     leaf: Leaf
     field: Field | None = None
 
@@ -98,9 +100,9 @@ class Entity:
             else:
                 items[field.name] = item
 
-    def _note(self, oddity: Oddity, leaf: Leaf, field: Field | None = None) -> None:
-        self.notes.append(Note(oddity, leaf, field))
-        self.damaged |= oddity in _DAMAGING
+    def _note(self, kind: NoteKind, leaf: Leaf, field: Field | None = None) -> None:
+        self.notes.append(Note(kind, leaf, field))
+        self.damaged |= kind in _DAMAGING
 
     def _resolve(self, statement: Statement) -> Field | None:
         field = self.kind.fields.get(statement.name)
@@ -108,7 +110,7 @@ class Entity:
             self.damaged = True
         elif field is None:
             field = self.kind.misspellings.get(statement.name.lower())
-            self._note(Oddity.MISSPELT if field else Oddity.UNKNOWN, statement, field)
+            self._note(NoteKind.MISSPELT if field else NoteKind.UNKNOWN, statement, field)
         return field
 
     def _holds_value(self, statement: Statement, field: Field) -> bool:
@@ -116,43 +118,43 @@ class Entity:
             return False
         if field in (IN_TAN, OUT_TAN):
             fits = self.field.accepts(statement.shape)
-            self._note(Oddity.LOOSE_TANGENT if fits else Oddity.MISFIT, statement, field)
+            self._note(NoteKind.LOOSE_TANGENT if fits else NoteKind.MISFIT, statement, field)
             return False
         if not field.accepts(statement.shape):
-            self._note(Oddity.MISFIT, statement, field)
+            self._note(NoteKind.MISFIT, statement, field)
             return False
         if "w" in statement.shape and not all(field.word(word.decode()) for word in statement.args):
-            self._note(Oddity.UNKNOWN_WORD, statement, field)
+            self._note(NoteKind.UNKNOWN_WORD, statement, field)
             return False
         if not statement.plain:
-            self._note(Oddity.IRREGULAR, statement, field)
+            self._note(NoteKind.IRREGULAR, statement, field)
         plain_is_right = field.also_plain and not statement.static
         if (statement.static is not field.wants_static or field.form is Form.TRACK) and not plain_is_right:
-            self._note(Oddity.STATIC, statement, field)
+            self._note(NoteKind.STATIC, statement, field)
         return True
 
     def _child(self, block: Block, field: Field) -> "Entity | None":
         head, kind = block.head, field.kind
         if kind is None:
             if not head.problem:
-                self._note(Oddity.MISFIT, head, field)
+                self._note(NoteKind.MISFIT, head, field)
             self.damaged = True
             return None
         child = Entity(block, field, kind, self.segment, self)
         if head.problem:
             child.damaged = True
         elif head.shape not in kind.heading_shapes and not kind.opaque:
-            child._note(Oddity.MISFIT, head, field)
+            child._note(NoteKind.MISFIT, head, field)
         elif not head.plain:
-            child._note(Oddity.IRREGULAR, head, field)
+            child._note(NoteKind.IRREGULAR, head, field)
         if head.static:
-            self._note(Oddity.STATIC, head, field)
+            self._note(NoteKind.STATIC, head, field)
         self.children.append(child)
         return child
 
     def _read_nameless(self, node: Node) -> None:
         if type(node) is Comment:
-            self._note(Oddity.COMMENT, node)
+            self._note(NoteKind.COMMENT, node)
         elif self.kind is FILE:
             pass  # Stray text, which is a syntax error.
         elif type(node) is Rows:
@@ -160,7 +162,7 @@ class Entity:
                 self.row_count += node.count
                 self._add_rows(node)
             else:
-                self._note(Oddity.MISFIT, node)
+                self._note(NoteKind.MISFIT, node)
         elif type(node) is Block:
             self._read_long_list(node)
         else:
@@ -169,7 +171,7 @@ class Entity:
     def _add_rows(self, rows: Rows) -> None:
         self.rows.append(rows)
         if not rows.plain:
-            self._note(Oddity.IRREGULAR, rows)
+            self._note(NoteKind.IRREGULAR, rows)
 
     def _fits(self, rows: Rows) -> bool:
         (keyed, width, _), row = rows.shape, self.field.type
@@ -179,18 +181,18 @@ class Entity:
 
     def _read_long_list(self, block: Block) -> None:
         if self.field.type is not INTS:
-            self._note(Oddity.MISFIT, block.head)
+            self._note(NoteKind.MISFIT, block.head)
             return
         self.row_count += 1
         for node in block.children:
             if type(node) is Rows and node.shape == BARE:
                 self._add_rows(node)
             elif type(node) is Comment:
-                self._note(Oddity.COMMENT, node)
+                self._note(NoteKind.COMMENT, node)
             elif isinstance(node, Statement | Closer) and node.problem:
                 self.damaged = True
             else:
-                self._note(Oddity.MISFIT, node.head if isinstance(node, Block) else node)
+                self._note(NoteKind.MISFIT, node.head if isinstance(node, Block) else node)
 
     @property
     def parent(self) -> "Entity":

@@ -15,8 +15,15 @@ from mdl_ls.syntax.tokens import FINITE, INTEGER, NON_FINITE
 Spelling = list[bytes]
 """The numbers of one value, as text."""
 
+UNSET = frozenset({-1, 2**32 - 1})
+
 _WHOLE = re.compile(INTEGER).fullmatch
 _NUMBER = re.compile(FINITE + b"|" + NON_FINITE).fullmatch
+
+
+def is_unset(index: int) -> bool:
+    """Whether an index is -1, in its signed or its unsigned spelling."""
+    return index in UNSET
 
 
 def default_of(field: Field) -> Spelling:
@@ -40,7 +47,13 @@ def index(entity: Entity, name: str) -> int:
 
 def slot_of(field: Field, item: Statement | Entity) -> int | None:
     """The texture slot that a line or track fills, by its `<=` or else by its keyword. None for any other field."""
-    return int(item.args[1]) if isinstance(item, Statement) and item.shape == "i<=i" else field.slot
+    written = written_slot(item) if isinstance(item, Statement) else None
+    return field.slot if written is None else written
+
+
+def written_slot(statement: Statement) -> int | None:
+    """The number after `<=`."""
+    return int(statement.args[1]) if statement.shape == "i<=i" else None
 
 
 def _items(track: Entity) -> dict[str, mdx_comments.Item]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
-from mdl_ls.model.tables import row_text
+from mdl_ls.model.tables import Table, token_boundary
 from mdl_ls.schema import FILE, Field
 from mdl_ls.syntax import Block, Leaf, Node, Rows, Span, Statement, Token, tokenize
 
@@ -50,12 +50,14 @@ class Place(NamedTuple):
     def span(self) -> Span:
         return self.entity.segment.span(self.leaf, self.token)
 
-    def number(self) -> tuple[int, int] | None:
-        """In a row that fits its table: which of the leaf's numbers this is, and which of the table's."""
-        if not isinstance(self.leaf, Rows) or (before := row_text.numbers_before(self.entity).get(self.leaf)) is None:
+    def number(self) -> int | None:
+        """In a row that fits its table: the index of the number here."""
+        if self.leaf not in self.entity.rows:
             return None
-        index = row_text.index_at(self.leaf, self.token.start if self.token else self.offset)
-        return index, before + index
+        within = self.token.start if self.token else self.offset
+        return Table(self.entity).index_at(
+            self.entity.segment.offset_of(self.leaf) + min(within, len(self.leaf.text) - 1)
+        )
 
 
 def first_leaf(node: Node) -> Leaf:
@@ -63,7 +65,7 @@ def first_leaf(node: Node) -> Leaf:
 
 
 def _token_at(leaf: Leaf, offset: int) -> Token | None:
-    start = row_text.token_boundary(leaf, offset) if isinstance(leaf, Rows) else 0
+    start = token_boundary(leaf, offset)
     touching = None
     for token in tokenize(leaf.text, start):
         if token.start > offset:

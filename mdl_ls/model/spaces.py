@@ -5,7 +5,8 @@ from collections import Counter
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from mdl_ls.model.entities import Entity, Oddity
+from mdl_ls.model.entities import Entity, NoteKind
+from mdl_ls.model.memo import remembered
 from mdl_ls.model.model import Model
 from mdl_ls.model.queries import Query, derived, fact
 from mdl_ls.schema import FILE, NODE_KINDS, Field, Kind, Space
@@ -40,7 +41,7 @@ def _doubts(root: Entity) -> frozenset[str]:
     if root.broken and root.segment.stray:
         doubts.update(_ORDER)  # Some block's heading could not be read.
     for note in root.notes:
-        if note.oddity is Oddity.UNKNOWN:
+        if note.kind is NoteKind.UNKNOWN:
             meant = nearest(note.leaf.name, _ORDER)
             doubts.update([meant] if meant else _ORDER)
     return frozenset(doubts)
@@ -141,16 +142,14 @@ class Target(NamedTuple):
         return self.owner.name_span(self.item)
 
 
+@remembered
 def members(model: Model, space: Space) -> list[Target]:
     """The members of a space of the whole model, in the order of the text. Only for nodes is that not their index."""
-    if space not in model.memo:
-        model.memo[space] = [
-            Target.of(item, block)
-            for block in model.blocks(*_kinds(space))
-            for item in ([block] if block.field.defines else entries(block))
-        ]
-    found: list[Target] = model.memo[space]
-    return found
+    return [
+        Target.of(item, block)
+        for block in model.blocks(*_kinds(space))
+        for item in ([block] if block.field.defines else entries(block))
+    ]
 
 
 def local_members(geoset: Entity, space: Space) -> list[Target]:
@@ -178,6 +177,11 @@ def blocks_before(model: Model, blocks: list[Entity], offset: int) -> int:
     return bisect_left(blocks, offset, key=lambda block: model.tree.range(block.span(block.head))[0])
 
 
+@remembered
+def _indices(model: Model, space: Space) -> dict[Target, int]:
+    return {found: index for index, found in enumerate(members(model, space))}
+
+
 def index_of(model: Model, space: Space, member: Target) -> int:
     """The number by which the model refers to a member."""
     if space not in HOMES:
@@ -187,10 +191,7 @@ def index_of(model: Model, space: Space, member: Target) -> int:
         if (written := written_ids.of(node)) is not None:
             return written
         return blocks_before(model, model.blocks(*NODE_KINDS), model.tree.range(node.span(node.head))[0])
-    if (space, "indices") not in model.memo:
-        model.memo[space, "indices"] = {found: index for index, found in enumerate(members(model, space))}
-    index: int = model.memo[space, "indices"][member]
-    return index
+    return _indices(model, space)[member]
 
 
 def home_span(model: Model, space: Space) -> Span | None:

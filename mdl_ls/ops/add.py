@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 from mdl_ls.edits import splice
 from mdl_ls.edits.changes import Edit
+from mdl_ls.edits.keys import key_text
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.spaces import Target
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables import Table, key_table
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.hierarchy import obstacle_to_renumbering
+from mdl_ls.model.views.mesh import Mesh
+from mdl_ls.model.views.schedule import within
+from mdl_ls.model.views.track import on_shared_timeline
 from mdl_ls.ops import templates
 from mdl_ls.schema import FILE, NODE_KINDS, TRACK, Field, Space, geometry, header, names, nodes
 
@@ -35,10 +39,7 @@ ADDABLE = (*LISTS, FILE.fields["GeosetAnim"], *(field for field in FILE.members 
 
 @fact(FILE)
 def _last_times(root: Entity) -> float:
-    tracks = [each for each in root.walk() if each.kind in (TRACK, nodes.EVENT_TRACK) and each.rows]
-    last = [track.rows[-1] for track in tracks if timeline.global_sequence_of(track) is None]
-    decoding.decode_together(last)
-    times = [float(decoding.numbers(rows)[-rows.shape.numbers]) for rows in last]
+    times = key_table.last_times(on_shared_timeline(root.walk()))
     return max([time for time in times if time < _LATEST], default=-1)
 
 
@@ -206,7 +207,7 @@ def _pattern(model: Model) -> tuple[int, Entity] | None:
 def _geoset_extents(model: Model, sequences: int) -> Iterator[Edit]:
     like = _pattern(model)
     for geoset in model.blocks(geometry.GEOSET):
-        extents = [item for item in geoset.all("Anim") if isinstance(item, Entity)]
+        extents = Mesh(geoset).sequence_extents
         if len(extents) == sequences and (extents or (model[spaces.format_version] or 800) == 800):
             text = templates.geoset_extent(extents[like[0]] if like else geoset)
             earlier = geoset.kind.members[: geoset.kind.members.index(geoset.kind.fields["Anim"]) + 1]
@@ -220,13 +221,12 @@ def _hiding_keys(model: Model) -> Iterator[Edit]:
     interval = like and timeline.interval_of(like[1])
     if not interval:
         return
-    for track in model.entities.get(TRACK, ()):
-        if track.field.name in ("Alpha", "Visibility") and timeline.global_sequence_of(track) is None:
-            keys = decoding.keys(track)
-            within = keys.values[(keys.times >= interval[0]) & (keys.times <= interval[1])]
-            if len(within) and not within.any():
-                tangents = b"InTan 0,OutTan 0," * (track.choice("interpolation") in ("Hermite", "Bezier"))
-                yield splice.append(model, track, b"%d:0,%b" % (model[_free_time], tangents))
+    for track in on_shared_timeline(model.entities.get(TRACK, [])):
+        if track.field.name in ("Alpha", "Visibility"):
+            times, values, *_ = Table(track).keys
+            played = values[within(times, [interval])]
+            if len(played) and not played.any():
+                yield splice.append(model, track, key_text(track, model[_free_time], b"0"))
                 yield from splice.set_counts(track, track.row_count + 1)
 
 

@@ -8,13 +8,17 @@ from mdl_ls.edits import keys, rows, splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.name_comments import renamed_in_comments
 from mdl_ls.edits.passes import in_passes
-from mdl_ls.edits.renumber import closing_up, lists_each_bone, renumber
+from mdl_ls.edits.renumber import closing_up, renumber
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.spaces import Target
+from mdl_ls.model.tables import Table
 from mdl_ls.model.views import timeline
-from mdl_ls.model.views.hierarchy import children_of
-from mdl_ls.ops.obstacles import bound_in, group_bones, node_of, obstacle
+from mdl_ls.model.views.hierarchy import children_of, node_of
+from mdl_ls.model.views.schedule import within
+from mdl_ls.model.views.skin import Skin, bound_in
+from mdl_ls.model.views.track import SharedKeys
+from mdl_ls.ops.obstacles import obstacle
 from mdl_ls.schema import FILE, Space, geometry, header, nodes
 from mdl_ls.syntax import Comment, Span
 
@@ -101,8 +105,8 @@ def _detach(model: Model, ids: set[int]) -> Iterator[Edit]:
                 names = node_of(model, id_).name or b"", node_of(model, heir).name or b""
                 yield from renamed_in_comments(splice.whole_span(node, line), *names)
     for geoset in model.blocks(geometry.GEOSET):
-        unused = {index for index, bones in enumerate(group_bones(geoset)) if not ids.isdisjoint(bones)}
-        if unused and not lists_each_bone(geoset):
+        unused = {index for index, bones in enumerate(Skin(geoset).groups or ()) if not ids.isdisjoint(bones)}
+        if unused and not Skin(geoset).lists_each_bone:
             yield from _without_groups(model, geoset, unused)
 
 
@@ -120,23 +124,24 @@ def _heir(model: Model, id_: int, gone: set[int], known: dict[int, int | None]) 
 
 
 def _without_groups(model: Model, geoset: Entity, gone: set[int]) -> Iterator[Edit]:
-    bones, groups = group_bones(geoset), geoset.child("Groups")
+    bones, groups = Skin(geoset).groups or (), geoset.child("Groups")
     assert groups
     entries, kept = spaces.entries(groups), [ids for index, ids in enumerate(bones) if index not in gone]
     # Only beside skin weights, which overrule it, can `VertexGroup` still name a group that goes.
     mapping = {old: new or 0 for old, new in closing_up(len(bones), gone).items()}
-    yield from rows.renumbered(geoset.child("VertexGroup"), mapping)
+    if listed := geoset.child("VertexGroup"):
+        yield from rows.renumbered(Table(listed), mapping)
     if not kept and (bound := bound_in.of(geoset)):
-        kept, gone = [[min(bound)]], gone - {0}
+        kept, gone = [(min(bound),)], gone - {0}
         yield splice.replace(model, groups, entries[0], b"Matrices{%d}," % min(bound))
     yield from (splice.delete(model, groups, entries[index]) for index in gone)
     yield from splice.set_counts(groups, len(kept), sum(map(len, kept)))
 
 
 def _delete_sequences(model: Model, indices: set[int]) -> list[Edit]:
-    intervals, line = model[timeline.intervals], keys.Timeline(model)
-    gone = keys.within(line.times, [intervals[index] for index in indices])
-    gone &= ~keys.within(line.times, [interval for index, interval in enumerate(intervals) if index not in indices])
+    intervals, line = model[timeline.intervals], SharedKeys(model)
+    gone = within(line.times, [intervals[index] for index in indices])
+    gone &= ~within(line.times, [interval for index, interval in enumerate(intervals) if index not in indices])
     edits, silent = _remove(model, {Space.SEQUENCE: indices}), set[int]()
     for geoset in model.blocks(geometry.GEOSET):
         edits += [splice.delete(model, geoset, anim) for at, anim in enumerate(geoset.all("Anim")) if at in indices]

@@ -13,8 +13,9 @@ from mdl_ls.model import Entity, Model
 from mdl_ls.model.posing.played_boxes import boxes_of
 from mdl_ls.model.soundness import require_sound
 from mdl_ls.model.spaces import format_version
-from mdl_ls.model.tables.decoding import Floats
+from mdl_ls.model.tables import Floats
 from mdl_ls.model.views.extents import EXTENT_FIELDS, Extent, stored_extent
+from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL, SEQUENCES
 from mdl_ls.wording import short, vector
@@ -71,7 +72,7 @@ def compute_extents(model: Model, only: Callable[[Entity], bool] | None = None) 
     places |= {sequence: (every, index) for index, sequence in enumerate(sequences)}
     additions = []
     for part, geoset in enumerate(geosets):
-        anims = [anim for anim in geoset.all("Anim") if isinstance(anim, Entity)]
+        anims = Mesh(geoset).sequence_extents
         places[geoset] = part, every
         places |= {anim: (part, index if index < len(sequences) else every) for index, anim in enumerate(anims)}
         if only is None and model[format_version] == 800 and (lacking := range(len(anims), len(sequences))):

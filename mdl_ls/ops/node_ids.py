@@ -126,6 +126,6 @@ def _moved(model: Model) -> Iterator[Edit]:
             (start, end), text = slots[position], data[slice(*slots[source])]
             last_line = text.splitlines()[-1]
             if data[end : end + 1] not in b"\r\n" and any(token.kind == "comment" for token in tokenize(last_line)):
-                text += splice.newline_in(model.tree)
+                text += model.tree.newline
             # Offsets in the first segment are offsets in the file.
             yield Edit(Span(model.tree.segments[0], start, end), text)

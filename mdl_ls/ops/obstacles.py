@@ -1,30 +1,14 @@
 """What stands in the way of deleting something. Editors ask at each cursor move, so all rests on cached facts."""
 
-from collections import Counter
-
-import numpy as np
-
-from mdl_ls.model import Entity, Model, describe, spaces
-from mdl_ls.model.queries import derived, fact
+from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model.describe import described
+from mdl_ls.model.queries import fact
 from mdl_ls.model.refs.usage import RESOURCES, Uses, uses_in
 from mdl_ls.model.soundness import UNSOUND, is_sound
-from mdl_ls.model.tables import decoding
-from mdl_ls.model.tables.decoding import as_indices
-from mdl_ls.model.views.hierarchy import children_of, obstacle_to_renumbering
-from mdl_ls.model.views.skin import skin_table
-from mdl_ls.schema import FILE, Space, geometry, nodes
-from mdl_ls.syntax import Statement
-from mdl_ls.wording import counted, numbered, printable
-
-
-def described(model: Model, entity: Entity) -> str:
-    """A block as a title or message names it: `bone "Arm"`, `geoset 2`."""
-    space = entity.field.defines
-    noun = space.value if space and space is not Space.NODE else entity.field.name
-    if entity.name is not None:
-        return f'{noun} "{printable(entity.label[:80])}"'
-    index = describe.own_index(model, entity)
-    return noun if index is None else f"{noun} {index}"
+from mdl_ls.model.views.hierarchy import children_of, node_of, obstacle_to_renumbering
+from mdl_ls.model.views.skin import bound_vertices
+from mdl_ls.schema import FILE, Space, nodes
+from mdl_ls.wording import counted, numbered
 
 
 def _users_in(root: Entity) -> list[Entity]:
@@ -57,53 +41,12 @@ def _in_use(model: Model, space: Space, indices: set[int]) -> str | None:
     return f"{space.value} {index} is used by {described(model, _users_in(root)[position])}{more}"
 
 
-def group_bones(geoset: Entity) -> list[list[int]]:
-    """The node ids of each matrix group."""
-    entries = [target.item for target in spaces.local_members(geoset, Space.MATRIX_GROUP)]
-    lines = [entry if isinstance(entry, Statement) else entry.statement("Matrices") for entry in entries]
-    return [list(map(int, line.args)) if line else [] for line in lines]
-
-
-def _tally(numbers: decoding.Floats) -> dict[int, int]:
-    values, counts = np.unique(numbers, return_counts=True)
-    return dict(zip(as_indices(values).tolist(), counts.tolist(), strict=True))
-
-
-def skin_of(geoset: Entity) -> decoding.Floats | None:
-    skin = skin_table(geoset)
-    return decoding.values(skin) if skin else None
-
-
-@fact(geometry.GEOSET)
-def bound_in(geoset: Entity) -> Counter[int]:
-    """For each node id, how many of a geoset's vertices it moves. Skin weights count before matrix groups."""
-    if (skin := skin_of(geoset)) is not None:
-        return Counter(_tally(skin[:, :4][skin[:, 4:] > 0]))
-    groups, listed, by_group = group_bones(geoset), geoset.child("VertexGroup"), Counter[int]()
-    for group, count in _tally(decoding.flat(listed)).items() if listed else ():
-        by_group.update(dict.fromkeys(groups[group] if 0 <= group < len(groups) else (), count))
-    return by_group
-
-
-@derived(bound_in)
-def bound_vertices(geosets: tuple[Counter[int], ...]) -> Counter[int]:
-    """For each node id, how many vertices it moves directly."""
-    total = Counter[int]()
-    for bound in geosets:
-        total.update(bound)
-    return total
-
-
 def _motion(node: Entity) -> str | None:
     """How a node moves its children, beyond passing on what its parent does."""
-    if any(track.rows for track in node.children if track.field in nodes.TRANSFORMS):
+    if any(track.row_count for track in node.children if track.field in nodes.TRANSFORMS):
         return "is animated"
     flags = (name for name in node.items if name.startswith(("Billboarded", "CameraAnchored", "DontInherit")))
     return next((f"has `{name}`" for name in flags), None)
-
-
-def node_of(model: Model, id_: int) -> Entity:
-    return spaces.members(model, Space.NODE)[model[spaces.node_positions][id_]].owner
 
 
 def _node_in_use(model: Model, ids: set[int]) -> str | None:
@@ -120,16 +63,6 @@ def _node_in_use(model: Model, ids: set[int]) -> str | None:
             seen.add(parent)
             above_survivors.append(parent)
     return None
-
-
-def descendants(model: Model, *ids: int) -> set[int]:
-    """These nodes and all below them."""
-    children, found, waiting = model[children_of], set(ids), list(ids)
-    while waiting:
-        new = [child for child in children.get(waiting.pop(), ()) if child not in found]
-        found.update(new)
-        waiting += new
-    return found
 
 
 def fault_in(model: Model, space: Space) -> str | None:

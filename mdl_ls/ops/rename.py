@@ -15,7 +15,7 @@ from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import timeline
 from mdl_ls.schema import Space, emitters, geometry
 from mdl_ls.schema.types import NAME_BYTES, PATH_BYTES
-from mdl_ls.syntax import Comment, Span, Statement
+from mdl_ls.syntax import Comment, Span
 
 
 def name_span(entity: Entity) -> Span:
@@ -63,8 +63,8 @@ def _comments_on(model: Model, entity: Entity, space: Space) -> Iterator[Span]:
     yield splice.whole_span(entity, entity.head)
     for root in model.roots if space is Space.NODE else ():
         for found in references_under(root, space):
-            if isinstance(found.leaf, Statement) and index in found.indices:
-                yield splice.whole_span(found.entity, found.leaf)
+            if found.statement and index in found.indices:
+                yield splice.whole_span(found.entity, found.statement)
     for geoset in model.blocks(geometry.GEOSET) if space is Space.SEQUENCE else ():
         for extent in geoset.all("Anim")[index : index + 1]:
             yield splice.whole_span(geoset, extent.head if isinstance(extent, Entity) else extent)

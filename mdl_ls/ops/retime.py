@@ -9,14 +9,15 @@ import numpy as np
 from mdl_ls import progress
 from mdl_ls.edits import rows, splice
 from mdl_ls.edits.changes import Edit
-from mdl_ls.edits.keys import Timeline, within
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model.describe import described
 from mdl_ls.model.soundness import require_sound
-from mdl_ls.model.tables.decoding import Floats
+from mdl_ls.model.tables import Floats, Table
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.schedule import within
 from mdl_ls.model.views.timeline import Interval
-from mdl_ls.ops.obstacles import described
+from mdl_ls.model.views.track import SharedKeys
 from mdl_ls.schema import Space
 from mdl_ls.syntax import tokenize
 from mdl_ls.syntax.tokens import NUMBERS
@@ -101,7 +102,7 @@ def retime(model: Model, index: int, start: int, end: int) -> Retiming:
             moved[other] = (first + stretch.shift, last + stretch.shift)
     edits = [edit for other, interval in moved.items() for edit in _set_interval(sequences[other].owner, interval)]
 
-    line = Timeline(model)
+    line = SharedKeys(model)
     times, own = line.times, within(line.times, [old])
     of_others = within(times, [(stretch.start, stretch.end) for stretch in stretches])
     shifts = np.array([0, *(stretch.shift for stretch in stretches)])
@@ -180,12 +181,10 @@ def _with_times(
 ) -> Iterator[Edit]:
     """Keys that were in order are put back in order."""
     if not copied and not ((new[1:] < new[:-1]) & (old[1:] >= old[:-1])).any():
-        for run, part in rows.chunks(track):
-            keys = np.flatnonzero((new[part] != old[part]) & np.isfinite(old[part]))
-            texts = [b"%d" % time for time in new[part][keys].tolist()]
-            yield from rows.with_numbers(track, run, zip((keys * run.shape.numbers).tolist(), texts, strict=True))
+        table, moved = Table(track), (new != old) & np.isfinite(old)
+        yield from rows.write_texts(table, table.first_indices()[moved].tolist(), [b"%d" % time for time in new[moved]])
         return
-    slots, sources, times = splice.row_spans(track), [*range(len(old)), *copied], np.concatenate([new, copy_times])
+    slots, sources, times = Table(track).slots(), [*range(len(old)), *copied], np.concatenate([new, copy_times])
     extra = []
     for position, key in enumerate(np.argsort(times, kind="stable").tolist()):
         source = sources[key]

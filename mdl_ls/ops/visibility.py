@@ -1,23 +1,23 @@
 """Hides or shows a geoset or an emitter by sequence. All sequences share one track, so each needs keys of its own."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import groupby
 
 import numpy as np
 
-from mdl_ls.edits import keys, rows, splice
+from mdl_ls.edits import keys, splice
 from mdl_ls.edits.changes import Edit
-from mdl_ls.edits.tracks import CURVED
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, implied, spaces
+from mdl_ls.model.describe import described
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.spaces import Target
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables import Floats, Table
 from mdl_ls.model.views import timeline
-from mdl_ls.ops.obstacles import bound_in, described
+from mdl_ls.model.views.schedule import within
+from mdl_ls.model.views.skin import bound_in
+from mdl_ls.model.views.track import CURVED, Track
 from mdl_ls.schema import Space, geometry, header, nodes
-from mdl_ls.syntax import Span, to_float
+from mdl_ls.syntax import to_float
 
 
 def can_be_hidden(entity: Entity) -> bool:
@@ -46,7 +46,7 @@ class Visibility:
         sharing = begun - np.searchsorted(np.sort(self._ends), self._starts) > 1
         self._sharing = dict(zip(self.intervals, sharing.tolist(), strict=True))
 
-    def _counts(self, times: decoding.Floats) -> dict[int, int]:
+    def _counts(self, times: Floats) -> dict[int, int]:
         """How many of these times each sequence holds."""
         times = np.sort(times)
         counts = np.searchsorted(times, self._ends, "right") - np.searchsorted(times, self._starts)
@@ -54,7 +54,7 @@ class Visibility:
 
     def _hidden_by(self, owner: Entity) -> set[int]:
         if track := owner.child(self.name):
-            times, values = decoding.keys(track)[:2]
+            times, values = Table(track).keys[:2]
             keyed, shown = self._counts(times), self._counts(times[values[:, 0] > 0])
             unkeyed = implied.numbers_under(track)[0]
             return {index for index in self.intervals if not (shown[index] if keyed[index] else unkeyed > 0)}
@@ -68,7 +68,7 @@ class Visibility:
         if not self.model[is_sound]:
             return UNSOUND
         tracks = filter(None, (owner.child(self.name) for owner in self.owners))
-        if any(timeline.global_sequence_of(track) is not None for track in tracks):
+        if any(Track(track).clock is not None for track in tracks):
             return f"its `{self.name}` follows a global sequence, whichever sequence is playing"
         if sequence not in self.intervals:
             return "this sequence needs an `Interval` that runs forwards"
@@ -114,7 +114,7 @@ class Visibility:
                 yield splice.set_field(model, summary, "NumGeosetAnims", b"%d" % count)
 
     def _in_track(self, owner: Entity, track: Entity, wanted: dict[int, bool]) -> Iterator[Edit]:
-        times, interpolation = decoding.times(track), track.choice("interpolation")
+        times, interpolation = Table(track).times, track.choice("interpolation")
         keyed, hidden = self._counts(times), self._hidden_by(owner)
         changed = {index: show for index, show in wanted.items() if show == (index in hidden)}
         # What a sequence without keys shows is written out, unless the key would also fall in another sequence.
@@ -126,23 +126,8 @@ class Visibility:
         values |= {index: b"1" if show else b"0" for index, show in changed.items()}
         count = 1 if interpolation == "DontInterp" else 2
         new = {time: value for index, value in values.items() for time in self.intervals[index][:count]}
-        gone = keys.within(times, [self.intervals[index] for index in changed])
-        yield from _with_keys(self.model, track, gone, new)
-
-
-def _with_keys(model: Model, track: Entity, gone: rows.Marks, new: dict[int, bytes]) -> Iterator[Edit]:
-    """Takes the marked keys out and puts the new ones in, each after the last earlier key that stays."""
-    slots, kept = splice.row_spans(track), np.flatnonzero(~gone).tolist()
-    latest = np.fmax.accumulate(decoding.times(track)[kept]).tolist()
-    for position, group in groupby(sorted(new), lambda time: bisect_left(latest, time)):
-        text = b"".join(keys.key_text(time, new[time], track.choice("interpolation")) for time in group)
-        if slots:
-            at = slots[kept[position - 1]].end if position else slots[0].start
-            yield splice.rewrite(model, Span(track.segment, at, at), splice.laid_out(model, track, text))
-        else:
-            yield splice.append(model, track, text)
-    yield from rows.delete_rows(model, track, gone)
-    yield from splice.set_counts(track, len(kept) + len(new))
+        gone = within(times, [self.intervals[index] for index in changed])
+        yield from keys.put_keys(self.model, track, new, gone)
 
 
 def _unlink_shared_bones(model: Model, anim: Entity) -> Iterator[Edit]:

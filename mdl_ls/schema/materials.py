@@ -19,6 +19,7 @@ REPLACEABLE_TEXTURES = {
 """What each `ReplaceableId` shows, and its usual path under `ReplaceableTextures`."""
 
 SHADERS = {0: "Shader_SD_Legacy", 1: "Shader_HD_DefaultUnit", 2: "Shader_SD_FixedFunction", 24: "Shader_HD_Crystal"}
+HD_SHADERS = (1, 24)
 
 TEXTURE_SLOTS = ("diffuse", "normal", "occlusion, roughness and metalness", "emissive", "team colour", "reflections")
 

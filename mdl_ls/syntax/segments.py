@@ -4,6 +4,7 @@ A segment's structure depends on its own leaves alone, so a mistake never reache
 """
 
 from bisect import bisect_right
+from collections import Counter
 from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
@@ -13,6 +14,7 @@ from mdl_ls.schema import FILE, keywords
 from mdl_ls.syntax.blocks import Block, Node, Recovery, nest
 from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, Rows, Statement, Unread
 from mdl_ls.syntax.limits import MAX_MISSING_COMMAS, MAX_PROBLEMS
+from mdl_ls.syntax.line_ends import count_line_ends
 from mdl_ls.syntax.statements import TOO_LONG
 from mdl_ls.syntax.tokens import Token, excerpt
 
@@ -66,6 +68,10 @@ class Segment:
     @cached_property
     def _offset_of(self) -> dict[Leaf, int]:
         return dict(zip(self.leaves, self.offsets, strict=False))
+
+    @cached_property
+    def line_ends(self) -> Counter[bytes]:
+        return count_line_ends(b"".join(map(text_of, self.leaves)))
 
     def offset_of(self, leaf: Leaf) -> int:
         """Where the leaf starts, white space included."""

@@ -1,6 +1,7 @@
 """The lossless tree of a file, and the reparse that follows an edit."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, chain
@@ -8,6 +9,7 @@ from itertools import accumulate, chain
 from mdl_ls.syntax.leaves import Blank, Comment, Leaf, Rows, Unread
 from mdl_ls.syntax.lexer import lex
 from mdl_ls.syntax.limits import LOOKAHEAD_BYTES, MAX_FILE_BYTES, MAX_ITEMS, MAX_MISSING_COMMAS, MAX_PROBLEMS
+from mdl_ls.syntax.line_ends import commonest
 from mdl_ls.syntax.segments import Segment, Span, offsets_of, split, starts_segment, text_of, trouble_of
 from mdl_ls.syntax.signatures import HEAD_BYTES, Refusal, identify
 from mdl_ls.syntax.statements import TOO_LONG
@@ -48,6 +50,14 @@ class Tree:
     @cached_property
     def start_of(self) -> dict[Segment, int]:
         return dict(zip(self.segments, self.starts, strict=False))
+
+    @cached_property
+    def newline(self) -> bytes:
+        """The line end for new text. After an edit, only its segment is counted again."""
+        counts = Counter[bytes]()
+        for segment in self.segments:
+            counts.update(segment.line_ends)
+        return commonest(counts)
 
     def range(self, span: Span) -> tuple[int, int]:
         """The span's offsets in the file."""

@@ -9,8 +9,9 @@ from mdl_ls import edits
 from mdl_ls.model import Entity, spaces
 from mdl_ls.model.entities import integer_of
 from mdl_ls.model.posing.poses import posed_vertices
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables import Table
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.track import Track
 from mdl_ls.schema import TRACK, Space, geometry, nodes
 from mdl_ls.schema.types import INTS, SKIN
 from tests.markup import reports_of
@@ -51,22 +52,22 @@ class Version:
 
     def _pivot(self, id_):
         table = self.model.first(geometry.PIVOT_POINTS)
-        return decoding.values(table)[id_ : id_ + 1].tobytes() if table else None
+        return Table(table).values[id_ : id_ + 1].tobytes() if table else None
 
     def content(self, entity):
         """Without the links of `links`, which may form loops, and without what has to do with the timeline."""
         if entity.field.type is SKIN:
-            skin = decoding.values(entity).astype(int).tolist()
+            skin = Table(entity).values.astype(int).tolist()
             return tuple((self.target(Space.NODE, row[n]), row[n + 4]) for row in skin for n in range(4) if row[n + 4])
         if entity.kind is geometry.VERTEX_GROUP:
             if entity.parent.child("SkinWeights"):
                 return ()
             groups = [line.item.args for line in spaces.local_members(entity.parent, Space.MATRIX_GROUP)]
             bones = dict(enumerate(tuple(self.target(Space.NODE, int(id_)) for id_ in ids) for ids in groups))
-            return tuple(bones.get(int(group)) for group in decoding.flat(entity))
-        parts = [entity.field.name, entity.name, decoding.flat(entity).tobytes()]
+            return tuple(bones.get(int(group)) for group in Table(entity).flat)
+        parts = [entity.field.name, entity.name, Table(entity).flat.tobytes()]
         if entity.kind is TRACK and entity.field.ref:
-            keys = decoding.keys(entity)
+            keys = Table(entity).keys
             parts[2] = (keys.times.tobytes(), *(self.target(entity.field.ref, int(n)) for n in keys.values[:, 0]))
         for field, item in entity.members():
             if field.name in ("ObjectId", "Parent", "Groups") or (entity.kind is nodes.BONE and field.ref):
@@ -87,17 +88,17 @@ class Version:
     def timed(self):
         """The tracks and events of the shared timeline, in the order of the text."""
         found = [entity for root in self.model.roots for entity in root.walk()]
-        return [e for e in found if e.kind in (TRACK, nodes.EVENT_TRACK) and timeline.global_sequence_of(e) is None]
+        return [e for e in found if e.kind in (TRACK, nodes.EVENT_TRACK) and Track(e).clock is None]
 
     def played(self, sequence):
         """For each track with keys in the sequence: its name, their times from the start, and their values."""
         start, end = self.intervals[sequence]
         found = []
         for track in self.timed():
-            times = decoding.times(track)
+            times = Table(track).times
             inside = (start <= times) & (times <= end)
             if inside.any():
-                values = np.hstack(decoding.keys(track)[1:])[inside].tobytes() if track.kind is TRACK else b""
+                values = np.hstack(Table(track).keys[1:])[inside].tobytes() if track.kind is TRACK else b""
                 found.append((track.top.name, track.field.name, (times[inside] - start).tolist(), values))
         return found
 

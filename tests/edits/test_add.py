@@ -6,7 +6,7 @@ from mdl_ls import MdlError, edits, format_mdl
 from mdl_ls.model import Model, describe, spaces
 from mdl_ls.model.refs.references import references_under
 from mdl_ls.model.soundness import is_sound
-from mdl_ls.model.tables import row_text
+from mdl_ls.model.tables import Table
 from mdl_ls.ops import add
 from mdl_ls.schema import FILE, NODE_KINDS, Space, geometry
 from tests.corpus import each_file
@@ -34,7 +34,7 @@ def _meanings(data):
     pivots = model.first(geometry.PIVOT_POINTS)
     for node, id_ in zip(model.blocks(*NODE_KINDS), model[spaces.node_ids], strict=True):
         if pivots and id_ < pivots.row_count:
-            found[node.name, row_text.row_values(pivots, id_)] += 1
+            found[node.name, Table(pivots).value(id_)] += 1
     return found
 
 

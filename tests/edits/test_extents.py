@@ -7,7 +7,7 @@ import mdl_ls
 from mdl_ls import progress
 from mdl_ls.model import Model
 from mdl_ls.model.posing import played_boxes
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables import Table
 from mdl_ls.model.views.extents import stored_extent
 from mdl_ls.ops.extents import compute_extents
 from mdl_ls.schema.geometry import GEOSET
@@ -48,7 +48,7 @@ def test_agrees_with_the_naive_way(seed):
         poses = [Pose(model, interval, time, clock) for time in samples(*interval or (0, 0)) for clock in clocks]
         posed |= {(geoset, interval): [pose.vertices(geoset) for pose in poses] for geoset in geosets}
     for geoset in geosets:
-        posed[geoset, None].append(decoding.values(geoset.child("Vertices")))
+        posed[geoset, None].append(Table(geoset.child("Vertices")).values)
         assert_fits(geoset, [points for interval in (*INTERVALS, None) for points in posed[geoset, interval]])
     for sequence, interval in zip(model.first(SEQUENCES).children, INTERVALS, strict=True):
         assert_fits(sequence, [points for geoset in geosets for points in posed[geoset, interval]])

@@ -1,6 +1,7 @@
 import pytest
 
 from mdl_ls.edits import splice
+from mdl_ls.model.tables import Table
 from mdl_ls.schema import geometry, nodes
 from tests.markup import edited
 
@@ -39,7 +40,7 @@ def test_appending_lays_out_a_block():
 
 def test_rows_move_with_their_comments():
     def swap(model):
-        return splice.reorder(model, splice.row_spans(model.first(geometry.PIVOT_POINTS)), [1, 0])
+        return splice.reorder(model, Table(model.first(geometry.PIVOT_POINTS)).slots(), [1, 0])
 
     assert edited("PivotPoints {\n\t{ 1, 1, 1 }, // a, b\n\t{ 2., 2, 2 }, }", swap) == (
         "PivotPoints {\n\t{ 2., 2, 2 },\n\t{ 1, 1, 1 }, // a, b\n }"

@@ -10,11 +10,12 @@ from mdl_ls.edits import faces
 from mdl_ls.model import spaces
 from mdl_ls.model.posing.playback import Moments, sample
 from mdl_ls.model.posing.poses import patches
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables import Table
+from mdl_ls.model.views.hierarchy import descendants
 from mdl_ls.ops import track_forms
 from mdl_ls.ops.delete import delete
 from mdl_ls.ops.delete_geometry import delete_geometry
-from mdl_ls.ops.obstacles import descendants, fault_in, obstacle
+from mdl_ls.ops.obstacles import fault_in, obstacle
 from mdl_ls.ops.retime import retime
 from mdl_ls.ops.visibility import Visibility, can_be_hidden
 from mdl_ls.schema import TRACK, Space
@@ -95,7 +96,7 @@ def test_deleting_a_sequence_leaves_the_others_and_none_of_its_own_keys(old):
         for now, before in zip(new.geosets, old.geosets, strict=True):
             assert list(map(new.content, now.all("Anim"))) == without(map(old.content, before.all("Anim")), {index})
         start, end = old.intervals[index]
-        left = {time for track in new.timed() for time in decoding.times(track).tolist() if start <= time <= end}
+        left = {time for track in new.timed() for time in Table(track).times.tolist() if start <= time <= end}
         assert all(any(first <= time <= last for first, last in new.intervals) for time in left)
 
 
@@ -104,11 +105,15 @@ def triangles(version, sequence, moved_by=frozenset()):
     found = []
     for index, geoset in enumerate(version.geosets):
         block = geoset.child("Faces")
-        corners = np.concatenate([[], *map(decoding.flat, block.children if block else ())]).astype(int).reshape(-1, 3)
+        corners = (
+            np.concatenate([[], *(Table(table).flat for table in (block.children if block else ()))])
+            .astype(int)
+            .reshape(-1, 3)
+        )
         moved = [vertex for patch in patches(geoset) if moved_by & {*patch.bones} for vertex in patch.vertices]
         corners = corners[~np.isin(corners, moved).any(axis=1)]
         if len(corners):
-            data = [decoding.values(table)[corners] for table in [*geoset.all("Normals"), *geoset.all("TVertices")]]
+            data = [Table(table).values[corners] for table in [*geoset.all("Normals"), *geoset.all("TVertices")]]
             material = version.target(Space.MATERIAL, geoset.integer("MaterialID") or 0)
             found.append((material, version.pose(index, sequence)[:, corners], *data))
     return found
@@ -131,7 +136,7 @@ def unplayed(version):
     return Counter(
         (track.top.name, track.field.name)
         for track in version.timed()
-        for time in decoding.times(track).tolist()
+        for time in Table(track).times.tolist()
         if not any(start <= time <= end for start, end in version.intervals)
     )
 
@@ -198,10 +203,10 @@ def test_a_new_interpolation_with_tangents_keeps_the_motion(old):
     for position, track in some(tracks, 3):
         for name in track_forms.other_interpolations(track):
             new = old.after(track_forms.change_interpolation(old.model, track, name))
-            changed, keys = new.timed()[position], decoding.keys(track)
+            changed, keys = new.timed()[position], Table(track).keys
             assert changed.choice("interpolation") == name
             assert new.data.count(b"//") == old.data.count(b"//")
-            np.testing.assert_array_equal(np.column_stack(decoding.keys(changed)[:2]), np.column_stack(keys[:2]))
+            np.testing.assert_array_equal(np.column_stack(Table(changed).keys[:2]), np.column_stack(keys[:2]))
             for start, end in old.intervals if name in ("Hermite", "Bezier") else ():
                 inside = keys.times[(start <= keys.times) & (keys.times <= end)]
                 if len(inside) and track.choice("interpolation") != "DontInterp" and keys.values.shape[1] < 4:
@@ -218,4 +223,4 @@ def test_regrouped_faces_are_the_same_triangles(old, one_to_a_row):
             assert new.members(Space.GEOSET) == old.members(Space.GEOSET)
             assert new.data.count(b"//") == old.data.count(b"//")
             for table in new.geosets[index].child("Faces").children:
-                assert table.row_count == (decoding.number_count(table) // 3 if one_to_a_row else bool(table.rows))
+                assert table.row_count == (Table(table).number_count // 3 if one_to_a_row else bool(table.rows))

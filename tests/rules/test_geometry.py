@@ -5,7 +5,7 @@ import pytest
 
 import mdl_ls
 from mdl_ls.model import Model
-from mdl_ls.model.tables import integers
+from mdl_ls.model.tables import integers, weights
 from mdl_ls.schema.geometry import GEOSET
 from tests import generated
 from tests.markup import CASES, CLEAN, TORCH, changed, check
@@ -133,14 +133,14 @@ def test_skins_are_summed_across_the_cuts_between_chunks(seed, small_chunks):
     skin = np.hstack([rng.integers(0, 300, (60, 4)), rng.choice([0, 0, 0, 85, 255], (60, 4))])
     model = Model.of(f"Geoset {{ SkinWeights {{ {', '.join(map(str, skin.ravel()))}, }} }}".encode())
     table = model.first(GEOSET).child("SkinWeights")
-    found, sums, weighted = integers.skin_of(table), skin[:, 4:].sum(axis=1), skin[:, 4:] > 0
+    found, sums, weighted = weights.summary_of(table), skin[:, 4:].sum(axis=1), skin[:, 4:] > 0
     assert len(table.rows) > 3
     assert found.bones == set(skin[:, :4][weighted])
     for tally, marks in ((found.unweighted, sums == 0), (found.unbalanced, (sums != 0) & (sums != 255))):
         assert tally == (marks.sum(), marks.argmax())
     for bone in found.bones:
         vertex, place = np.argwhere((skin[:, :4] == bone) & weighted)[0]
-        assert integers.first_weighted(table, {bone}) == (vertex * 8 + place, bone)
+        assert weights.first_weighted(table, {bone}) == (vertex * 8 + place, bone)
 
 
 def test_a_bad_index_deep_in_a_long_list():

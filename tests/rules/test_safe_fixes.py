@@ -17,7 +17,7 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.refs.references import references_under
 from mdl_ls.model.soundness import is_sound
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables import Table
 from mdl_ls.schema import NODE_KINDS, Space, geometry
 from mdl_ls.syntax import parse, tokenize
 from tests.corpus import each_file
@@ -35,7 +35,7 @@ def meaning(data):
     nodes, ids = model.blocks(*NODE_KINDS), model[spaces.node_ids]
     names = {id_: (node.kind.name, node.name) for node, id_ in reversed(list(zip(nodes, ids, strict=True)))}
     table = model.first(geometry.PIVOT_POINTS)
-    pivots = dict(enumerate(map(repr, decoding.values(table).tolist()))) if table else {}
+    pivots = dict(enumerate(map(repr, Table(table).values.tolist()))) if table else {}
 
     def indices(block):
         """A key that only repeats its neighbours may go."""
@@ -44,7 +44,7 @@ def meaning(data):
 
     def vertices(geoset):
         if skin := geoset.child("SkinWeights"):
-            rows = decoding.values(skin).tolist()
+            rows = Table(skin).values.tolist()
             return [[(names.get(row[n]), repr(row[n + 4])) for n in range(4) if row[n + 4]] for row in rows]
         return [[names.get(id_) for id_ in found.indices] for found in references_under(geoset, Space.NODE)]
 

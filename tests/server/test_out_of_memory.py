@@ -37,7 +37,7 @@ async def test_a_request_is_refused_and_the_next_is_served(monkeypatch, feature,
     assert await editor.ask(feature)
 
 
-@pytest.mark.parametrize("culprit", ["mdl_ls.syntax.lines.Lines.edit", "mdl_ls.rules.checker._Subjects.added"])
+@pytest.mark.parametrize("culprit", ["mdl_ls.syntax.lines.Lines.edit", "mdl_ls.rules.engine.checker._Subjects.added"])
 async def test_a_model_that_missed_a_change_is_dropped_until_it_is_opened_again(monkeypatch, culprit):
     await (editor := Editor()).open(MARKED)
     change = {"range": {"start": editor.cursor, "end": editor.cursor}, "text": "1"}
@@ -54,7 +54,7 @@ async def test_a_model_that_missed_a_change_is_dropped_until_it_is_opened_again(
 
 
 def test_a_check_that_runs_out_is_not_passed_over():
-    check = dataclasses.replace(checker.CHECKS[0], run=exhausted)
+    check = dataclasses.replace(checker.CHECKS[0], run=exhausted, scope=checker.Scope.MODEL)
     with pytest.raises(MemoryError):
         checker.Checker([check]).check(snapshot_of(TORCH)[0].model)
 

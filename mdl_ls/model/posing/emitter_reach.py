@@ -8,8 +8,8 @@ import numpy as np
 
 from mdl_ls.model import implied
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.posing.playback import playable_keys
-from mdl_ls.model.tables.decoding import Floats
+from mdl_ls.model.tables import Floats
+from mdl_ls.model.views.track import Track
 from mdl_ls.schema.emitters import PARTICLE_EMITTER, PARTICLE_EMITTER2, POPCORN_EMITTER, RIBBON_EMITTER
 from mdl_ls.schema.nodes import LIGHT
 
@@ -28,7 +28,7 @@ def _range(entity: Entity, name: str) -> tuple[float, float]:
     """The lowest and highest of 0 and the field's values."""
     track = entity.child(name)
     fixed = implied.numbers_under(track)[0] if track else entity.number(name) or 0
-    values = np.append(playable_keys(track).values if track else [], [0, fixed if math.isfinite(fixed) else 0])
+    values = np.append(Track(track).playable_keys.values if track else [], [0, fixed if math.isfinite(fixed) else 0])
     return float(values.min()), float(values.max())
 
 

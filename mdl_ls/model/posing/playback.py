@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from mdl_ls.model import implied
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.tables import decoding
-from mdl_ls.model.tables.decoding import Floats, Keys
+from mdl_ls.model.tables import Floats, Keys, Positions
+from mdl_ls.model.views.track import Track
 from mdl_ls.schema.types import QUATERNION
 
 
@@ -22,18 +22,6 @@ class Moments(NamedTuple):
     @classmethod
     def within(cls, start: float, end: float, times: ArrayLike) -> "Moments":
         return cls(np.asarray(times, np.float64), np.array(float(start)), np.array(float(end)))
-
-
-def playable_keys(track: Entity) -> Keys:
-    """The keys whose time and value are finite, in order of time."""
-    if "playable" not in track.memo:
-        keys = decoding.keys(track)
-        usable = np.flatnonzero(np.isfinite(keys.times) & np.isfinite(keys.values).all(axis=1))
-        order = usable[np.argsort(keys.times[usable], kind="stable")]
-        times, values, *tangents = (array[order] for array in keys)
-        track.memo["playable"] = Keys(times, values, *(np.where(np.isfinite(part), part, 0) for part in tangents))
-    found: Keys = track.memo["playable"]
-    return found
 
 
 def _dot(first: Floats, second: Floats) -> Floats:
@@ -53,7 +41,7 @@ def _slerp(first: Floats, second: Floats, part: Floats) -> Floats:
     return blended
 
 
-def _between(track: Entity, keys: Keys, before: decoding.Positions, after: decoding.Positions, part: Floats) -> Floats:
+def _between(track: Entity, keys: Keys, before: Positions, after: Positions, part: Floats) -> Floats:
     first, last, rest = keys.values[before], keys.values[after], 1 - part
     interpolation, turns = track.choice("interpolation"), track.field.type is QUATERNION
     if interpolation == "Linear":
@@ -74,7 +62,7 @@ def sample(track: Entity, moments: Moments) -> Floats:
     Only the keys within its interval count, and without any the value under the track shows. From the last of them the
     value runs on, round the end of the interval, to the first.
     """
-    keys, (times, starts, ends) = playable_keys(track), moments
+    keys, (times, starts, ends) = Track(track).playable_keys, moments
     default = np.array(implied.numbers_under(track))
     if not len(keys.times):
         return np.broadcast_to(default, (*times.shape, len(default)))
@@ -91,7 +79,7 @@ def sample(track: Entity, moments: Moments) -> Floats:
 
 def sample_global(track: Entity, duration: int, clock: Floats) -> Floats:
     """As `sample`, for a track on a global sequence that has been running for `clock` milliseconds."""
-    keys = playable_keys(track)
+    keys = Track(track).playable_keys
     if len(keys.times) and (duration <= 0 or keys.times[0] > duration):  # Blizzard's way to write a constant.
         constant: Floats = keys.values[0]
         return constant

@@ -7,14 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from mdl_ls import progress
+from mdl_ls.model.memo import remembered
 from mdl_ls.model.model import Model
 from mdl_ls.model.posing.emitter_reach import reach
-from mdl_ls.model.posing.playback import Moments, playable_keys
+from mdl_ls.model.posing.playback import Moments
 from mdl_ls.model.posing.poses import Patch, patches
 from mdl_ls.model.posing.skeleton import Driver, Skeleton
 from mdl_ls.model.spaces import node_ids
-from mdl_ls.model.tables.decoding import Floats, Positions
+from mdl_ls.model.tables import Floats, Positions
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.track import Track
 from mdl_ls.schema.geometry import GEOSET
 
 STEP = 33
@@ -62,8 +64,8 @@ def _key_times(skeleton: Skeleton) -> tuple[Floats, Floats, int]:
     shared, looping, longest = [np.empty(0)], [np.empty(0)], 0
     for joint in skeleton.joints.values():
         for track in joint.tracks.values():
-            index = timeline.global_sequence_of(track)
-            (shared if index is None else looping).append(playable_keys(track).times)
+            index = Track(track).clock
+            (shared if index is None else looping).append(Track(track).playable_keys.times)
             longest = longest if index is None else max(longest, skeleton.durations[index])
     return np.unique(np.concatenate(shared)), np.unique(np.concatenate(looping)), longest
 
@@ -145,8 +147,9 @@ def _node_parts(model: Model) -> Iterator[tuple[Patch, tuple[float, float]]]:
         yield Patch((id_,), np.arange(8), np.vstack([(corners + joint.pivot).T, np.ones(8)])), fall
 
 
+@remembered
 @np.errstate(all="ignore")
-def _measure(model: Model) -> Boxes:
+def boxes_of(model: Model) -> Boxes:
     geosets = model.blocks(GEOSET)
     pieces = [(part, _finite(patch)) for part, geoset in enumerate(geosets) for patch in patches(geoset)]
     nodes = [] if pieces else list(_node_parts(model))
@@ -169,10 +172,3 @@ def _measure(model: Model) -> Boxes:
         boxes.low[part, :, 2] += least
         boxes.high[part, :, 2] += most
     return boxes
-
-
-def boxes_of(model: Model) -> Boxes:
-    if Boxes not in model.memo:
-        model.memo[Boxes] = _measure(model)
-    found: Boxes = model.memo[Boxes]
-    return found

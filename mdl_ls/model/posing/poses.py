@@ -1,19 +1,19 @@
 """Where a geoset's vertices are at given times."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
 from mdl_ls.model.posing.playback import Moments
 from mdl_ls.model.posing.skeleton import AT_REST, Skeleton
-from mdl_ls.model.tables import decoding
-from mdl_ls.model.tables.decoding import Floats, Positions, as_indices
+from mdl_ls.model.tables import Floats, Positions
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.mesh import Mesh
+from mdl_ls.model.views.skin import Skin
 
 
 class Patch(NamedTuple):
@@ -32,51 +32,16 @@ class Patch(NamedTuple):
         return own[0] if len(own) == 1 else sum(own[1:], own[0]) / len(own)
 
 
-def _numbers(geoset: Entity, name: str) -> Floats:
-    table = geoset.child(name)
-    return decoding.values(table) if table else np.empty(0)
-
-
-def rest_vertices(geoset: Entity) -> Floats:
-    return _numbers(geoset, "Vertices").reshape(-1, 3)
-
-
-def _alike(rows: Positions) -> list[Positions]:
-    """The positions of each set of equal rows."""
-    order = np.lexsort(rows.T)
-    return np.split(order, np.flatnonzero((rows[order][1:] != rows[order][:-1]).any(axis=1)) + 1)
-
-
-def _by_weights(points: Floats, skin: Floats) -> Iterator[Patch]:
-    rows = np.zeros((points.shape[1], 8), np.int64)
-    rows[: len(skin)] = as_indices(skin[: len(rows)])
-    bones = np.where(rows[:, 4:] > 0, rows[:, :4], -1)
-    order = np.argsort(bones, axis=1)
-    bones, weights = np.take_along_axis(bones, order, 1), np.take_along_axis(rows[:, 4:], order, 1) / 255
-    for vertices in _alike(bones):
-        used = bones[vertices[0]] >= 0
-        weighted = weights[vertices][:, used].T[:, None] * points[:, vertices] if used.any() else points[:, vertices]
-        yield Patch(tuple(bones[vertices[0], used].tolist()), vertices, weighted.reshape(-1, len(vertices)))
-
-
-def _by_groups(points: Floats, geoset: Entity) -> Iterator[Patch]:
-    block, listed = geoset.child("Groups"), as_indices(_numbers(geoset, "VertexGroup")[: points.shape[1]])
-    lines = matrix_lines(block) if block else []
-    groups = np.full(points.shape[1], -1)
-    groups[: len(listed)] = listed
-    for vertices in _alike(groups[:, None]):
-        group = groups[vertices[0]]
-        bones = tuple(map(int, lines[group].args)) if 0 <= group < len(lines) else ()
-        yield Patch(bones, vertices, points[:, vertices])
-
-
 def patches(geoset: Entity) -> list[Patch]:
-    """Every vertex, once. Skin weights count before matrix groups, and a vertex that is bound to nothing stays put."""
-    vertices, skin = rest_vertices(geoset), _numbers(geoset, "SkinWeights")
+    """Every vertex, once. One that is bound to nothing stays put."""
+    vertices = Mesh(geoset).vertices
     if not len(vertices):
         return []
-    points = np.vstack([vertices.T, np.ones(len(vertices))])
-    return list(_by_weights(points, skin) if len(skin) else _by_groups(points, geoset))
+    points, found = np.vstack([vertices.T, np.ones(len(vertices))]), []
+    for bones, own, weights in Skin(geoset).clusters(len(vertices)):
+        weighted = points[:, own] if weights is None else weights.T[:, None] * points[:, own]
+        found.append(Patch(bones, own, weighted.reshape(-1, len(own))))
+    return found
 
 
 @np.errstate(all="ignore")
@@ -93,7 +58,7 @@ def posed_vertices(
     elapsed = moments.times - moments.starts if clock is None else np.asarray(clock, np.float64)
     parts = patches(geoset)
     matrices = Skeleton(model, [bone for patch in parts for bone in patch.bones]).matrices(moments, elapsed)
-    posed = np.empty((len(moments.times), len(rest_vertices(geoset)), 3))
+    posed = np.empty((len(moments.times), len(Mesh(geoset).vertices), 3))
     for patch in parts:
         posed[:, patch.vertices] = np.swapaxes(patch.transform(matrices) @ patch.points, -1, -2)
     return posed

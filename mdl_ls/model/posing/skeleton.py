@@ -10,9 +10,9 @@ from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
 from mdl_ls.model.posing.playback import Moments, sample, sample_global
 from mdl_ls.model.spaces import node_positions
-from mdl_ls.model.tables import decoding
-from mdl_ls.model.tables.decoding import Floats
+from mdl_ls.model.tables import Floats, Table
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.track import Track
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import PIVOT_POINTS
 from mdl_ls.schema.nodes import TRANSFORMS
@@ -77,7 +77,7 @@ class Skeleton:
         self.joints: dict[int, Joint] = {}
         """Every parent comes before its children."""
         nodes, positions, table = model.blocks(*NODE_KINDS), model[node_positions], model.first(PIVOT_POINTS)
-        pivots = np.nan_to_num(decoding.values(table), posinf=0, neginf=0) if table else np.empty((0, 3))
+        pivots = np.nan_to_num(Table(table).values, posinf=0, neginf=0) if table else np.empty((0, 3))
         for first in ids:
             chain: dict[int, Entity] = {}
             id_: int | None = first
@@ -93,8 +93,8 @@ class Skeleton:
         parent = parent if parent in self.joints else None
         driver, tracks = Driver.NOTHING if parent is None else self.joints[parent].driver, {}
         for field in TRANSFORMS:
-            if (track := node.child(field.name)) and track.rows:
-                clock = timeline.global_sequence_of(track)
+            if (track := node.child(field.name)) and track.row_count:
+                clock = Track(track).clock
                 if clock is None:
                     tracks[field.name] = track
                     driver |= Driver.SEQUENCE
@@ -112,7 +112,7 @@ class Skeleton:
         for id_, joint in self.joints.items():
             values = {}
             for name, track in joint.tracks.items():
-                index = timeline.global_sequence_of(track)
+                index = Track(track).clock
                 values[name] = (
                     sample(track, moments) if index is None else sample_global(track, self.durations[index], clock)
                 )

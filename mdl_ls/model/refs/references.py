@@ -1,4 +1,4 @@
-"""Every place where a number stands for a member of a space, whether in a statement, a key or a table."""
+"""Every place where a number stands for a member of a space: in a statement, a key or a table, or left unwritten."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -8,42 +8,45 @@ import numpy as np
 
 from mdl_ls.model import implied
 from mdl_ls.model.entities import Entity, integer_of
-from mdl_ls.model.tables import decoding, row_text
-from mdl_ls.model.tables.decoding import Indices, as_indices
+from mdl_ls.model.tables import Indices, Positions, Table, as_indices, weights
 from mdl_ls.schema import KINDS, TRACK, Field, Kind, Space
 from mdl_ls.schema.types import INTS, SKIN
-from mdl_ls.syntax import Rows, Span, Statement, Token
-
-UNSET = frozenset({-1, 2**32 - 1})
+from mdl_ls.syntax import Span, Statement
 
 
 class References(NamedTuple):
-    """The references in one leaf, all into `field.ref`."""
+    """Some references into `field.ref`: those of one statement, of rows of one table, or one that is implied."""
 
     entity: Entity
-    """The block, table or track that holds the leaf."""
+    """The block that holds the statement or leaves it out, or else the table or track itself."""
     field: Field
-    leaf: Statement | Rows
-    """For a reference that is implied, the heading of the block that leaves it out or of the track that it is under."""
     indices: Sequence[int] | Indices
     """A word such as `None` gives -1."""
-    places: Sequence[int] | Indices
-    """For each index, which of the leaf's numbers or arguments it is."""
+    statement: Statement | None = None
+    places: Positions | None = None
+    """In a table, which of its numbers each is."""
 
     @property
     def is_implied(self) -> bool:
-        """It then has no place, token or span."""
-        return self.leaf is self.entity.head
-
-    def tokens(self) -> list[Token]:
-        every = self.leaf.arg_tokens() if isinstance(self.leaf, Statement) else row_text.number_tokens(self.leaf)
-        return [every[place] for place in self.places]
+        """The field is left out, or this is the value under a track."""
+        return self.statement is None and self.places is None
 
     def span(self, which: int = 0) -> Span:
-        place = int(self.places[which])
-        if isinstance(self.leaf, Statement):
-            return self.entity.arg_span(self.leaf, place)
-        return self.entity.segment.span(self.leaf, row_text.number_token(self.leaf, place))
+        """For one that is implied, the keyword of its block or track."""
+        if self.statement:
+            return self.entity.arg_span(self.statement, which)
+        if self.places is None:
+            return self.entity.name_span()
+        return Table(self.entity).number_span(int(self.places[which]))
+
+    def naming(self, index: int) -> list[int]:
+        """Which of them mean this member. In a skin, a bone without weight is only padding."""
+        if self.places is None:
+            return [which for which, named in enumerate(self.indices) if named == index]
+        found = np.flatnonzero(np.equal(self.indices, index))
+        if self.field.type is SKIN:
+            found = found[Table(self.entity).take(self.places[found] + weights.BONES) != 0]
+        return list(found.tolist())
 
 
 @cache
@@ -57,21 +60,28 @@ def referring_kinds(space: Space) -> tuple[Kind, ...]:
     return tuple(kind for kind in KINDS if referring_fields(kind, space))
 
 
-def references_in(entity: Entity, space: Space, with_rows: bool = True) -> Iterator[References]:
-    """The references of an entity's own fields, written or implied, with its tables and the keys of its tracks."""
+def indices_in(statement: Statement, field: Field) -> list[int]:
+    return list(map(int, statement.args)) if field.type is INTS else [integer_of(statement, field)]
+
+
+def references_in(entity: Entity, space: Space, window: tuple[int, int] | None = None) -> Iterator[References]:
+    """The references of an entity's own fields, written or implied, with its tables and the keys of its tracks.
+
+    With a `window` of offsets in the segment, tables give only the rows near it, some at a time.
+    """
     fields = referring_fields(entity.kind, space)
     for field in fields:
         for item in entity.all(field.name):
             if isinstance(item, Statement):
-                indices = list(map(int, item.args)) if field.type is INTS else [integer_of(item, field)]
-                yield References(entity, field, item, indices, range(len(indices)))
+                yield References(entity, field, indices_in(item, field), item)
                 continue
             if item.kind is TRACK and implied.fixed_twin(item) is None:
-                yield References(item, field, item.head, [int(implied.under(item)[0])], ())
-            if with_rows:
-                yield from _in_rows(item)
+                yield References(item, field, [int(implied.under(item)[0])])
+            table = Table(item)
+            for rows in table.batches(*window) if window else [range(table.length)]:
+                yield _in_rows(table, rows)
     if fields and fields[0].default == 0 and not any(field.name in entity.items for field in fields):
-        yield References(entity, fields[0], entity.head, [0], ())
+        yield References(entity, fields[0], [0])
 
 
 def references_under(entity: Entity, space: Space) -> Iterator[References]:
@@ -82,22 +92,11 @@ def references_under(entity: Entity, space: Space) -> Iterator[References]:
             yield from references_in(inner, space)
 
 
-def _in_rows(table: Entity) -> Iterator[References]:
-    """A skin's bone is among these even where its weight is 0, and then means nothing."""
-    before = 0
-    for rows in table.rows:
-        numbers = decoding.numbers(rows)
-        places: Sequence[int] | Indices = range(len(numbers))
-        if table.field.type is SKIN:
-            places = np.flatnonzero((np.arange(len(numbers)) + before) % 8 < 4)
-            before += len(numbers)
-            numbers = numbers[places]
-        elif rows.shape.keyed:
-            places = range(1, len(numbers), rows.shape.numbers)
-            numbers = numbers[1 :: rows.shape.numbers]
-        yield References(table, table.field, rows, as_indices(numbers), places)
-
-
-def is_unset(index: int) -> bool:
-    """Whether an index is -1, in its signed or its unsigned spelling."""
-    return index in UNSET
+def _in_rows(table: Table, rows: range) -> References:
+    """A skin's bone is among these even where its weight is 0."""
+    entity, places = table.entity, table.first_indices(rows)
+    if entity.field.type is SKIN:
+        places = (places[:, None] + np.arange(weights.BONES)).ravel()
+    elif entity.kind is TRACK:
+        places = places + 1
+    return References(entity, entity.field, as_indices(table.take(places)), places=places)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from mdl_ls.model import spaces
 from mdl_ls.model.entities import Entity
+from mdl_ls.model.implied import is_unset
 from mdl_ls.model.queries import derived, fact
-from mdl_ls.model.refs.references import is_unset, references_in, referring_fields
+from mdl_ls.model.refs.references import references_in, referring_fields
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.schema import FILE, KINDS, TRACK, Space
 from mdl_ls.schema.materials import MATERIALS, TEXTURE_ANIMS

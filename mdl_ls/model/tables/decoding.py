@@ -1,19 +1,15 @@
-"""The numbers in tables and tracks, as arrays. They are decoded when first asked for, and kept with their chunk."""
+"""The numbers in a chunk of rows, as an array. They are decoded when first asked for, and kept with their chunk."""
 
 import re
 import struct
-from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from mdl_ls.model.entities import Entity
 from mdl_ls.model.tables import row_text
-from mdl_ls.schema import TRACK
-from mdl_ls.schema.types import INTS, SKIN
-from mdl_ls.syntax import Rows, Span, to_float
+from mdl_ls.syntax import Rows, to_float
 from mdl_ls.syntax.rows import CHUNK_BYTES
 from mdl_ls.syntax.tokens import LINE_COMMENT
 
@@ -21,7 +17,6 @@ Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
 Indices = NDArray[np.int64]
 Marks = NDArray[np.bool_]
-T = TypeVar("T")
 
 _FLATTEN = bytes.maketrans(b":{}InTaOut", b",         ")
 _COMMENT = re.compile(LINE_COMMENT)
@@ -60,14 +55,6 @@ def numbers(rows: Rows) -> Floats:
     return array
 
 
-def remembered(rows: Rows, compute: Callable[[Rows], T]) -> T:
-    """A fact about one chunk, which an edit to the rest of its table does not work out again."""
-    if compute not in rows.memo:
-        rows.memo[compute] = compute(rows)
-    value: T = rows.memo[compute]
-    return value
-
-
 def exact_numbers(rows: Rows) -> Floats:
     """As `numbers`, keeping the sign of every zero."""
     if not rows.plain:
@@ -98,77 +85,6 @@ def _decode_batch(batch: list[Rows]) -> None:
         rows.memo["numbers"] = array[start : (start := start + rows.count * rows.shape.numbers)]
 
 
-def number_count(table: Entity) -> int:
-    return sum([rows.count * rows.shape.numbers for rows in table.rows])
-
-
-def length(table: Entity) -> int:
-    """How many rows, keys or lists there are. Skin weights count eight numbers as one, braced or not."""
-    return number_count(table) // 8 if table.field.type is SKIN else table.row_count
-
-
-def flat(table: Entity) -> Floats:
-    """Every number of a table or track, in the order of the text."""
-    parts = [numbers(rows) for rows in table.rows]
+def joined(runs: list[Rows]) -> Floats:
+    parts = [numbers(rows) for rows in runs]
     return parts[0] if len(parts) == 1 else np.concatenate(parts or [np.empty(0)])
-
-
-def values(table: Entity) -> Floats:
-    """A table's rows, one to a row of the array. Bare numbers and index lists give a flat array."""
-    array, width = flat(table), table.field.type.width
-    return array[: len(array) // width * width].reshape(-1, width) if width and table.field.type is not INTS else array
-
-
-class Keys(NamedTuple):
-    times: Floats
-    values: Floats
-    """One row for each key, even for a bare number."""
-    in_tangents: Floats
-    """Where a key has no tangents, they repeat its value."""
-    out_tangents: Floats
-
-
-def _keys_in(rows: Rows) -> Keys:
-    width = max(rows.shape.width, 1)
-    array = numbers(rows).reshape(rows.count, -1)
-    value = array[:, 1 : 1 + width]
-    if rows.shape.tangents:
-        return Keys(array[:, 0], value, array[:, 1 + width : 1 + 2 * width], array[:, 1 + 2 * width :])
-    return Keys(array[:, 0], value, value, value)
-
-
-def keys(track: Entity) -> Keys:
-    if "keys" not in track.memo:
-        parts = [_keys_in(rows) for rows in track.rows]
-        if not parts:
-            empty = np.empty((0, track.field.type.width or 1))
-            parts = [Keys(np.empty(0), empty, empty, empty)]
-        track.memo["keys"] = parts[0] if len(parts) == 1 else Keys(*map(np.concatenate, zip(*parts, strict=True)))
-    found: Keys = track.memo["keys"]
-    return found
-
-
-def times(track: Entity) -> Floats:
-    """The times of a track's keys, or of an event track."""
-    return keys(track).times if track.kind is TRACK else flat(track)
-
-
-def number_span(table: Entity, index: int) -> Span:
-    """Where `flat(table)[index]` is."""
-    for rows in table.rows:
-        if index < (size := rows.count * rows.shape.numbers):
-            return row_text.number_span(table, rows, index)
-        index -= size
-    raise IndexError(index)
-
-
-def row_span(table: Entity, row: int) -> Span:
-    """From the first number of a row to its last; for a key, only its time. Index lists count a number as a row."""
-    if table.kind is TRACK:
-        for rows in table.rows:
-            if row < rows.count:
-                return row_text.number_span(table, rows, row * rows.shape.numbers)
-            row -= rows.count
-        raise IndexError(row)
-    width = table.field.type.width or 1
-    return number_span(table, row * width).to(number_span(table, row * width + width - 1))

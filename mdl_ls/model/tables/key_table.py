@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.tables import decoding
 from mdl_ls.model.tables.decoding import Floats, Marks, Positions
-from mdl_ls.syntax import Span
+from mdl_ls.model.tables.table import Table
+from mdl_ls.syntax import Rows, Span
 
 _PARTS = np.arange(4)[:, None]
 _TIME_RANGE = 2.0**33
 
 
-class Found(NamedTuple):
+class TrackKeys(NamedTuple):
     """Some keys of one track."""
 
     track: Entity
@@ -26,7 +27,7 @@ class Found(NamedTuple):
     """The first of them, counted within the table."""
 
     def span(self) -> Span:
-        return decoding.row_span(self.track, int(self.keys[0]))
+        return Table(self.track).time_span(int(self.keys[0]))
 
     def in_table(self) -> Positions:
         positions: Positions = self.keys - self.keys[0] + self.first
@@ -83,7 +84,7 @@ class KeyTable:
 
     def span(self, key: int) -> Span:
         owner = self.track[key]
-        return decoding.row_span(self.tracks[owner], key - int(self.starts[owner]))
+        return Table(self.tracks[owner]).time_span(key - int(self.starts[owner]))
 
     def of_tracks(self, flags: Sequence[bool] | Marks) -> Marks:
         """Marks all keys of the flagged tracks."""
@@ -92,7 +93,7 @@ class KeyTable:
     def any_in_track(self, marks: Marks) -> Marks:
         return np.logical_or.reduceat(marks, self.starts)
 
-    def by_track(self, marks: Marks) -> Iterator[Found]:
+    def by_track(self, marks: Marks) -> Iterator[TrackKeys]:
         keys = marks.nonzero()[0]
         if not len(keys):
             return
@@ -102,12 +103,26 @@ class KeyTable:
         for owner, first, start, end in zip(
             owners[cuts].tolist(), keys[cuts].tolist(), cuts.tolist(), ends, strict=True
         ):
-            yield Found(self.tracks[owner], local[start:end], first)
+            yield TrackKeys(self.tracks[owner], local[start:end], first)
 
     def between(self, tracks: Positions, starts: Floats, ends: Floats) -> tuple[Positions, Positions]:
         """The first and last key of each of these tracks within a span of time, if the track is in order."""
         order = _sortable(self.track, self.times)
         return order.searchsorted(_sortable(tracks, starts)), order.searchsorted(_sortable(tracks, ends), "right") - 1
+
+
+def _times_in(runs: list[Rows]) -> list[Floats]:
+    decoding.decode_together(runs)
+    return [decoding.numbers(rows)[:: rows.shape.numbers] for rows in runs]
+
+
+def times_of(tracks: list[Entity]) -> Floats:
+    """The times of all their keys, one track after the other."""
+    return np.concatenate([np.empty(0), *_times_in([rows for track in tracks for rows in track.rows])])
+
+
+def last_times(tracks: list[Entity]) -> list[float]:
+    return [float(times[-1]) for times in _times_in([track.rows[-1] for track in tracks])]
 
 
 def _sortable(tracks: Positions, times: Floats) -> Floats:

@@ -5,8 +5,8 @@ from bisect import bisect_right
 
 import numpy as np
 
-from mdl_ls.model.entities import Entity
-from mdl_ls.syntax import Rows, Span, Token, to_float, tokenize
+from mdl_ls.model.memo import remembered
+from mdl_ls.syntax import Leaf, Rows, Segment, Span, Token, tokenize
 from mdl_ls.syntax.tokens import FINITE, LINE_COMMENT, NUMBERS
 
 _NUMBER = re.compile(FINITE)
@@ -65,11 +65,9 @@ class _OddRow(_Numbers):
         return self._bounds[index]
 
 
+@remembered
 def _numbers(rows: Rows) -> _Numbers:
-    if _Numbers not in rows.memo:
-        rows.memo[_Numbers] = _Numbers(rows) if rows.plain or rows.count > 1 else _OddRow(rows)
-    found: _Numbers = rows.memo[_Numbers]
-    return found
+    return _Numbers(rows) if rows.plain or rows.count > 1 else _OddRow(rows)
 
 
 def index_at(rows: Rows, offset: int) -> int:
@@ -88,62 +86,40 @@ def end_of(rows: Rows, index: int) -> int:
     return _numbers(rows).ends[index]
 
 
-def token_boundary(rows: Rows, offset: int) -> int:
+def token_boundary(leaf: Leaf, offset: int) -> int:
     """An offset shortly before this one from which the leaf can be read token by token."""
-    ends = _numbers(rows).ends
+    if not isinstance(leaf, Rows):
+        return 0
+    ends = _numbers(leaf).ends
     index = bisect_right(ends, offset - 1)
     return ends[index - 1] if index else 0
 
 
-def number_span(table: Entity, rows: Rows, index: int) -> Span:
-    base, (start, end) = table.segment.offset_of(rows), bounds(rows, index)
-    return Span(table.segment, base + start, base + end)
+def vector_bounds(rows: Rows, first: int) -> tuple[int, int]:
+    """Where the vector that starts with this number is, with its braces."""
+    start = rows.text.rfind(b"{", 0, bounds(rows, first)[0])
+    return start, rows.text.rfind(b"}", 0, end_of(rows, first + rows.shape.width - 1)) + 1
 
 
-def row_span(table: Entity, rows: Rows, row: int) -> Span:
-    """A whole row or key of the leaf, with its braces, tangents and comma."""
-    first, last = row * rows.shape.numbers, (row + 1) * rows.shape.numbers - 1
-    base, start = table.segment.offset_of(rows), bounds(rows, first)[0]
-    if rows.shape.width and not rows.shape.keyed:
-        start = rows.text.rfind(b"{", 0, start)
-    return Span(table.segment, base + start, base + end_of(rows, last))
+def spans_around(segment: Segment, rows: Rows, offset: int) -> list[Span]:
+    """The vector and then the written row at an offset in the leaf, whether or not they fit their block."""
+    (keyed, width, _), index = rows.shape, index_at(rows, offset)
+    column = index % rows.shape.numbers
+    found = [vector_bounds(rows, index - (column - keyed) % width)] if width and column >= keyed else []
+    first = index - column
+    start = found[0][0] if width and not keyed else bounds(rows, first)[0]
+    found.append((start, end_of(rows, first + rows.shape.numbers - 1)))
+    base = segment.offset_of(rows)
+    return [Span(segment, base + start, base + end) for start, end in found]
 
 
-def numbers_before(table: Entity) -> dict[Rows, int]:
-    """For each chunk that fits the table, how many of the table's numbers come before it."""
-    if numbers_before not in table.memo:
-        found, total = {}, 0
-        for rows in table.rows:
-            found[rows] = total
-            total += rows.count * rows.shape.numbers
-        table.memo[numbers_before] = found
-    before: dict[Rows, int] = table.memo[numbers_before]
-    return before
-
-
-def find_row(table: Entity, row: int) -> Span | None:
-    """As `row_span`, by the row's number in the whole table."""
-    for rows in table.rows if row >= 0 else ():
-        if row < rows.count:
-            return row_span(table, rows, row)
-        row -= rows.count
-    return None
-
-
-def value(rows: Rows, index: int) -> float:
-    """As `tables.numbers(rows)[index]`, without decoding the others."""
-    start, end = bounds(rows, index)
-    return to_float(rows.text[start:end])
-
-
-def row_values(table: Entity, row: int) -> tuple[float, ...]:
-    """One row of a table, without decoding the rest of its chunk."""
-    width = table.field.type.width or 1
-    start, found = row * width, list[float]()
-    for rows in table.rows:
-        size = rows.count * rows.shape.numbers
-        if start < size:
-            found += [value(rows, index) for index in range(max(start, 0), min(start + width, size))]
-        if (start := start - size) + width <= 0:
-            break
-    return tuple(found)
+def row_bounds(rows: Rows) -> list[int]:
+    """Where each row of a run starts, with the white space before it, and where the last ends."""
+    if rows.count == 1:
+        return [0, len(rows.text)]
+    # Only trailing comments can be in a run, and every number of it has a comma or colon after it.
+    if rows.plain:
+        text, step = np.frombuffer(rows.text, np.uint8), rows.shape.numbers
+        return [0, *(np.flatnonzero((text == ord(",")) | (text == ord(":")))[step - 1 :: step] + 1).tolist()]
+    row = re.compile(rb"(?:[^,:]*+[,:]){%d}(?:[ \t]*+//[^\r\n]*+)?+" % rows.shape.numbers)
+    return [0, *(match.end() for match in row.finditer(rows.text))]

@@ -1,24 +1,18 @@
 """The bounds that a block stores."""
 
-import math
 from array import array
 from collections.abc import Iterable
 from itertools import compress
 from operator import gt
 from typing import NamedTuple
 
-import numpy as np
-
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables.boxes import Box, Vector, boxes_around
 from mdl_ls.schema import KINDS
-from mdl_ls.syntax import Rows, Statement, to_float
+from mdl_ls.syntax import Statement, to_float
 
 EXTENT_KINDS = tuple(kind for kind in KINDS if "MinimumExtent" in kind.fields)
 EXTENT_FIELDS = ("MinimumExtent", "MaximumExtent", "BoundsRadius")
-
-Vector = tuple[float, ...]
-Box = tuple[Vector, Vector]
 
 
 class Extent(NamedTuple):
@@ -74,18 +68,9 @@ def union(boxes: Iterable[Box | None]) -> Box | None:
     return tuple(map(min, *lows)), tuple(map(max, *highs))
 
 
-def _box_of(rows: Rows) -> Box | None:
-    axes = decoding.numbers(rows).reshape(-1, 3).T.copy()
-    low, high = axes.min(axis=1).tolist(), axes.max(axis=1).tolist()
-    if math.isfinite(sum(low) + sum(high)):
-        return tuple(low), tuple(high)
-    axes = axes[:, np.isfinite(axes).all(axis=0)]
-    return (tuple(axes.min(axis=1).tolist()), tuple(axes.max(axis=1).tolist())) if axes.size else None
-
-
 def rest_box(geoset: Entity) -> Box | None:
     """The corners around a geoset's finite vertices."""
     table = geoset.child("Vertices")
     if table is None or table.damaged or geoset.broken:
         return None
-    return union([decoding.remembered(rows, _box_of) for rows in table.rows])
+    return union(boxes_around(table))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from mdl_ls.model import spaces
 from mdl_ls.model.counts import true_counts
 from mdl_ls.model.entities import Entity
+from mdl_ls.model.implied import is_unset
 from mdl_ls.model.model import Model
 from mdl_ls.model.queries import derived, fact
-from mdl_ls.model.refs.references import is_unset
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.unread import UnreadNodes, unread_nodes
 from mdl_ls.schema import NODE_KINDS, Space
@@ -85,6 +85,20 @@ def children_of(ids: tuple[int, ...], parent_ids: tuple[int | None, ...]) -> dic
     for id_, parent in zip(ids, parent_ids, strict=True):
         children.setdefault(parent, []).append(id_)
     return children
+
+
+def node_of(model: Model, id_: int) -> Entity:
+    return spaces.members(model, Space.NODE)[model[spaces.node_positions][id_]].owner
+
+
+def descendants(model: Model, *ids: int) -> set[int]:
+    """These nodes and all below them."""
+    children, found, waiting = model[children_of], set(ids), list(ids)
+    while waiting:
+        new = [child for child in children.get(waiting.pop(), ()) if child not in found]
+        found.update(new)
+        waiting += new
+    return found
 
 
 @fact(*NODE_KINDS)

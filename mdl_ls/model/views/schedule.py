@@ -1,13 +1,20 @@
 """Which sequence plays at each of many times."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
 import numpy as np
 
-from mdl_ls.model.tables.decoding import Floats, Positions
+from mdl_ls.model.tables import Floats, Marks, Positions
 from mdl_ls.model.views.timeline import NO_INTERVAL, Interval
+
+
+def within(times: Floats, intervals: Iterable[Interval | None]) -> Marks:
+    """Which times lie in any of the intervals, ends included."""
+    ends = np.array([ends for ends in intervals if ends and ends[0] <= ends[1]], np.float64).reshape(-1, 2)
+    return np.searchsorted(np.sort(ends[:, 0]), times, "right") > np.searchsorted(np.sort(ends[:, 1]), times, "left")
 
 
 class Schedule(NamedTuple):

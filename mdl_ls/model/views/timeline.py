@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.queries import derived, fact
-from mdl_ls.model.refs.references import is_unset
 from mdl_ls.model.spaces import SIZES
 from mdl_ls.schema import Space
 from mdl_ls.schema.header import GLOBAL_SEQUENCES, SEQUENCES
@@ -73,9 +72,3 @@ def durations(lists: tuple[tuple[int, ...], ...]) -> tuple[int, ...]:
 def known_durations(found: tuple[int, ...], size: int | None) -> tuple[int, ...]:
     """Empty where a syntax error makes their numbering uncertain."""
     return () if size is None else found
-
-
-def global_sequence_of(track: Entity) -> int | None:
-    """None for a track on the shared timeline."""
-    index = track.integer("GlobalSeqId")
-    return None if index is None or is_unset(index) else index

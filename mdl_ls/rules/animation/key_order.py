@@ -5,11 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from mdl_ls.edits import tracks
-from mdl_ls.edits.keys import delete_keys
-from mdl_ls.model import Entity
-from mdl_ls.model.tables.decoding import Marks
-from mdl_ls.model.tables.key_table import Found, KeyTable
+from mdl_ls.edits.keys import delete_keys, sort_keys
+from mdl_ls.model.tables import Marks
+from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
+from mdl_ls.model.views.track import Track
 from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.text.literals import INTEGER_RANGE
 from mdl_ls.rules.text.shapes import VALUE_SHAPE
@@ -48,13 +47,8 @@ NEGATIVE_KEY = Rule(
 _ROUNDING = 1e-5
 
 
-def each_key_acts(track: Entity) -> bool:
-    """Whether a key does something by being there, as an event or a burst of particles does."""
-    return track.kind is not TRACK or (track.field.name == "EmissionRate" and "Squirt" in track.parent.items)
-
-
-def deleting(title: str, found: Found, safe: bool = False) -> Fix:
-    safe = safe and not tracks.has_comments(found.track)
+def deleting(title: str, found: TrackKeys, safe: bool = False) -> Fix:
+    safe = safe and not Track(found.track).has_comments
     return Fix(title, lambda model: delete_keys(model, found.track, found.marks()), safe)
 
 
@@ -78,7 +72,7 @@ def too_large(table: KeyTable, wrong: Marks) -> Iterator[Report]:
 def out_of_order(table: KeyTable, falling: Marks) -> Iterator[Report]:
     for found in table.by_track(falling):
         message = f"the key at {time_of(table, found.first)} comes after one at {time_of(table, found.first - 1)}"
-        fix = Fix("Sort the keys by time", partial(tracks.sort_keys, track=found.track))
+        fix = Fix("Sort the keys by time", partial(sort_keys, track=found.track))
         yield KEY_ORDER.at(found.span(), message + and_more(len(found.keys) - 1, "key"), fix)
 
 
@@ -98,7 +92,7 @@ def duplicates(table: KeyTable, usable: Marks) -> Iterator[Report]:
             )
         else:
             exact = not table.steps[found.in_table()].any()
-            safe = exact and not each_key_acts(track) and not any(rows.shape.tangents for rows in track.rows)
+            safe = exact and not Track(track).each_key_acts and not Track(track).keys_with_tangents
             yield DUPLICATE_KEY.at(
                 found.span(),
                 f"there is already an {'' if exact else 'all but '}equal key at {time_of(table, found.first)}{more}",

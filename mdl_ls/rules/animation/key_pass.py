@@ -9,6 +9,7 @@ from mdl_ls.model.tables.key_table import KeyTable
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.schedule import schedule_of
 from mdl_ls.model.views.timeline import Interval
+from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation import key_order, key_timing, values
 from mdl_ls.rules.animation.track_forms import as_hive_sees
 from mdl_ls.rules.engine import inputs
@@ -24,7 +25,7 @@ def _batches(tracks: list[Entity]) -> Iterator[list[Entity]]:
     batch: list[Entity] = []
     size = 0
     for track in tracks:
-        if track.rows:
+        if track.row_count:
             batch.append(track)
             if (size := size + track.row_count) >= _KEYS_AT_ONCE:
                 yield batch
@@ -44,7 +45,7 @@ def _check(
     reports += key_order.too_large(table, beyond & np.isfinite(table.times))
     usable = table.of_tracks(~table.any_in_track(fractions | beyond) & [not t.damaged for t in tracks])
     if hive:  # That checker leaves a track as soon as it finds that its global sequence is missing.
-        clocks = map(timeline.global_sequence_of, tracks)
+        clocks = [Track(track).clock for track in tracks]
         usable &= table.of_tracks([clock is None or 0 <= clock < len(durations) for clock in clocks])
     reports += values.keyed_values(table, usable)
     falling = usable & (table.gaps < 0)

@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from mdl_ls.edits import tracks
+from mdl_ls.edits.keys import repeat_next_keys
 from mdl_ls.model import Model, spaces
-from mdl_ls.model.tables.decoding import Floats, Marks, Positions
+from mdl_ls.model.tables import Floats, Marks, Positions
 from mdl_ls.model.tables.key_table import KeyTable, run_starts
-from mdl_ls.model.views import timeline
 from mdl_ls.model.views.schedule import Schedule
-from mdl_ls.rules.animation.key_order import deleting, each_key_acts, time_of
+from mdl_ls.model.views.track import Track
+from mdl_ls.rules.animation.key_order import deleting, time_of
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
 from mdl_ls.schema import TRACK, Space
 from mdl_ls.schema.types import QUATERNION
@@ -62,9 +62,7 @@ class Timing:
     ) -> None:
         """`judged` says whether the sequences are sound enough to judge keys by."""
         self.table, self.schedule, self.hive = table, schedule, hive
-        clocks = [
-            timeline.global_sequence_of(track) if "GlobalSeqId" in track.items else None for track in table.tracks
-        ]
+        clocks = [Track(track).clock for track in table.tracks]
         laps = [durations[n] if n is not None and 0 <= n < len(durations) else np.nan for n in clocks]
         self.laps: Floats = np.array(laps, np.float64)
         self.shared = table.of_tracks([clock is None for clock in clocks])
@@ -135,8 +133,8 @@ def late_openings(timing: Timing, keys: Positions, cuts: Positions) -> Iterator[
         track, fault = table.tracks[owner], own[0]
         if track.choice("interpolation") in (None, "DontInterp"):
             continue
-        noun, openings = "sequence" if shared[fault] else "global sequence", dict.fromkeys(map(int, starts[own]))
-        fix = Fix("Repeat the first key at the start", partial(tracks.insert_keys, track=track, values=openings))
+        noun, openings = "sequence" if shared[fault] else "global sequence", sorted(set(map(int, starts[own])))
+        fix = Fix("Repeat the first key at the start", partial(repeat_next_keys, track=track, times=openings))
         yield MISSING_OPENING_KEY.at(
             table.span(int(first[fault])),
             f"the {noun} starts at {starts[fault]:.0f}, but its first `{track.field.name}` key is at "
@@ -196,10 +194,10 @@ def redundant(timing: Timing, keys: Positions, cuts: Positions) -> Iterator[Repo
     inexact[table.track[alike[(table.steps[alike] != 0) | (table.steps[alike + 1] != 0)]]] = True
     for found in table.by_track(marks):
         track, count = found.track, len(found.keys)
-        if each_key_acts(track) and not (timing.hive and track.kind is TRACK):
+        if Track(track).each_key_acts and not (timing.hive and track.kind is TRACK):
             continue
         exact = not inexact[table.track[found.first]]
-        safe = exact and not timing.hive and not any(rows.shape.tangents for rows in track.rows)
+        safe = exact and not timing.hive and not Track(track).keys_with_tangents
         yield REDUNDANT_KEY.at(
             found.span(),
             f"this key has {'' if exact else 'all but '}the same value as its neighbours{and_more(count - 1, 'key')}",

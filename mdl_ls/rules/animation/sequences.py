@@ -9,6 +9,7 @@ from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.timeline import Interval, SequenceInfo
+from mdl_ls.model.views.track import Track
 from mdl_ls.ops.sort_sequences import sort_sequences
 from mdl_ls.rules.animation.key_timing import sequence_span
 from mdl_ls.rules.animation.sequence_names import adding_sequence
@@ -171,7 +172,7 @@ _STILL = _Clocks(0, frozenset())
 
 def _tracks_in(block: Entity) -> list[Entity]:
     found = [entity for entity in block.walk() if entity.kind is TRACK or entity.kind is EVENT_TRACK]
-    return [] if block.broken else [track for track in found if track.rows and not track.damaged]
+    return [] if block.broken else [track for track in found if track.row_count and not track.damaged]
 
 
 @fact(*_ANIMATED)
@@ -179,7 +180,7 @@ def _clocks(block: Entity) -> _Clocks:
     if not block.children:
         return _STILL
     tracks = _tracks_in(block)
-    looping = {t: n for t in tracks if "GlobalSeqId" in t.items and (n := timeline.global_sequence_of(t)) is not None}
+    looping = {t: n for t in tracks if (n := Track(t).clock) is not None}
     return _Clocks(len(tracks) - len(looping), frozenset([n for track, n in looping.items() if track.row_count > 1]))
 
 
@@ -196,7 +197,7 @@ def absent_sequences(
     if unplayed is None or header is None:
         return
     for _, block, _ in islice(flagged(model, _clocks, unplayed), None if hive else 1):
-        tracks = [track for track in _tracks_in(block) if timeline.global_sequence_of(track) is None]
+        tracks = [track for track in _tracks_in(block) if Track(track).clock is None]
         more = and_more(0 if hive else sum(unplayed) - 1, "track")
         for track in as_hive_sees(tracks) if hive else tracks[:1]:
             yield TRACK_WITHOUT_SEQUENCES.at(

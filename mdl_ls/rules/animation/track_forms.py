@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits import keys, tracks
-from mdl_ls.edits.tracks import CURVED
+from mdl_ls.edits import keys, tangents
 from mdl_ls.model import Entity
-from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.tables import Table
+from mdl_ls.model.views.track import CURVED, Track, only_steps
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks
 from mdl_ls.schema import TRACK
@@ -60,33 +60,32 @@ def as_hive_sees(entities: list[Entity]) -> list[Entity]:
 
 
 def _changing_to(track: Entity, word: str, title: str) -> Fix:
-    return Fix(title, partial(tracks.set_interpolation, track=track, word=word))
+    return Fix(title, partial(tangents.set_interpolation, track=track, word=word))
 
 
 def _empty(track: Entity) -> Report:
     line = keys.line_in_place_of(track)
     title = f"Write `{line.decode()}`" if line else "Delete the track"
-    fix = Fix(title, partial(keys.delete_track, track=track), safe=not tracks.has_comments(track))
+    fix = Fix(title, partial(keys.delete_track, track=track), safe=not Track(track).has_comments)
     return EMPTY_TRACK.at(track.name_span(), f"this `{track.field.name}` track has no keys", fix)
 
 
 def _without_interpolation(track: Entity) -> Report:
-    if all(rows.shape.tangents for rows in track.rows) and not tracks.loose_tangents(track):
+    if Track(track).has_tangents.all() and not Track(track).loose_tangents:
         words = CURVED
     else:
-        steps = track.field.name == "Visibility" or track.field.type.integer
-        words = ("DontInterp", "Linear") if steps else ("Linear", "DontInterp")
+        words = ("DontInterp", "Linear") if only_steps(track.field) else ("Linear", "DontInterp")
     message = f"`{track.field.name}` names no interpolation, such as `{words[0]}`"
     fixes = [_changing_to(track, word, f"Add `{word}`") for word in words]
     return MISSING_INTERPOLATION.at(track.name_span(), message, *fixes)
 
 
 def _wrong_tangents(track: Entity, word: str) -> Report | None:
-    curved, loose = word in CURVED, tracks.loose_tangents(track)
-    wrong = [rows for rows in track.rows if rows.shape.tangents is not curved]
-    count = sum(rows.count for rows in wrong)
-    if wrong:
-        span = track.segment.span(wrong[0], row_text.number_token(wrong[0], 0))
+    view = Track(track)
+    curved, loose = word in CURVED, view.loose_tangents
+    count = track.row_count - view.keys_with_tangents if curved else view.keys_with_tangents
+    if count:
+        span = view.time_span(int((view.has_tangents != curved).argmax()))
         what = "needs an `InTan` and then an `OutTan`" if curved else "must not have tangents"
         message = f"this key {what}, since the track is `{word}`{and_more(count - 1, 'key')}"
     elif loose:
@@ -96,11 +95,11 @@ def _wrong_tangents(track: Entity, word: str) -> Report | None:
     else:
         return None
     if curved:
-        title = "Add flat tangents" if wrong else "Delete the extra tangents"
-        fixes = [Fix(title, partial(tracks.complete_tangents, track=track))]
+        title = "Add flat tangents" if count else "Delete the extra tangents"
+        fixes = [Fix(title, partial(tangents.complete_tangents, track=track))]
         fixes += [_changing_to(track, "Linear", "Change to `Linear`")] * (count == track.row_count)
     else:
-        fixes = [Fix("Delete the tangents", partial(tracks.remove_tangents, track=track))]
+        fixes = [Fix("Delete the tangents", partial(tangents.remove_tangents, track=track))]
         others = CURVED if count == track.row_count and not loose else ()
         fixes += [_changing_to(track, other, f"Change to `{other}`") for other in others]
     return TANGENT_MISMATCH.at(span, message, *fixes)
@@ -117,19 +116,17 @@ def _interpolated_visibility(track: Entity, word: str) -> Report:
 @checks_blocks(TRACK, needs=[inputs.HIVE])
 def track_forms(entities: list[Entity], hive: bool) -> Iterator[Report]:
     for track in as_hive_sees(entities) if hive else entities:
-        word, rows = track.choice("interpolation"), track.rows
+        word = track.choice("interpolation")
         if track.damaged:
             continue
-        if not rows:
+        if not track.row_count:
             if track.head.shape != "i" or not int(track.head.args[0]):  # Otherwise the count is what is wrong.
                 yield _empty(track)
         elif word is None:
             yield _without_interpolation(track)
-        elif (track.notes or len(rows) > 1 or rows[0].shape.tangents is not (word in CURVED)) and (
-            report := _wrong_tangents(track, word)
-        ):
+        elif report := _wrong_tangents(track, word):
             yield report
         elif word != "DontInterp" and track.field.name == "Visibility":
-            values = decoding.keys(track).values
+            values = Table(track).keys.values
             if hive or values.min() != values.max():
                 yield _interpolated_visibility(track, word)

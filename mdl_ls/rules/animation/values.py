@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mdl_ls.edits import Edit, tracks
-from mdl_ls.model import Entity
-from mdl_ls.model.tables.decoding import Marks
-from mdl_ls.model.tables.key_table import Found, KeyTable
+from mdl_ls.edits import Edit
+from mdl_ls.edits.rows import write
+from mdl_ls.model import Entity, Model
+from mdl_ls.model.tables import Marks, Table
+from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
 from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks
 from mdl_ls.schema import KINDS
 from mdl_ls.schema.emitters import POPCORN_EMITTER
@@ -62,8 +63,14 @@ def _clamped(number: float, top: int = 1) -> float:
     return min(max(number, 0), top) if math.isfinite(number) else number
 
 
-def _changing(title: str, found: Found, change: Callable[[list[float]], list[float]]) -> Fix:
-    return Fix(title, lambda _: tracks.change_values(found.track, found.keys.tolist(), change))
+def _changing(title: str, found: TrackKeys, change: Callable[[list[float]], list[float]]) -> Fix:
+    def edits(_: Model) -> Iterator[Edit]:
+        table = Table(found.track)
+        values = table.keys.values.copy()
+        values[found.keys] = [change(value) for value in values[found.keys].tolist()]
+        return write(table, values)
+
+    return Fix(title, edits)
 
 
 def _out_of_range(entity: Entity, line: Statement, top: int) -> Report | None:

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdl_ls.edits import tracks
+from mdl_ls.edits.keys import put_keys
 from mdl_ls.model import Entity, implied
-from mdl_ls.model.tables.decoding import Marks
+from mdl_ls.model.tables import Marks
 from mdl_ls.model.tables.key_table import KeyTable
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.schedule import Schedule, schedule_of
 from mdl_ls.model.views.timeline import Interval, SequenceInfo
+from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation.key_timing import sequence_span
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks
 from mdl_ls.schema import NODE_KINDS
@@ -76,7 +77,7 @@ def _switch(entity: Entity) -> Entity | None:
     track = entity.child(name)
     if track is None or track.damaged or entity.damaged:
         return None
-    return track if track.rows and timeline.global_sequence_of(track) is None else None
+    return track if track.row_count and Track(track).clock is None else None
 
 
 def _is_ordinary_stand(name: str) -> bool:
@@ -99,7 +100,7 @@ def _gap(track: Entity, showing: _Showing, sequences: tuple[SequenceInfo, ...]) 
         track.name_span(),
         f"this is hidden in {counted(hidden, 'sequence')}, but has no key in {listed(names)}, so it shows there",
         Related("a sequence without a key", partial(sequence_span, index=gaps[0])),
-        Fix(f"Hide it in {listed(names)}", partial(tracks.insert_keys, track=track, values=zeros)),
+        Fix(f"Hide it in {listed(names)}", partial(put_keys, track=track, new=zeros)),
     )
 
 

@@ -7,7 +7,7 @@ from inspect import cleandoc
 from typing import Any, NamedTuple, TypeVar
 
 from mdl_ls.edits import Edit
-from mdl_ls.model import Model, Oddity, Query
+from mdl_ls.model import Model, NoteKind, Query
 from mdl_ls.schema import Kind
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span
@@ -123,9 +123,9 @@ def checks_blocks(*kinds: Kind, needs: Iterable[Query[Any]] = ()) -> Callable[[F
     return _registering(Scope.BLOCKS, needs, kinds)
 
 
-def checks_notes(*oddities: Oddity, needs: Iterable[Query[Any]] = ()) -> Callable[[Function], Function]:
+def checks_notes(*kinds: NoteKind, needs: Iterable[Query[Any]] = ()) -> Callable[[Function], Function]:
     """As `checks_blocks`, for `function([(entity, note), ...], *values_of_needs)`."""
-    return _registering(Scope.NOTES, needs, oddities)
+    return _registering(Scope.NOTES, needs, kinds)
 
 
 def checks_segments(*needs: Query[Any]) -> Callable[[Function], Function]:

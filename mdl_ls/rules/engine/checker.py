@@ -32,7 +32,7 @@ class _Subjects:
             for entity in () if root.broken else root.walk():
                 found[entity.kind].append(entity)
                 for note in entity.notes:
-                    found[note.oddity].append((entity, note))
+                    found[note.kind].append((entity, note))
             for subject, items in found.items():
                 self._all[subject][root.segment] = items
                 self._added[subject] += items

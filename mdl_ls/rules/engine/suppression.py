@@ -7,7 +7,6 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from mdl_ls.edits import Edit
-from mdl_ls.edits.splice import newline_in
 from mdl_ls.model import Entity, Model, derived, fact
 from mdl_ls.model.spaces import nearest
 from mdl_ls.rules.engine.base import RULES, Fix, Report, Rule, checks_segments, replacing
@@ -145,7 +144,7 @@ def ignoring(report: Report) -> Fix:
                 end = base + token.end
         # The next block may start on this very line, and a comment would swallow it.
         following = model.tree.segments[model.tree.segments.index(segment) + 1 :]
-        tail = newline_in(model.tree) if following and not following[0].leaves[0].starts_line else b""
+        tail = model.tree.newline if following and not following[0].leaves[0].starts_line else b""
         return [Edit(Span(segment, end, end), b"\t// mdl-ls: ignore[%b]%b" % (code, tail))]
 
     return Fix(f"Ignore `{report.rule.code}` here", edits)

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, splice
-from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
+from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.soundness import is_sound
-from mdl_ls.model.tables import decoding, integers
-from mdl_ls.model.views.skin import skin_table
+from mdl_ls.model.tables import Table, integers, weights
+from mdl_ls.model.views.material import Material
+from mdl_ls.model.views.mesh import Mesh
+from mdl_ls.model.views.skin import Skin
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.rules.engine.helpers import deleting, flagged, one_or_each, pointing_at
@@ -16,7 +18,7 @@ from mdl_ls.schema import Space
 from mdl_ls.schema.geometry import GEOSET, GEOSET_EXTENT, SKIN_WEIGHTS, VERTEX_GROUP
 from mdl_ls.schema.materials import MATERIALS, SHADERS
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import Block, Rows
+from mdl_ls.syntax import Block
 from mdl_ls.wording import and_more, counted, numbered
 
 EMPTY_GEOSET = Rule(
@@ -87,21 +89,14 @@ _MOST_VERTICES = 2**16
 _PER_VERTEX = ("Normals", "TVertices", "Tangents", "SkinWeights", "VertexGroup")
 
 
-def _vertex_count(geoset: Entity) -> int | None:
-    vertices = geoset.child("Vertices")
-    if vertices is None or geoset.broken:
-        return None if geoset.damaged or geoset.broken else 0
-    return None if vertices.damaged else vertices.row_count
-
-
 @fact(GEOSET)
 def _lacks(geoset: Entity) -> str | None:
     faces = geoset.child("Faces")
     if geoset.broken or geoset.damaged or (faces and any(inner.damaged for inner in faces.walk())):
         return None
-    if not faces or not any(primitives.rows for primitives in faces.children):
+    if not Mesh(geoset).index_count:
         return "faces"
-    return "vertices" if _vertex_count(geoset) == 0 else None
+    return "vertices" if Mesh(geoset).vertex_count == 0 else None
 
 
 @checks_model(_lacks, is_sound, inputs.HIVE)
@@ -118,10 +113,10 @@ def _lengths(geoset: Entity) -> Iterator[tuple[Entity, int]]:
         if table.field.name not in _PER_VERTEX or table.damaged:
             continue
         may_be_empty = table.field.since > 800 or (
-            table.kind is VERTEX_GROUP and (geoset.damaged or skin_table(geoset))
+            table.kind is VERTEX_GROUP and (geoset.damaged or Skin(geoset).weighted)
         )
-        if (table.rows or not may_be_empty) and not (table.kind is SKIN_WEIGHTS and decoding.number_count(table) % 8):
-            yield table, decoding.length(table)
+        if (table.row_count or not may_be_empty) and not (table.kind is SKIN_WEIGHTS and weights.left_over(table)):
+            yield table, Table(table).length
 
 
 def _uneven_lists(vertices: Entity, lengths: list[tuple[Entity, int]]) -> Report:
@@ -140,14 +135,6 @@ def _uneven_lists(vertices: Entity, lengths: list[tuple[Entity, int]]) -> Report
     )
 
 
-def _list_lengths(triangles: Entity) -> Iterator[tuple[Block | Rows, int]]:
-    for node in triangles.block.children:
-        if isinstance(node, Rows):
-            yield node, node.shape.width
-        elif isinstance(node, Block):
-            yield node, sum([rows.count for rows in node.children if isinstance(rows, Rows)])
-
-
 def _faulty_faces(faces: Entity, count: int | None, most: int) -> Iterator[Report]:
     for primitives in faces.children:
         if not integers.is_whole(primitives):
@@ -155,8 +142,8 @@ def _faulty_faces(faces: Entity, count: int | None, most: int) -> Iterator[Repor
         if count and integers.outside(primitives, most) and (found := integers.outside(primitives, count)):
             first, value, total = found
             message = f"this face names vertex {value} but the geoset has {numbered(count, 'vertex')}"
-            yield FACE_INDEX.at(decoding.number_span(primitives, first), message + and_more(total - 1, "index"))
-        for node, length in _list_lengths(primitives) if primitives.field.name == "Triangles" else ():
+            yield FACE_INDEX.at(Table(primitives).number_span(first), message + and_more(total - 1, "index"))
+        for node, length in Table(primitives).list_runs() if primitives.field.name == "Triangles" else ():
             if length % 3:
                 head = node.head if isinstance(node, Block) else node
                 start = primitives.span(head)
@@ -168,7 +155,7 @@ def _faulty_faces(faces: Entity, count: int | None, most: int) -> Iterator[Repor
 @checks_blocks(GEOSET)
 def vertex_lists(geosets: list[Entity]) -> Iterator[Report]:
     for geoset in geosets:
-        count, vertices = _vertex_count(geoset), geoset.child("Vertices")
+        count, vertices = Mesh(geoset).vertex_count, geoset.child("Vertices")
         lengths = list(_lengths(geoset))
         most = count or 0
         if count and vertices and any(length != count for _, length in lengths):
@@ -177,17 +164,12 @@ def vertex_lists(geosets: list[Entity]) -> Iterator[Report]:
             most = max(count, Counter(length for _, length in lengths).most_common(1)[0][0])
         if faces := geoset.child("Faces"):
             yield from _faulty_faces(faces, count, most)
-        sets = geoset.all("TVertices")
+        sets = Mesh(geoset).uv_sets
         if len(sets) > _MOST_UV_SETS:
             message = f"this geoset has {len(sets):,} UV sets; the limit is {_MOST_UV_SETS}"
             yield UV_SET_COUNT.at(geoset.name_span(sets[_MOST_UV_SETS]), message, severity=Severity.ERROR)
         elif count and not sets and not geoset.damaged:
             yield UV_SET_COUNT.at(geoset.name_span(), "this geoset has no `TVertices`")
-
-
-def _is_hd(owner: Entity) -> bool:
-    name = owner.string("Shader") or SHADERS.get(owner.integer("ShaderTypeId") or 0, "Shader_HD").encode()
-    return name.lower().startswith(b"shader_hd")
 
 
 @fact(MATERIALS)
@@ -196,7 +178,7 @@ def _hd_materials(materials: Entity) -> tuple[tuple[bool, bool], ...]:
     return tuple(
         [
             (
-                any(owner.damaged or _is_hd(owner) for owner in (material, *material.children)),
+                Material(material).is_hd or not Material(material).is_readable,
                 material.string("Shader") == SHADERS[1].encode(),
             )
             for material in materials.children
@@ -207,8 +189,8 @@ def _hd_materials(materials: Entity) -> tuple[tuple[bool, bool], ...]:
 @fact(GEOSET)
 def _large(geoset: Entity) -> tuple[int, int] | None:
     """The number of vertices and the material, of a geoset that may have too many."""
-    count = _vertex_count(geoset) or 0
-    return (count, implied.index(geoset, "MaterialID")) if count > _MOST_CLASSIC_VERTICES else None
+    count = Mesh(geoset).vertex_count or 0
+    return (count, Mesh(geoset).material) if count > _MOST_CLASSIC_VERTICES else None
 
 
 @checks_model(_large, _hd_materials, spaces.SIZES[Space.MATERIAL], inputs.HIVE)

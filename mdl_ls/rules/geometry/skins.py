@@ -9,13 +9,13 @@ import numpy as np
 
 from mdl_ls.edits import Edit, splice
 from mdl_ls.edits.renumber import renumber
+from mdl_ls.edits.rows import write_numbers
 from mdl_ls.model import Entity, Model, derived, fact, spaces
-from mdl_ls.model.counts import matrix_lines
-from mdl_ls.model.refs.references import UNSET
+from mdl_ls.model.counts import group_lines
+from mdl_ls.model.implied import UNSET
 from mdl_ls.model.soundness import is_sound
-from mdl_ls.model.tables import decoding, integers, row_text
-from mdl_ls.model.tables.decoding import as_indices
-from mdl_ls.model.views.skin import matrix_groups, skin_table
+from mdl_ls.model.tables import Table, integers, weights
+from mdl_ls.model.views.skin import Skin
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks, checks_model
 from mdl_ls.rules.engine.helpers import flagged
@@ -23,7 +23,6 @@ from mdl_ls.rules.text.literals import INTEGER_RANGE
 from mdl_ls.schema import Space
 from mdl_ls.schema.geometry import GEOSET, SKIN_WEIGHTS
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import Span
 from mdl_ls.wording import and_more, numbered
 
 TOO_MANY_GROUPS = Rule(
@@ -95,9 +94,9 @@ def _has_bones(counts: Counter[str]) -> bool:
 @checks_blocks(GEOSET, needs=[_has_bones, inputs.HIVE])
 def vertex_groups(geosets: list[Entity], has_bones: bool, hive: bool) -> Iterator[Report]:
     for geoset in geosets:
-        table, block, groups = geoset.child("VertexGroup"), geoset.child("Groups"), matrix_groups(geoset)
-        if skin_table(geoset):
-            if table and table.rows:
+        table, block, groups = geoset.child("VertexGroup"), geoset.child("Groups"), Skin(geoset).groups
+        if Skin(geoset).weighted:
+            if table and table.row_count:
                 yield SKIN_AND_GROUPS.at(table.name_span(), "`VertexGroup` is not used beside `SkinWeights`")
             continue
         if groups is None or geoset.damaged or (hive and not has_bones):
@@ -105,20 +104,20 @@ def vertex_groups(geosets: list[Entity], has_bones: bool, hive: bool) -> Iterato
         if block and not (all(groups) and UNSET.isdisjoint(chain.from_iterable(groups))):
             empty = [index for index, group in enumerate(groups) if not group or not UNSET.isdisjoint(group)]
             message = f"this matrix group names no bone{and_more(len(empty) - 1, 'group')}"
-            yield EMPTY_MATRIX_GROUP.at(block.name_span(matrix_lines(block)[empty[0]]), message)
+            yield EMPTY_MATRIX_GROUP.at(block.name_span(group_lines(block)[empty[0]]), message)
         if not groups and not hive:
-            if has_bones and (vertices := geoset.child("Vertices")) and vertices.rows:
+            if has_bones and (vertices := geoset.child("Vertices")) and vertices.row_count:
                 message = "this geoset has no matrix groups, so no bone moves it"
                 yield EMPTY_MATRIX_GROUP.at((block or geoset).name_span(), message)
         elif table and integers.is_whole(table) and not all(0 <= at < len(groups) for at in integers.distinct(table)):
             first, value, count = integers.outside(table, len(groups)) or (0, 0, 0)
             message = f"vertex {first} is in group {value} but the geoset has {numbered(len(groups), 'matrix group')}"
-            yield BAD_VERTEX_GROUP.at(decoding.number_span(table, first), message + and_more(count - 1, "vertex"))
+            yield BAD_VERTEX_GROUP.at(Table(table).number_span(first), message + and_more(count - 1, "vertex"))
 
 
 def _merging(geoset: Entity) -> dict[int, int]:
     """For each group that is used, the first equal one that is."""
-    table, groups = geoset.child("VertexGroup"), matrix_groups(geoset) or ()
+    table, groups = geoset.child("VertexGroup"), Skin(geoset).groups or ()
     used = sorted(integers.distinct(table)) if table and integers.is_whole(table) else []
     first: dict[tuple[int, ...], int] = {}
     if not used or used[0] < 0 or used[-1] >= len(groups):
@@ -129,12 +128,12 @@ def _merging(geoset: Entity) -> dict[int, int]:
 @fact(GEOSET)
 def _crowded(geoset: Entity) -> tuple[int, int] | None:
     """How many groups there are and how many are needed, if there are too many."""
-    count = 0 if geoset.broken or geoset.damaged or skin_table(geoset) else len(matrix_groups(geoset) or ())
+    count = 0 if geoset.broken or geoset.damaged or Skin(geoset).weighted else len(Skin(geoset).groups or ())
     return (count, len(set(_merging(geoset).values()))) if count > _MOST_GROUPS else None
 
 
 def _merged(geoset: Entity, model: Model) -> Iterator[Edit]:
-    block, groups, merging = geoset.child("Groups"), matrix_groups(geoset), _merging(geoset)
+    block, groups, merging = geoset.child("Groups"), Skin(geoset).groups, _merging(geoset)
     assert block and groups
     kept = {old: new for new, old in enumerate(sorted(set(merging.values())))}
     yield from renumber(model, Space.MATRIX_GROUP, {old: kept[same] for old, same in merging.items()}, within=geoset)
@@ -153,24 +152,15 @@ def group_counts(model: Model, crowded: tuple[tuple[int, int] | None, ...], soun
         )
 
 
-def _weights_span(table: Entity, vertex: int) -> Span:
-    return decoding.number_span(table, vertex * 8 + 4).to(decoding.number_span(table, vertex * 8 + 7))
-
-
 def _balanced(table: Entity, _: Model) -> Iterator[Edit]:
     """Scales the weights of each vertex, and gives what rounding leaves over to its heaviest."""
-    old = as_indices(decoding.values(table))
-    new, sums = old.copy(), old[:, 4:].sum(axis=1)
-    off = np.flatnonzero((sums != 255) & (sums > 0) & ((old[:, 4:] >= 0) & (old[:, 4:] < 256)).all(axis=1))
-    new[off, 4:] = old[off, 4:] * 255 // sums[off, None]
-    new[off, 4 + old[off, 4:].argmax(axis=1)] += 255 - new[off, 4:].sum(axis=1)
-    start, differs = 0, (new != old).ravel()
-    for rows in table.rows:
-        size = rows.count * rows.shape.numbers
-        if len(places := np.flatnonzero(differs[start : start + size])):
-            tokens = row_text.number_tokens(rows)
-            yield from (Edit(table.segment.span(rows, tokens[at]), b"%d" % new.flat[start + at]) for at in places)
-        start += size
+    old = weights.bones_and_weights(table)[1]
+    new, sums = old.copy(), old.sum(axis=1)
+    off = np.flatnonzero((sums != weights.WHOLE) & (sums > 0) & ((old >= 0) & (old <= weights.WHOLE)).all(axis=1))
+    new[off] = old[off] * weights.WHOLE // sums[off, None]
+    new[off, old[off].argmax(axis=1)] += weights.WHOLE - new[off].sum(axis=1)
+    columns = Table(table).first_indices()[:, None] + weights.BONES + np.arange(weights.BONES)
+    return write_numbers(Table(table), columns[off], new[off])
 
 
 @derived(spaces.format_version)
@@ -181,23 +171,25 @@ def _has_narrow_skins(version: int | None) -> bool:
 @checks_blocks(SKIN_WEIGHTS, needs=[_has_narrow_skins])
 def skins(entities: list[Entity], is_narrow: bool) -> Iterator[Report]:
     for table in entities:
-        if (skin := integers.skin_of(table)) is None:
+        if (skin := weights.summary_of(table)) is None:
             continue
         if is_narrow and (wide := {bone for bone in skin.bones if bone > 255}):
-            place, bone = integers.first_weighted(table, wide)
+            place, bone = weights.first_weighted(table, wide)
             message = f"bone {bone} does not fit the byte that this version has for it{and_more(len(wide) - 1, 'bone')}"
-            yield SKIN_INDEX_RANGE.at(decoding.number_span(table, place), message)
+            yield SKIN_INDEX_RANGE.at(Table(table).number_span(place), message)
         for (count, vertex), rule, fault in (
             (skin.overflowing, INTEGER_RANGE, "has a weight that is not from 0 to 255"),
             (skin.unweighted, SKIN_WEIGHT_SUM, "has no weight on any bone"),
         ):
             if count:
-                yield rule.at(_weights_span(table, vertex), f"vertex {vertex} {fault}{and_more(count - 1, 'vertex')}")
+                yield rule.at(
+                    weights.weights_span(table, vertex), f"vertex {vertex} {fault}{and_more(count - 1, 'vertex')}"
+                )
         count, vertex = skin.unbalanced
         if count:
-            total = sum(row_text.row_values(table, vertex)[4:])
+            total = sum(weight for _, weight in weights.of_vertex(table, vertex))
             yield SKIN_WEIGHT_SUM.at(
-                _weights_span(table, vertex),
+                weights.weights_span(table, vertex),
                 f"the weights of vertex {vertex} add up to {total:.0f}, not 255{and_more(count - 1, 'vertex')}",
                 Fix("Scale the weights to add up to 255", partial(_balanced, table)),
                 severity=Severity.INFO if skin.worst_error <= _ROUNDING else None,

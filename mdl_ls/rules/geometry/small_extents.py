@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, derived, fact, spaces
-from mdl_ls.model.counts import matrix_lines
 from mdl_ls.model.soundness import is_sound
-from mdl_ls.model.views.extents import Box, has_box, is_inside_out, rest_box, stored_box, union
+from mdl_ls.model.tables.boxes import Box
+from mdl_ls.model.views.extents import has_box, is_inside_out, rest_box, stored_box, union
 from mdl_ls.model.views.hierarchy import children_of
+from mdl_ls.model.views.skin import bindings
 from mdl_ls.ops.extents import compute_extents
 from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_model
 from mdl_ls.rules.geometry.extents import COMPUTE_ALL, computing
@@ -47,7 +48,7 @@ class _Motion(IntEnum):
 class _Mesh(NamedTuple):
     stored: Box | None
     box: Box | None
-    bones: frozenset[bytes] | None
+    bones: frozenset[int] | None
     """None where they are not listed."""
 
 
@@ -62,8 +63,8 @@ _model_extents = fact(MODEL)(_judged_extent)
 
 @fact(GEOSET)
 def _meshes(geoset: Entity) -> _Mesh:
-    groups = None if "SkinWeights" in geoset.items else geoset.child("Groups")
-    bones = frozenset([bone for line in matrix_lines(groups) for bone in line.args]) if groups else None
+    binding = bindings.of(geoset)
+    bones = binding.listed if binding and "Groups" in geoset.items and not binding.skinned else None
     return _Mesh(_judged_extent(geoset), rest_box(geoset), bones)
 
 
@@ -99,7 +100,7 @@ def _overhang(extent: Box | None, mesh: _Mesh, size: float, motions: dict[int, _
     distance: float = max(*map(sub, extent[0], mesh.box[0]), *map(sub, mesh.box[1], extent[1]))
     if not _WELL_OUTSIDE * size < distance < math.inf or not size:
         return 0
-    own = motions.values() if mesh.bones is None else [motions.get(int(bone), _Motion.NONE) for bone in mesh.bones]
+    own = motions.values() if mesh.bones is None else [motions.get(bone, _Motion.NONE) for bone in mesh.bones]
     motion = max(own, default=_Motion.NONE)
     could_fit = _longest_side(mesh.box) * (1 - _WELL_OUTSIDE) <= math.dist(*extent)
     return 0 if motion is _Motion.SCALED or (motion is _Motion.MOVED and could_fit) else distance

@@ -5,6 +5,7 @@ from functools import partial
 
 from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
+from mdl_ls.model.views.material import SLOT_FIELDS, Material, fixed_texture, shader_id
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, replacing
 from mdl_ls.schema import Space
@@ -48,9 +49,7 @@ TEAM_COLOR_COVERED = Rule(
 )
 
 _TEAM_COLOR = 1
-_KNOWN_SHADERS = frozenset(["", *(name.lower() for name in SHADERS.values())])
 _HIVE_SHADERS = ("", SHADERS[1], SHADERS[2])
-_SLOT_NAMES = {field.slot: field.name for field in LAYER.members if field.slot}
 
 
 @fact(TEXTURES)
@@ -72,10 +71,6 @@ def _blending(model: Model, layer: Entity) -> list[Edit]:
     return [splice.set_field(model, layer, "FilterMode", b"Blend")]
 
 
-def _is_hd(entity: Entity) -> bool:
-    return b"_hd_" in (entity.string("Shader") or b"").lower() or entity.integer("ShaderTypeId") in (1, 24)
-
-
 def _covers(layer: Entity, below: Entity) -> bool:
     mode, alpha = layer.statement("FilterMode"), layer.number("Alpha")
     if layer.damaged or (mode and mode.args != [b"None"]) or layer.child("Alpha") or (alpha is not None and alpha < 1):
@@ -84,13 +79,13 @@ def _covers(layer: Entity, below: Entity) -> bool:
 
 
 def _is_team_color(layer: Entity, team_colors: frozenset[int]) -> bool:
-    return not layer.damaged and not layer.child("TextureID") and implied.index(layer, "TextureID") in team_colors
+    return not layer.damaged and fixed_texture(layer) in team_colors
 
 
 def _covered(material: Entity, team_colors: frozenset[int]) -> Report | None:
     layers = material.children
     colored = [index for index, layer in enumerate(layers) if _is_team_color(layer, team_colors)]
-    if not colored or any(map(_is_hd, (material, *layers))):
+    if not colored or Material(material).is_hd:
         return None
     below = layers[colored[-1]]
     covers = [layer for layer in layers[colored[-1] + 1 :] if _covers(layer, below)]
@@ -123,7 +118,7 @@ def shaders(entities: list[Entity], version: int | None, hive: bool) -> Iterator
         if not (line := entity.statement("Shader")) or (hive and entity.kind is LAYER):
             continue
         name = decode(line.args[0][1:-1])
-        if name not in _HIVE_SHADERS if hive else name.lower() not in _KNOWN_SHADERS:
+        if name not in _HIVE_SHADERS if hive else name and shader_id(line.args[0][1:-1]) is None:
             span, meant = entity.arg_span(line), spaces.nearest(name, list(_HIVE_SHADERS if hive else SHADERS.values()))
             fix = replacing(f"Change to `{meant}`", span, f'"{meant}"') if meant else None
             yield UNKNOWN_SHADER.at(span, f'"{excerpt(name)}" is not a known shader', fix)
@@ -132,11 +127,11 @@ def shaders(entities: list[Entity], version: int | None, hive: bool) -> Iterator
 @checks_blocks(LAYER)
 def slots(layers: list[Entity]) -> Iterator[Report]:
     for layer in layers:
-        lines = [line for line in layer.all("TextureID") if isinstance(line, Statement) and "<=" in line.shape]
-        for line in lines:
-            slot = int(line.args[1])
-            if not 0 <= slot < len(TEXTURE_SLOTS):
+        for line in layer.all("TextureID"):
+            if not isinstance(line, Statement) or not (slot := implied.written_slot(line)):
+                continue
+            if slot not in SLOT_FIELDS:
                 yield HD_SLOT.at(layer.arg_span(line, 1), f"there is no slot {slot}; they run from 0 to 5")
-            elif other := layer.items.get(_SLOT_NAMES.get(slot, "")):
-                message = f"slot {slot} is also filled by `{_SLOT_NAMES[slot]}`"
+            elif other := layer.items.get(SLOT_FIELDS[slot].name):
+                message = f"slot {slot} is also filled by `{SLOT_FIELDS[slot].name}`"
                 yield HD_SLOT.at(layer.arg_span(line, 1), message, Related("the other one", layer.name_span(other)))

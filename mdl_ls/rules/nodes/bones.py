@@ -5,13 +5,11 @@ from functools import partial
 
 from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, derived, fact, spaces
-from mdl_ls.model.counts import matrix_lines
-from mdl_ls.model.refs.references import is_unset
+from mdl_ls.model.implied import is_unset
 from mdl_ls.model.soundness import is_sound
-from mdl_ls.model.tables import decoding, integers
 from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import BONE_RANK, Nodes
-from mdl_ls.model.views.skin import Binding, bindings, matrix_groups, skin_table
+from mdl_ls.model.views.skin import Binding, Skin, bindings
 from mdl_ls.ops.node_kinds import change_kind
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_model
@@ -21,7 +19,6 @@ from mdl_ls.schema import NODE_KINDS, Space
 from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM
 from mdl_ls.schema.nodes import BONE, HELPER
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import Span
 from mdl_ls.wording import and_more
 
 BOUND_TO_MISSING_NODE = Rule(
@@ -79,16 +76,6 @@ def _targets(nodes: Nodes | None, hive: bool) -> dict[int, int]:
     return dict(enumerate(by_kind)) if hive else {nodes.ids[position]: position for position in reversed(by_kind)}
 
 
-def _first_binding(geoset: Entity, ids: set[int]) -> tuple[Span, int]:
-    if skin := skin_table(geoset):
-        place, id_ = integers.first_weighted(skin, ids)
-        return decoding.number_span(skin, place), id_
-    groups = geoset.child("Groups")
-    assert groups
-    lines = zip(matrix_lines(groups), matrix_groups(geoset) or (), strict=True)
-    return next((groups.arg_span(line, at), id_) for line, group in lines for at, id_ in enumerate(group) if id_ in ids)
-
-
 @checks_model(bindings, hierarchy.nodes, _targets, is_sound, inputs.HIVE)
 def bound_nodes(
     model: Model, geosets: Bindings, nodes: Nodes | None, targets: dict[int, int], sound: bool, hive: bool
@@ -104,12 +91,12 @@ def bound_nodes(
         if not hive:  # A group of -1 alone is reported as empty.
             missing = {id_ for id_ in missing if not nodes.may_be_lost(id_) and (binding.skinned or not is_unset(id_))}
         if missing:
-            span, id_ = _first_binding(geoset, missing & binding.used or missing)
+            span, id_ = Skin(geoset).first_mention(missing & binding.used or missing)
             subject = "vertices are bound to" if id_ in binding.used else "an unused matrix group names"
             message = f"{subject} node {id_}, but no node has that id{and_more(len(missing) - 1, 'missing node')}"
             yield BOUND_TO_MISSING_NODE.at(span, message, severity=None if id_ in binding.used else Severity.WARNING)
         if others := {id_ for id_ in binding.used - bones if id_ in targets}:
-            span, id_ = _first_binding(geoset, others)
+            span, id_ = Skin(geoset).first_mention(others)
             positions = sorted(targets[other] for other in others)
             can_change = sound and nodes.is_regular and all(NODE_KINDS[nodes.ranks[at]] is HELPER for at in positions)
             title = "Make it a `Bone`" if len(others) == 1 else f"Make these {len(others)} helpers bones"

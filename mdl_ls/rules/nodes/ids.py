@@ -7,8 +7,9 @@ from itertools import pairwise
 from mdl_ls.edits import Edit, splice
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.model import Model, derived
-from mdl_ls.model.refs.references import is_unset
+from mdl_ls.model.implied import is_unset
 from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables import Table
 from mdl_ls.model.unread import UnreadNodes, unread_nodes
 from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import BONE_RANK, NodeRows, Nodes
@@ -179,7 +180,7 @@ def _resized_pivots(model: Model, count: int) -> list[Edit]:
     if table.row_count < count:
         rows = [splice.append(model, table, b"{ 0, 0, 0 }," * (count - table.row_count))]
     else:
-        rows = [splice.rewrite(model, span, b"") for span in splice.row_spans(table)[count:]]
+        rows = [splice.rewrite(model, span, b"") for span in Table(table).slots()[count:]]
     return [*splice.set_counts(table, count), *rows]
 
 

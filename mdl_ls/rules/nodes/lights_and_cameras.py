@@ -5,6 +5,7 @@ from functools import partial
 
 from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model
+from mdl_ls.model.tables import spelling
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks
 from mdl_ls.rules.engine.helpers import field_span
@@ -43,7 +44,10 @@ _START, _END = "AttenuationStart", "AttenuationEnd"
 
 
 def _fading(model: Model, light: Entity, start: float, end: float) -> list[Edit]:
-    return [splice.set_field(model, light, name, short(new).encode()) for name, new in ((_START, start), (_END, end))]
+    return [
+        splice.set_field(model, light, name, text)
+        for name, text in zip((_START, _END), spelling.texts_of([start, end]), strict=True)
+    ]
 
 
 @checks_blocks(LIGHT, needs=[inputs.HIVE])

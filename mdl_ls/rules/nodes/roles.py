@@ -196,7 +196,7 @@ def face_paths(blocks: list[Entity], hive: bool) -> Iterator[Report]:
 @fact(EVENT_OBJECT)
 def _never_fires(event: Entity) -> bool:
     track = event.child("EventTrack")
-    return not event.broken and not (track.damaged or track.rows if track else event.damaged)
+    return not event.broken and not (track.damaged or track.row_count if track else event.damaged)
 
 
 @checks_model(_never_fires, hierarchy.nodes, is_sound)

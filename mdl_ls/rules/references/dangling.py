@@ -6,9 +6,11 @@ from functools import partial
 from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.model.entities import integer_of
-from mdl_ls.model.refs.references import References, is_unset, references_in, referring_fields, referring_kinds
+from mdl_ls.model.implied import is_unset
+from mdl_ls.model.refs.references import References, references_in, referring_fields, referring_kinds
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables.integers import is_whole
+from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model
 from mdl_ls.rules.engine.helpers import deleting, field_span, pointing_at
 from mdl_ls.schema import Field, Kind, Space
@@ -17,7 +19,7 @@ from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM
 from mdl_ls.schema.materials import LAYER, MATERIALS
 from mdl_ls.schema.nodes import BONE
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import Rows, Statement
+from mdl_ls.syntax import Statement
 from mdl_ls.wording import and_more, numbered
 
 BAD_TEXTURE_ID = Rule(
@@ -113,59 +115,43 @@ def _is_wrong(index: int, field: Field, size: int) -> bool:
     return not 0 <= index < size and not (is_unset(index) and (field.optional_ref or field.slot))
 
 
-def _pointing(found: list[References], size: int, new: int) -> list[Edit]:
-    return [
-        Edit(references.entity.segment.span(references.leaf, token), b"%d" % new)
-        for references in found
-        for index, token in zip(references.indices, references.tokens(), strict=True)
-        if _is_wrong(int(index), references.field, size)
-    ]
+def _repairs(found: References, wrong: list[int], space: Space, size: int) -> Iterator[Fix]:
+    entity, field, leaf = found.entity, found.field, found.statement
 
+    def pointing(new: int, _: Model) -> list[Edit]:
+        return [Edit(found.span(which), b"%d" % new) for which in wrong]
 
-def _repairs(found: list[References], space: Space, size: int) -> Iterator[Fix]:
-    entity, field, leaf = found[0][:3]
-    if field.optional_ref and isinstance(leaf, Statement):
+    if field.optional_ref and leaf:
         if field.words:
             word = field.words[0].name
             yield Fix(f"Change to `{word}`", lambda _: [Edit(entity.arg_span(leaf), word.encode())])
         else:
             yield Fix(f"Remove `{field.name}`", lambda model: [splice.delete(model, entity, leaf)])
     for new in dict.fromkeys((size - 1, 0)) if size and not (field.optional_ref and field.words) else ():
-        yield Fix(f"Use {space.value} {new}", partial(lambda new, _: _pointing(found, size, new), new))
+        yield Fix(f"Use {space.value} {new}", partial(pointing, new))
 
 
 def _dangling(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) -> Iterator[Report]:
     """One report for each statement, and one for all the keys of a track."""
-    faults: dict[object, list[References]] = {}
     for found in references_in(entity, space):
-        is_keyed = isinstance(found.leaf, Rows)
-        if found.is_implied or (is_keyed and not is_whole(found.entity)):
+        line = found.statement
+        if found.is_implied or (line is None and not is_whole(found.entity)):
             continue
-        if (
-            isinstance(found.leaf, Statement)
-            and implied.slot_of(found.field, found.leaf)
-            and is_unset(found.indices[0])
-        ):
+        if line and implied.slot_of(found.field, line) and is_unset(found.indices[0]):
             continue
-        if any(_is_wrong(int(index), found.field, size) for index in set(found.indices)):
-            faults.setdefault(found.entity if is_keyed else found.leaf, []).append(found)
-    for group in faults.values():
-        wrong = [
-            (found, which)
-            for found in group
-            for which, index in enumerate(found.indices)
-            if _is_wrong(int(index), found.field, size)
-        ]
-        found, which = wrong[0]
-        subject = f"a key of `{found.field.name}`" if isinstance(found.leaf, Rows) else f"`{found.field.name}`"
-        value = splice.text_of(found.span(which)).decode()[:24]
-        message = f"{subject} is {value} but the model has {numbered(size, space.value)}"
+        missing = {index for index in set(found.indices) if _is_wrong(int(index), found.field, size)}
+        if not missing:
+            continue
+        wrong = [which for which, index in enumerate(found.indices) if index in missing]
+        span = found.span(wrong[0])
+        subject = f"`{found.field.name}`" if line else f"a key of `{found.field.name}`"
+        message = f"{subject} is {splice.text_of(span).decode()[:24]} but the model has {numbered(size, space.value)}"
         yield (BAD_BONE_LINK if entity.kind is BONE else _RULES[space]).at(
-            found.span(which),
+            span,
             message + and_more(len(wrong) - 1, "key"),
             _home(space),
             *more_fixes,
-            *_repairs(group, space, size),
+            *_repairs(found, wrong, space, size),
         )
 
 
@@ -249,7 +235,7 @@ def _coord_ids(materials: Entity) -> tuple[tuple[int, ...], ...]:
 @fact(GEOSET)
 def _uv_sets(geoset: Entity) -> tuple[int, int]:
     """The geoset's material and its number of UV sets, which is 0 if that is not known."""
-    return implied.index(geoset, "MaterialID"), 0 if geoset.damaged or geoset.broken else len(geoset.all("TVertices"))
+    return Mesh(geoset).material, 0 if geoset.damaged or geoset.broken else len(geoset.all("TVertices"))
 
 
 @derived(_uv_sets)

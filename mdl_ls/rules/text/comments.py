@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, splice
-from mdl_ls.model import Entity, Model, Note, Oddity
+from mdl_ls.model import Entity, Model, Note, NoteKind
 from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_notes, checks_segments, replacing
 from mdl_ls.schema import Form
 from mdl_ls.severity import Severity
@@ -50,7 +50,7 @@ def _as_line_comments(span: Span, model: Model) -> list[Edit]:
     edits, text = [], b"".join(lines)
     if remark := _line_comment_after(span):  # It may hold items for its line, so it comes first.
         edits.append(Edit(remark, b""))
-        text = splice.text_of(remark).strip() + splice.newline_in(model.tree) + splice.indent_at(span) + text
+        text = splice.text_of(remark).strip() + model.tree.newline + splice.indent_at(span) + text
         if remark.start == span.end:
             return [Edit(span.to(remark), text)]
     return [*edits, splice.rewrite(model, span, text)]
@@ -66,7 +66,7 @@ def _line_comment_after(span: Span) -> Span | None:
     return None
 
 
-@checks_notes(Oddity.COMMENT, Oddity.IRREGULAR)
+@checks_notes(NoteKind.COMMENT, NoteKind.IRREGULAR)
 def block_comments(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     for entity, (_, leaf, _) in notes:
         for token in tokenize(leaf.text) if b"/*" in leaf.text else ():
@@ -85,7 +85,7 @@ def _without(table: Entity, comments: list[Leaf], model: Model) -> list[Edit]:
 
 
 def _moved_out(table: Entity, comments: list[Leaf], model: Model) -> list[Edit]:
-    start, newline = table.top.span(), splice.newline_in(model.tree)
+    start, newline = table.top.span(), model.tree.newline
     text = b"".join([comment.text.strip() + newline for comment in comments])
     return [Edit(start._replace(end=start.start), text), *_without(table, comments, model)]
 
@@ -96,7 +96,7 @@ def _is_above_a_setting(track: Entity, comment: Leaf) -> bool:
     return any(track.span(item).start > offset for item in track.items.values())
 
 
-@checks_notes(Oddity.COMMENT)
+@checks_notes(NoteKind.COMMENT)
 def comments_in_data(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     found: dict[Entity, list[Leaf]] = {}
     for entity, (_, leaf, _) in notes:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mdl_ls.model import Entity, Model, spaces
-from mdl_ls.model.counts import matrix_lines, true_counts
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.counts import group_bones, true_counts
+from mdl_ls.model.tables import weights
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, replacing
 from mdl_ls.schema import FILE, KINDS, Form, Heading
@@ -47,8 +47,8 @@ def _is_countable(entity: Entity) -> bool:
     if entity.damaged or (entity.kind in (FACES, GROUPS) and any(child.damaged for child in entity.children)):
         return False
     if entity.kind is GROUPS:  # `Groups 1 0 { Matrices { -1 }, }` is one exporter's way to write no group at all.
-        return [line.args for line in matrix_lines(entity)] != [[b"-1"]]
-    return entity.kind is not SKIN_WEIGHTS or decoding.number_count(entity) % 8 == 0
+        return group_bones(entity) != ((-1,),)
+    return entity.kind is not SKIN_WEIGHTS or not weights.left_over(entity)
 
 
 def _corrected(span: Span, count: int) -> Fix:
@@ -61,7 +61,7 @@ def heading_counts(entities: list[Entity], hive: bool) -> Iterator[Report]:
         head = entity.block.head
         if (
             head.shape == "i"
-            and entity.rows
+            and entity.row_count
             and int(head.args[0]) == entity.row_count
             and entity.kind is not SKIN_WEIGHTS
         ):

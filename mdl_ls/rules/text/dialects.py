@@ -1,13 +1,14 @@
 """Spellings of Reforged fields that either the game or fan tools do not read."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from mdl_ls.edits import Edit
-from mdl_ls.model import Entity, Model, fact
-from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.edits.rows import brace_skin, skin_spellings
+from mdl_ls.model import Entity, Model, fact, implied
+from mdl_ls.model.tables import Table, weights
+from mdl_ls.model.views.material import SLOT_FIELDS, shader_id
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_model
 from mdl_ls.schema.geometry import GEOSET
@@ -27,9 +28,6 @@ DIALECT_MISMATCH = Rule(
     """,
 )
 
-_SLOT_NAMES = {field.slot: field.name.encode() for field in LAYER.members if field.slot is not None}
-_SHADER_IDS = {name.lower().encode(): id_ for id_, name in SHADERS.items()}
-_BRACE = re.compile(rb"(//[^\r\n]*+|/\*(?s:.*?)\*/)|\{[ \t]*+|[ \t]*+\}")
 _OTHER = {"game": "fan", "fan": "game"}
 
 
@@ -38,7 +36,7 @@ class _Spelling(NamedTuple):
     what: str
     owner: Entity
     item: Statement | Entity
-    translate: Callable[[], list[Edit]]
+    translate: Callable[[], Iterable[Edit]]
 
 
 def _renamed(owner: Entity, line: Statement, name: bytes, value: bytes) -> list[Edit]:
@@ -52,11 +50,11 @@ def _in_layer(layer: Entity) -> Iterator[_Spelling]:
             if not isinstance(line, Statement) or not line.plain:
                 continue
             value = line.args[0]
-            if line.shape == "i<=i" and int(line.args[1]) in _SLOT_NAMES:
-                dialect, what, new = "game", "a slot with `<=`", (_SLOT_NAMES[int(line.args[1])], value)
+            if (written := implied.written_slot(line)) is not None and written in SLOT_FIELDS:
+                dialect, what, new = "game", "a slot with `<=`", (SLOT_FIELDS[written].name.encode(), value)
             elif slot:
                 dialect, what, new = "fan", f"`{name}`", (b"TextureID", b"%b <= %d" % (value, slot))
-            elif name == "Shader" and (id_ := _SHADER_IDS.get(value[1:-1].lower())) is not None:
+            elif name == "Shader" and (id_ := shader_id(value[1:-1])) is not None:
                 dialect, what, new = "game", "`Shader` in a layer", (b"ShaderTypeId", b"%d" % id_)
             elif name == "ShaderTypeId" and int(value) in SHADERS:
                 dialect, what, new = "fan", f"`{name}`", (b"Shader", b'"%b"' % SHADERS[int(value)].encode())
@@ -65,35 +63,15 @@ def _in_layer(layer: Entity) -> Iterator[_Spelling]:
             yield _Spelling(dialect, what, layer, line, partial(_renamed, layer, line, *new))
 
 
-def _skin_rows(table: Entity, braced: bool) -> list[Edit]:
-    """Puts braces round the rows that lack them, or takes all away."""
-    edits, before = [], 0
-    for rows in table.rows:
-        text = rows.text
-        if rows.shape.width and not braced:
-            text = _BRACE.sub(lambda match: match[1] or b"", text)
-        elif braced and not rows.shape.width:
-            parts, end = list[bytes](), 0
-            for index, token in enumerate(row_text.number_tokens(rows), start=before):
-                if index % 8 in (0, 7):
-                    parts += (text[end : token.start], (b"%b }" if index % 8 else b"{ %b") % token.text)
-                    end = token.end
-            text = b"".join(parts) + text[end:]
-        before += rows.count * rows.shape.numbers
-        start = table.segment.offset_of(rows)
-        edits += [Edit(Span(table.segment, start, start + len(rows.text)), text)] * (text != rows.text)
-    return edits
-
-
 def _spellings(block: Entity) -> Iterator[_Spelling]:
     if block.broken:
         return
     if block.kind is GEOSET:
         skin = block.child("SkinWeights")
-        if skin and not skin.damaged and decoding.number_count(skin) % 8 == 0:
-            for braced in sorted({bool(rows.shape.width) for rows in skin.rows}):
+        if skin and not skin.damaged and not weights.left_over(skin):
+            for braced in sorted(skin_spellings(Table(skin))):
                 dialect, what = ("fan", "a skin row in braces") if braced else ("game", "a skin row without braces")
-                yield _Spelling(dialect, what, block, skin, partial(_skin_rows, skin, not braced))
+                yield _Spelling(dialect, what, block, skin, partial(brace_skin, Table(skin), not braced))
         return
     for material in block.children:
         # Every tool reads `SortPrimsFarZ`, so that marks no dialect.

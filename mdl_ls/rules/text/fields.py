@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, splice
-from mdl_ls.model import Entity, Model, Note, Oddity, fact, implied, spaces
+from mdl_ls.model import Entity, Model, Note, NoteKind, fact, implied, spaces
 from mdl_ls.model.views import timeline
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model, checks_notes, replacing
@@ -62,7 +62,7 @@ def _as_track(entity: Entity, statement: Statement, field: Field, model: Model) 
     ]
 
 
-@checks_notes(Oddity.STATIC)
+@checks_notes(NoteKind.STATIC)
 def statics(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     for entity, (_, statement, field) in notes:
         assert field and isinstance(statement, Statement)
@@ -141,7 +141,7 @@ def _with_block(keyword: str, model: Model) -> list[Edit]:
         if version:
             return [splice.add(model, version.parent, text, version)]
     start = first.span()
-    text = splice.laid_out(model, first.parent, text).lstrip() + splice.newline_in(model.tree)
+    text = splice.laid_out(model, first.parent, text).lstrip() + model.tree.newline
     return [Edit(start._replace(end=start.start), text)]
 
 

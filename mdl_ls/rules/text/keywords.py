@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mdl_ls.model import Entity, Note, Oddity
+from mdl_ls.model import Entity, Note, NoteKind
 from mdl_ls.model.mdx_text.mdx_comments import items_of
 from mdl_ls.model.spaces import nearest
 from mdl_ls.rules.engine.base import Report, Rule, checks_notes, replacing
@@ -66,7 +66,7 @@ def _case_report(span: Span, written: str, right: str) -> Report:
     return KEYWORD_CASE.at(span, f"`{written}` must be written `{right}`", fix)
 
 
-@checks_notes(Oddity.UNKNOWN)
+@checks_notes(NoteKind.UNKNOWN)
 def unknown_keywords(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     guesses: dict[tuple[object, str], str | None] = {}
     for entity, (_, statement, _) in notes:
@@ -88,7 +88,7 @@ def unknown_keywords(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
         )
 
 
-@checks_notes(Oddity.MISSPELT)
+@checks_notes(NoteKind.MISSPELT)
 def misspelt_keywords(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     for entity, (_, statement, field) in notes:
         assert field and isinstance(statement, Statement)
@@ -101,7 +101,7 @@ def misspelt_keywords(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
             yield WRONG_TRACK_NAME.at(span, message, replacing(f"Write `{field.name}`", span, field.name, safe=True))
 
 
-@checks_notes(Oddity.UNKNOWN_WORD)
+@checks_notes(NoteKind.UNKNOWN_WORD)
 def unknown_words(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     for entity, (_, statement, field) in notes:
         assert field and isinstance(statement, Statement)
@@ -110,7 +110,7 @@ def unknown_words(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
                 yield _unknown_word(entity.segment.span(statement, token), token, field)
 
 
-@checks_notes(Oddity.COMMENT)
+@checks_notes(NoteKind.COMMENT)
 def stored_filter_modes(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     """MDX shows such a number as the first mode, with a comment that holds until the line is changed."""
     for entity in dict.fromkeys([entity for entity, _ in notes if entity.kind in (LAYER, PARTICLE_EMITTER2)]):

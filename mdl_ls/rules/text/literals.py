@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit
-from mdl_ls.model import Entity, Model, Note, Oddity
+from mdl_ls.model import Entity, Model, Note, NoteKind
 from mdl_ls.model.mdx_text.mdx_strings import stored_string
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables import Table
 from mdl_ls.model.tables.integers import is_whole, outside_int32
 from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks, checks_notes
 from mdl_ls.schema import KINDS, Field, Form, Heading, Kind
@@ -61,7 +61,7 @@ def _zeroed(spans: list[Span], _: Model) -> list[Edit]:
     return [Edit(span, b"0") for span in spans]
 
 
-@checks_notes(Oddity.IRREGULAR)
+@checks_notes(NoteKind.IRREGULAR)
 def non_finite_numbers(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     """One report for each statement, table or track."""
     found: dict[object, list[tuple[Span, bytes]]] = {}
@@ -106,7 +106,7 @@ def large_integers(entities: list[Entity]) -> Iterator[Report]:
 def large_event_times(tracks: list[Entity]) -> Iterator[Report]:
     for track in tracks:
         if is_whole(track) and (index := outside_int32(track)) is not None:
-            yield INTEGER_RANGE.at(decoding.number_span(track, index), "this time does not fit in 32 bits")
+            yield INTEGER_RANGE.at(Table(track).number_span(index), "this time does not fit in 32 bits")
 
 
 def _string_fields(kind: Kind) -> list[Field]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mdl_ls.model import Entity, Note, Oddity, implied
+from mdl_ls.model import Entity, Note, NoteKind, implied
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.rules.engine.base import Report, Rule, checks_notes
 from mdl_ls.schema import TRACK
@@ -20,7 +20,7 @@ BAD_MDX_COMMENT = Rule(
 )
 
 
-@checks_notes(Oddity.COMMENT)
+@checks_notes(NoteKind.COMMENT)
 def stored_items(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     owners = dict.fromkeys([entity for entity, note in notes if b"mdx:" in note.leaf.text])
     for segment in dict.fromkeys([entity.segment for entity in owners]):

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from mdl_ls.model import Entity, Note, Oddity
-from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model import Entity, Note, NoteKind
+from mdl_ls.model.memo import remembered
+from mdl_ls.model.tables import Table, row_text, weights
 from mdl_ls.model.tables.integers import first_fraction
 from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks, checks_notes, replacing
 from mdl_ls.schema import FIELDS, TRACK, Field, Form, Heading
@@ -125,7 +126,7 @@ def _bad_rows(entity: Entity, leaves: list[Leaf]) -> Report:
     return VALUE_SHAPE.at(span, message + more)
 
 
-@checks_notes(Oddity.MISFIT)
+@checks_notes(NoteKind.MISFIT)
 def misfits(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     rows: dict[Entity, list[Leaf]] = {}
     for entity, (_, leaf, field) in notes:
@@ -139,21 +140,18 @@ def misfits(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
         yield _bad_rows(entity, leaves)
 
 
+@remembered
 def _has_misfit_key(track: Entity) -> bool:
-    if "misfit key" not in track.memo:
-        track.memo["misfit key"] = any(note.oddity is Oddity.MISFIT and not note.field for note in track.notes)
-    return bool(track.memo["misfit key"])
+    return any(note.kind is NoteKind.MISFIT and not note.field for note in track.notes)
 
 
 @checks_blocks(*dict.fromkeys(field.kind for field in FIELDS if field.kind and field.type.integer))
 def fractions_for_indices(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
-        for rows in entity.rows if entity.field.type.integer else ():
-            if (index := decoding.remembered(rows, first_fraction)) is not None:
-                token = row_text.number_token(rows, index)
-                message = f"`{entity.field.name}` takes whole numbers, not `{excerpt(token.text)}`"
-                yield VALUE_SHAPE.at(entity.segment.span(rows, token), message)
-                break
+        if entity.field.type.integer and (index := first_fraction(entity)) is not None:
+            table = Table(entity)
+            message = f"`{entity.field.name}` takes whole numbers, not `{excerpt(table.text(index))}`"
+            yield VALUE_SHAPE.at(table.number_span(index), message)
 
 
 @checks_blocks(SEQUENCE)
@@ -169,8 +167,9 @@ def incomplete_sets(entities: list[Entity]) -> Iterator[Report]:
         if entity.damaged:
             continue
         if entity.field.type is SKIN:
-            if (count := decoding.number_count(entity)) % 8:
-                message = f"`SkinWeights` takes 8 numbers for each vertex, but has {count:,}: {count % 8} are left over"
+            if spare := weights.left_over(entity):
+                count = Table(entity).number_count
+                message = f"`SkinWeights` takes 8 numbers for each vertex, but has {count:,}: {spare} are left over"
                 yield VALUE_SHAPE.at(entity.name_span(), message)
         elif (count := len(entity.all("Color"))) != 3:
             yield VALUE_SHAPE.at(entity.name_span(), f"`SegmentColor` takes 3 colours, but has {count}")

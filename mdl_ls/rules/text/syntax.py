@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from mdl_ls.edits import Edit
-from mdl_ls.model import Entity, Model, Note, Oddity
+from mdl_ls.model import Entity, Model, Note, NoteKind
+from mdl_ls.model.memo import remembered
 from mdl_ls.rules.engine.base import RULES, Fix, Report, Rule, checks_notes, checks_segments
 from mdl_ls.rules.text.syntax_repairs import repair
 from mdl_ls.schema.types import INTS
@@ -89,21 +90,18 @@ def _comma_gaps(entity: Entity, note: Note) -> tuple[int, ...]:
     if isinstance(leaf, Statement):
         return () if leaf.comma or leaf is entity.head else (len(leaf.text),)
     assert isinstance(leaf, Rows)
-    if leaf.missing_commas and entity.field.type is INTS and not leaf.shape.width and _ends_list(entity, leaf):
+    if leaf.missing_commas and entity.field.type is INTS and not leaf.shape.width and leaf in _list_ends(entity):
         return ()
     return leaf.missing_commas
 
 
-def _ends_list(table: Entity, rows: Rows) -> bool:
-    if "list ends" not in table.memo:
-        lists = [node for node in table.block.children if isinstance(node, Block)]
-        table.memo["list ends"] = {
-            next((leaf for leaf in reversed(block.children) if isinstance(leaf, Rows)), None) for block in lists
-        }
-    return rows in table.memo["list ends"]
+@remembered
+def _list_ends(table: Entity) -> set[Leaf | None]:
+    lists = [node for node in table.block.children if isinstance(node, Block)]
+    return {next((leaf for leaf in reversed(block.children) if isinstance(leaf, Rows)), None) for block in lists}
 
 
-@checks_notes(Oddity.IRREGULAR)
+@checks_notes(NoteKind.IRREGULAR)
 def missing_commas(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     in_rows: dict[Entity, list[tuple[Rows, int]]] = {}
     for entity, note in notes:

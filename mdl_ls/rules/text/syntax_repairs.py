@@ -41,7 +41,7 @@ def _closing(segment: Segment) -> Fix:
     def edits(model: Model) -> Iterator[Edit]:
         for block in _open_blocks(segment.nodes):
             end, indent = _content_end(segment, block), block.head.lead.splitlines(keepends=True)[-1:]
-            lead = splice.newline_in(model.tree) + b"".join(indent).strip(b"\r\n") * block.head.starts_line
+            lead = model.tree.newline + b"".join(indent).strip(b"\r\n") * block.head.starts_line
             closer = b" }," if not block.head.name else lead + b"}" + b"," * (block.head.name == "SegmentColor")
             yield Edit(Span(segment, end, end), closer)
 

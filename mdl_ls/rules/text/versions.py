@@ -82,7 +82,7 @@ def version_numbers(blocks: list[Entity], hive: bool) -> Iterator[Report]:
 
 def _holds_something(item: Statement | Entity, field: Field) -> bool:
     if isinstance(item, Entity):
-        return bool(item.rows or item.items)
+        return bool(item.row_count or item.items)
     return not field.counts and not implied.is_default(item, field)
 
 
@@ -96,8 +96,8 @@ def _newer_items(block: Entity) -> Iterator[tuple[str, int, bool, Entity, Statem
             item = entity.items[name]
             yield name, fields[name].since, _holds_something(item, fields[name]), entity, item
         for item in entity.all("TextureID") if entity.kind is LAYER else ():
-            if isinstance(item, Statement) and item.shape == "i<=i":
-                yield "<=", _SLOTS_SINCE, int(item.args[1]) != 0, entity, item
+            if isinstance(item, Statement) and (slot := implied.written_slot(item)) is not None:
+                yield "<=", _SLOTS_SINCE, slot != 0, entity, item
 
 
 def _can_be_newer(kind: Kind) -> bool:

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.model import describe, spaces
+from mdl_ls.model.describe import described
 from mdl_ls.model.spaces import Target
-from mdl_ls.model.views.hierarchy import children_of
+from mdl_ls.model.views.hierarchy import children_of, descendants
+from mdl_ls.model.views.skin import bound_vertices
 from mdl_ls.ops.delete import delete
 from mdl_ls.ops.delete_geometry import delete_geometry
-from mdl_ls.ops.obstacles import bound_vertices, descendants, described, fault_in, obstacle
+from mdl_ls.ops.obstacles import fault_in, obstacle
 from mdl_ls.schema import Space, header
 from mdl_ls.server.actions.base import Action, editing, provides, statement_at
 from mdl_ls.server.snapshot import Snapshot

@@ -9,9 +9,9 @@ from lsprotocol import types
 from mdl_ls import edits
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Model, spaces
+from mdl_ls.model.describe import described
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import timeline
-from mdl_ls.ops.obstacles import described
 from mdl_ls.ops.retime import plan, retime
 from mdl_ls.schema import Space, header
 from mdl_ls.server.actions.base import Action, editing, provides, statement_at

@@ -5,8 +5,9 @@ from functools import partial
 
 from mdl_ls.edits import faces
 from mdl_ls.model import Entity
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables import Table
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.track import Track
 from mdl_ls.ops import track_forms
 from mdl_ls.schema import TRACK, geometry
 from mdl_ls.server.actions.base import Action, editing, heading_at, provides, statement_at
@@ -23,7 +24,7 @@ def track_rewrites(snapshot: Snapshot, start: int, _end: int) -> Iterator[Action
         return
     model, (entity, line) = snapshot.model, found
     field = entity.kind.fields.get(line.name)
-    if entity.kind is TRACK and track_forms.is_readable(entity):
+    if entity.kind is TRACK and Track(entity).is_readable:
         yield from _on_track(snapshot, entity)
     elif field and line in entity.all(field.name) and track_forms.can_be_animated(entity, field, line):
         changes = editing(snapshot, partial(track_forms.animate, model, entity, field, line))
@@ -47,7 +48,7 @@ def face_rewrites(snapshot: Snapshot, start: int, _end: int) -> Iterator[Action]
         block = block.parent
     if block is None or block.kind is not geometry.FACES or block.broken or block.damaged:
         return
-    if any(decoding.number_count(table) > 3 * table.row_count for table in block.children):
+    if any(Table(table).number_count > 3 * table.row_count for table in block.children):
         changes = editing(snapshot, partial(faces.regroup, snapshot.model, block, True))
         yield Action("Write one triangle to a row", KIND, changes)
     if any(table.row_count > 1 for table in block.children):

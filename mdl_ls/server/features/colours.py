@@ -9,7 +9,7 @@ from lsprotocol import types
 from mdl_ls import edits
 from mdl_ls.formatter import Change
 from mdl_ls.model import Entity, Model
-from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.tables import Table
 from mdl_ls.schema import FILE, KINDS, Kind
 from mdl_ls.schema.types import COLOR
 from mdl_ls.server.protocol import Json
@@ -38,13 +38,9 @@ _HOLDERS = tuple(field.kind for field in FILE.members if field.kind and _can_hol
 
 
 def _of_keys(track: Entity) -> Iterator[Swatch]:
-    for rows in track.rows:
-        base = track.segment.offset_of(rows)
-        for key, numbers in enumerate(decoding.numbers(rows).reshape(rows.count, -1)[:, 1:4].tolist()):
-            first = key * rows.shape.numbers + 1
-            start = rows.text.rfind(b"{", 0, row_text.bounds(rows, first)[0])
-            end = rows.text.rfind(b"}", 0, row_text.end_of(rows, first + 2)) + 1
-            yield Span(track.segment, base + start, base + end), numbers
+    table = Table(track)
+    for key, numbers in enumerate(table.keys.values[:MAX_COLOURS].tolist()):
+        yield table.value_span(key), numbers
 
 
 def _swatches(model: Model) -> Iterator[Swatch]:

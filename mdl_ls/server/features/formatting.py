@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from mdl_ls.errors import MdlError
-from mdl_ls.formatter import Change, format_changes, newline_of
+from mdl_ls.formatter import Change, format_changes
 from mdl_ls.server.registry import paced, server_feature
 from mdl_ls.server.server import Server
 from mdl_ls.server.snapshot import Snapshot
@@ -35,7 +35,7 @@ def _narrowed(snapshot: Snapshot, change: Change, start: int, end: int) -> Itera
 async def format_edits(snapshot: Snapshot, start: int, end: int) -> list[types.TextEdit]:
     """Raises `MdlError` if the file cannot be formatted."""
     tree = snapshot.model.tree
-    newline = newline_of(snapshot.lines.slice(0, 1 << 16))  # An editor gives every line the same end.
+    newline = snapshot.model.tree.newline
     is_whole = (start, end) == (0, tree.size)
     changes: list[Change] = []
     async for change in paced(format_changes(tree, newline, start, end)):

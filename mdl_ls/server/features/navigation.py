@@ -6,13 +6,13 @@ from itertools import chain, islice
 from lsprotocol import types
 
 from mdl_ls.ide import definitions
-from mdl_ls.ide.definitions import Member
+from mdl_ls.ide.definitions import Index
 from mdl_ls.ide.occurrences import Uses, uses
 from mdl_ls.server.protocol import Json
 from mdl_ls.server.registry import feature, paced, server_feature
 from mdl_ls.server.server import Server
 from mdl_ls.server.snapshot import Snapshot
-from mdl_ls.syntax import Rows, Span
+from mdl_ls.syntax import Span
 
 MAX_DEFINITIONS = 100
 MAX_REFERENCES = 5000
@@ -42,15 +42,15 @@ def definition(snapshot: Snapshot, params: types.DefinitionParams) -> Json:
     )
 
 
-def _defined_at(snapshot: Snapshot, position: types.Position) -> dict[Member, Span]:
+def _defined_at(snapshot: Snapshot, position: types.Position) -> dict[Index, Span]:
     place = snapshot.place(position)
     members = definitions.members_at(snapshot.model, place)[:MAX_DEFINITIONS] if place else []
     return {member: found.name for member in members if (found := definitions.definition(snapshot.model, member))}
 
 
-async def _uses(snapshot: Snapshot, members: Iterable[Member], start: int, end: int) -> list[Uses]:
+async def _uses(snapshot: Snapshot, members: Iterable[Index], start: int, end: int) -> list[Uses]:
     every = chain.from_iterable(uses(snapshot.model, member, start, end) for member in members)
-    return [found async for found in paced(every) if found.size]
+    return [found async for found in paced(every) if found.places]
 
 
 async def _first(spans: Iterator[Span], most: int) -> list[Span]:
@@ -62,10 +62,10 @@ async def find_references(snapshot: Snapshot, params: types.ReferenceParams) -> 
     defined = _defined_at(snapshot, params.position)
     found = await _uses(snapshot, defined, 0, snapshot.lines.size)
     # So that a bone's children and pivot are not crowded out by its vertices.
-    found.sort(key=lambda some: isinstance(some.leaf, Rows) and some.entity.kind not in definitions.PER_NODE)
+    found.sort(key=lambda some: some.in_bulk)
     spans = await _first(chain.from_iterable(map(Uses.spans, found)), MAX_REFERENCES)
     declared = defined.values() if params.context.include_declaration else ()
-    left_out = max(sum([some.size for some in found]) - MAX_REFERENCES, 0)
+    left_out = max(sum([len(some.places) for some in found]) - MAX_REFERENCES, 0)
     return sorted({*declared, *spans}, key=snapshot.model.tree.range), left_out
 
 
@@ -90,8 +90,8 @@ async def highlights(snapshot: Snapshot, params: types.DocumentHighlightParams) 
         return max(start - cursor, cursor - end, 0)
 
     found = await _uses(snapshot, defined, cursor - HIGHLIGHT_REACH, cursor + HIGHLIGHT_REACH)
-    found.sort(key=lambda some: distance(*tree.range(some.entity.span(some.leaf))))
-    near = (some.around(cursor - tree.start_of[some.entity.segment], MAX_HIGHLIGHTS // 2) for some in found)
+    found.sort(key=lambda some: distance(*tree.range(some.extent)))
+    near = (some.around(cursor - tree.start_of[some.extent.segment], MAX_HIGHLIGHTS // 2) for some in found)
     spans = await _first(chain.from_iterable(map(Uses.spans, near)), MAX_HIGHLIGHTS)
     kinds = dict.fromkeys(spans, types.DocumentHighlightKind.Read.value)
     kinds |= dict.fromkeys(defined.values(), types.DocumentHighlightKind.Write.value)

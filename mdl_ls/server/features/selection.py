@@ -6,23 +6,11 @@ from typing import Any
 from lsprotocol import types
 
 from mdl_ls.model.places import Place, enclosing, first_leaf, place_at
-from mdl_ls.model.tables import row_text
+from mdl_ls.model.tables import spans_around
 from mdl_ls.server.protocol import Json
 from mdl_ls.server.registry import feature, paced
 from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.syntax import Block, Rows, Span, Statement
-
-
-def _in_rows(place: Place, rows: Rows) -> Iterator[Span]:
-    entity, (keyed, width, _) = place.entity, rows.shape
-    index = row_text.index_at(rows, place.token.start if place.token else place.offset)
-    row, column = divmod(index, rows.shape.numbers)
-    if width and column >= keyed:
-        first, base = index - (column - keyed) % width, entity.segment.offset_of(rows)
-        start = rows.text.rfind(b"{", 0, row_text.bounds(rows, first)[0])
-        end = rows.text.rfind(b"}", 0, row_text.end_of(rows, first + width - 1)) + 1
-        yield Span(entity.segment, base + start, base + end)
-    yield row_text.row_span(entity, rows, row)
 
 
 def _candidates(place: Place) -> Iterator[Span]:
@@ -32,7 +20,7 @@ def _candidates(place: Place) -> Iterator[Span]:
             yield Span(segment, place.span.start + 1, place.span.end - 1)
         yield place.span
     if isinstance(leaf, Rows):
-        yield from _in_rows(place, leaf)
+        yield from spans_around(segment, leaf, place.token.start if place.token else place.offset)
     else:
         if isinstance(leaf, Statement) and leaf.name:
             yield entity.value_span(leaf)

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.places import innermost
-from mdl_ls.model.tables import row_text
+from mdl_ls.model.tables import token_boundary
 from mdl_ls.schema import Field, keywords
 from mdl_ls.server.snapshot import Snapshot
-from mdl_ls.syntax import Header, Leaf, Rows, Statement, Token, decode, tokenize
+from mdl_ls.syntax import Header, Leaf, Statement, Token, decode, tokenize
 from mdl_ls.syntax.tokens import BYTE_ORDER_MARK
 
 _REACH = 400
@@ -120,7 +120,7 @@ def _leaf_at(model: Model, offset: int) -> tuple[Entity, Leaf | None, int]:
 def _token_start(model: Model, offset: int) -> int:
     """An offset, at or before this one, that is not inside a string or comment."""
     _, leaf, start = _leaf_at(model, offset)
-    return start + (row_text.token_boundary(leaf, offset - start) if isinstance(leaf, Rows) else 0)
+    return start + token_boundary(leaf, offset - start) if leaf else start
 
 
 def _opens_vector(statement: list[Token]) -> bool:

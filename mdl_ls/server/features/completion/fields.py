@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lsprotocol.types import CompletionItemKind
 
-from mdl_ls.model import Entity, describe, spaces
+from mdl_ls.model import Entity, describe, implied, spaces
 from mdl_ls.model.views import timeline
 from mdl_ls.ops.add import ADDABLE, LISTS
 from mdl_ls.schema import FILE, TRACK, Field, Form, Heading, Space, emitters, geometry, materials
@@ -42,7 +42,7 @@ def _is_in_dialect(context: Context, field: Field) -> bool:
 
 def _filled_slots(context: Context) -> set[int]:
     return {
-        int(item.args[1]) if isinstance(item, Statement) and item.shape == "i<=i" else field.slot
+        implied.slot_of(field, item) or 0
         for field in context.block.kind.members
         if field.slot is not None
         for item in _others(context, field)

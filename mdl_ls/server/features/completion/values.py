@@ -8,6 +8,7 @@ from mdl_ls.ide import definitions, suggested_names
 from mdl_ls.model import Entity, derived, describe, fact, spaces
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.track import TIMED, Track
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Space, geometry, header, materials
 from mdl_ls.schema.types import INTS, STRING, WORDS
 from mdl_ls.server.features.completion.choices import Choice, Offer, holding, matches
@@ -121,7 +122,7 @@ def after_keyword(context: Context, field: Field) -> Offer:
 
 def _times(context: Context) -> list[Listed]:
     track, model = context.block, context.model
-    if (clock := timeline.global_sequence_of(track)) is not None:
+    if (clock := Track(track).clock) is not None:
         spans = [("the loop", (0, duration)) for duration in model[timeline.durations][max(clock, 0) : clock + 1]]
     else:
         spans = [(name, interval) for name, interval in model[timeline.sequences] if interval]
@@ -142,7 +143,7 @@ def _is_at_skin_bone(context: Context) -> bool:
 def in_row(context: Context) -> Iterator[Choice]:
     """The numbers of a key or table row: a sequence's ends for a time, and targets for a reference."""
     block, field, opener = context.block, context.block.field, context.opener
-    if block.kind in definitions.TIMED and opener is None:
+    if block.kind in TIMED and opener is None:
         end = ": " * context.stands_alone if block.kind is TRACK else context.comma
         yield from _numbers(context, _times(context), end)
     elif block.kind is geometry.SKIN_WEIGHTS:

@@ -4,19 +4,19 @@ import math
 
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.places import Place
-from mdl_ls.model.tables import decoding, row_text
+from mdl_ls.model.tables import Table, weights
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.track import Track
 from mdl_ls.schema import TRACK, Space, geometry, nodes
 from mdl_ls.server.features.hover.values import node_name, of_numbers, reference
 from mdl_ls.server.markdown import bullets, code
-from mdl_ls.syntax import Rows
 from mdl_ls.wording import short
 
 _PER_VERTEX = (geometry.VERTICES, geometry.NORMALS, geometry.TVERTICES, geometry.TANGENTS, geometry.VERTEX_GROUP)
 
 
 def _when(model: Model, track: Entity, time: float) -> str:
-    if (clock := timeline.global_sequence_of(track)) is not None:
+    if (clock := Track(track).clock) is not None:
         durations = model[timeline.durations]
         length = f", which lasts {durations[clock]} ms" if 0 <= clock < len(durations) else ""
         return f"At {time:.0f} ms of global sequence {clock}{length}."
@@ -30,20 +30,18 @@ def _when(model: Model, track: Entity, time: float) -> str:
     return f"In {within[0]}." if within else "In no sequence, so it is never played."
 
 
-def _key(model: Model, track: Entity, rows: Rows, index: int) -> list[str]:
-    row, column = divmod(index, rows.shape.numbers)
-    time, *rest = decoding.numbers(rows).reshape(rows.count, -1)[row].tolist()
-    number = row + sum(earlier.count for earlier in track.rows[: track.rows.index(rows)])
-    width = max(rows.shape.width, 1)
-    meaning = of_numbers(model, track, track.field, rest[:width]) if column <= width else ""
+def _key(model: Model, track: Entity, index: int) -> list[str]:
+    table = Table(track)
+    number, column = table.cell(index)
+    time = table.number(index - column)
+    meaning = of_numbers(model, track, track.field, table.value(number)) if column <= table.width else ""
     return [f"**Key {number}** of {track.row_count:,}, counting from 0", _when(model, track, time), meaning]
 
 
 def _skin(model: Model, table: Entity, vertex: int) -> list[str]:
-    row = row_text.row_values(table, vertex) if vertex < decoding.length(table) else ()
     bound = [
-        f"{weight / 255:.0%} {node_name(model, bone)} (node {short(bone)})"
-        for bone, weight in zip(row[:4], row[4:], strict=True)
+        f"{weight / weights.WHOLE:.0%} {node_name(model, bone)} (node {short(bone)})"
+        for bone, weight in weights.of_vertex(table, vertex)
         if weight and math.isfinite(bone)
     ]
     return [f"**Vertex {vertex}**\n{bullets(bound)}"]
@@ -60,12 +58,12 @@ def _bind_matrix(model: Model, row: int) -> str:
 
 
 def explain(model: Model, place: Place) -> list[str]:
-    table, rows, found = place.entity, place.leaf, place.number()
-    if found is None or not isinstance(rows, Rows):
+    table, index = place.entity, place.number()
+    if index is None:
         return []
     if table.kind is TRACK:
-        return _key(model, table, rows, found[0])
-    number, row = row_text.value(rows, found[0]), found[1] // (table.field.type.width or 1)
+        return _key(model, table, index)
+    number, row = Table(table).number(index), Table(table).cell(index)[0]
     if table.kind is nodes.EVENT_TRACK:
         return [f"**Time {row}** of {table.row_count:,}, counting from 0", _when(model, table, number)]
     if table.kind is geometry.SKIN_WEIGHTS:

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model import Entity, Model, implied, spaces
 from mdl_ls.model.entities import integer_of
-from mdl_ls.model.refs.references import is_unset
+from mdl_ls.model.implied import is_unset
 from mdl_ls.model.spaces import Target
-from mdl_ls.model.tables import row_text
+from mdl_ls.model.tables import Table
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.extents import EXTENT_KINDS, stored_extent
 from mdl_ls.schema import Field, Space, geometry, header, materials
@@ -25,7 +25,7 @@ def reference(model: Model, source: Entity, space: Space, index: int) -> str:
     if space is Space.VERTEX:
         vertices = source.top.child("Vertices")
         if vertices and not vertices.damaged and 0 <= index < vertices.row_count:
-            return f"**{title}**: `{vector(row_text.row_values(vertices, index))}`"
+            return f"**{title}**: `{vector(Table(vertices).value(index))}`"
     elif space is Space.UV_SET:
         return f"**{title}**: that `TVertices` list of each geoset with this material, counting from 0."
     elif target := spaces.resolve(model, space, index, source):
@@ -123,9 +123,9 @@ def _whole_number(model: Model, entity: Entity, field: Field, statement: Stateme
     if field.name == "ShaderTypeId" and number in materials.SHADERS:
         return f"`{materials.SHADERS[number]}`"
     if field.name == "ObjectId" and (pivots := model.first(geometry.PIVOT_POINTS)) and 0 <= number < pivots.row_count:
-        return f"Its pivot is row {number} of `PivotPoints`: `{vector(row_text.row_values(pivots, number))}`."
+        return f"Its pivot is row {number} of `PivotPoints`: `{vector(Table(pivots).value(number))}`."
     text = of_numbers(model, entity, field, [number])
-    if statement.shape == "i<=i" and 0 <= (slot := int(statement.args[1])) < len(materials.TEXTURE_SLOTS):
+    if (slot := implied.written_slot(statement)) is not None and 0 <= slot < len(materials.TEXTURE_SLOTS):
         text += f"\n\nIn slot {slot}: {materials.TEXTURE_SLOTS[slot]}."
     return text
 
