@@ -1,6 +1,8 @@
 """Views of binary files, in real VS Code."""
 
 import re
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -44,6 +46,17 @@ def edit_trees(window, settings=None):
     window.open("war3map.doo", "war3map.doo.json")
     window.overwrite(TREES_TEXT, '"life": |100', 3, "55")
     return window.folder / "war3map.doo"
+
+
+def is_watched(folder):
+    """VS Code does not tell when its watcher has started, but Linux does."""
+    for descriptor in Path("/proc").glob("[0-9]*/fd/*"):
+        with suppress(OSError):
+            if "inotify" in descriptor.readlink().name:
+                watches = (descriptor.parents[1] / "fdinfo" / descriptor.name).read_text()
+                if f" ino:{folder.stat().st_ino:x} " in watches:
+                    return True
+    return False
 
 
 def is_saved(window):
@@ -121,12 +134,9 @@ def test_placements_are_edited_as_json(window):
     window.save()
     until_holds(path, with_life(55))
 
-    def rewritten_by_another_program():
-        path.write_bytes(with_life(66))  # Again and again, as nothing tells when the folder is being watched.
-        window.page.wait_for_timeout(500)
-        return window.line("66").count()
-
-    until(rewritten_by_another_program)
+    until(lambda: is_watched(window.folder))
+    path.write_bytes(with_life(66))
+    expect(window.line(re.compile(r'"life":\s66'))).to_be_visible()
     window.overwrite(text, '"life": |100', 2, "999")
     window.keyboard.press("Control+s")
     expect(pop_up(window, "Failed to save")).to_contain_text("life")
@@ -176,7 +186,7 @@ def test_revert_takes_the_file_as_it_is_now(window):
 def test_typing_never_answers_a_conflict_that_auto_save_meets(window):
     path = edit_trees(window, ON_FOCUS_CHANGE)
     path.write_bytes(with_life(66))
-    window.file("war3map.doo").click()
+    window.page.locator(".explorer-folders-view").click()
     window.page.get_by_text(re.compile("has changed on disk")).first.wait_for(state="attached")
     expect(window.page.locator(".monaco-dialog-box")).to_have_count(0)
     window.go_to(TREES_TEXT, '"life":| 100')
@@ -201,7 +211,9 @@ def test_auto_save_goes_on_after_an_unfinished_value(window, settings):
     failure = pop_up(window, "Failed to save")
     window.tabs.filter(has_text="war3map.doo.json").click()
     window.shows("war3map.doo.json")
-    window.overwrite(TREES_TEXT, '"life": |100', 1, "5")
+    window.go_to(TREES_TEXT, '"life": |100')
+    window.keyboard.press("Shift+ArrowRight")
+    window.keyboard.type("5")
     pause()
     until_holds(window.folder / "war3map.doo", with_life(5))
     expect(failure).to_have_count(0)
