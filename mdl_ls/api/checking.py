@@ -1,5 +1,6 @@
 """Checks the bytes of any file that we know."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,7 @@ import doo_support
 from mdl_ls.api.analysis import Analysis, most_important
 from mdl_ls.api.findings import Excerpt, Finding, Pointer
 from mdl_ls.api.fixing import fix_all
-from mdl_ls.api.formats import Format
+from mdl_ls.api.formats import FORMATS, Format
 from mdl_ls.api.gc_pause import paused_collection
 from mdl_ls.api.positions import Positions
 from mdl_ls.api.rule_selection import Selection
@@ -34,6 +35,10 @@ class Checked(NamedTuple):
     fixed: int = 0
 
 
+Check = Callable[[bytes, Settings, Path | None, bool, bool], Checked]
+"""Takes what `check_data` does, less the format."""
+
+
 @paused_collection()
 def check(data: bytes) -> list[Finding]:
     """Checks the text of a model with the default settings. Bad input is a finding, never an exception."""
@@ -49,15 +54,11 @@ def check_data(
     detailed: bool = False,
 ) -> Checked:
     """`detailed` adds the source line, the related lines and the fix's title to each finding."""
-    name = str(path) if path else None
-    if format_ is Format.DOO:
-        return Checked(_placement_findings(data, settings, name), data)
-    if format_ is Format.MDX:
-        return _check_binary_model(data, settings, path, fix, detailed)
-    return _check_text(data, settings, path, fix, detailed)
+    run: Check = FORMATS[format_].check.load()
+    return run(data, settings, path, fix, detailed)
 
 
-def _check_text(
+def check_text(
     data: bytes, settings: Settings, path: Path | None, fix: bool, detailed: bool, name_blocks: bool = False
 ) -> Checked:
     analysis, tree, count = Analysis(settings, path), parse(data), 0
@@ -73,7 +74,7 @@ def _check_text(
     return Checked(findings, data, count)
 
 
-def _check_binary_model(data: bytes, settings: Settings, path: Path | None, fix: bool, detailed: bool) -> Checked:
+def check_binary_model(data: bytes, settings: Settings, path: Path | None, fix: bool, detailed: bool) -> Checked:
     """The findings are those of the text view; after fixes, of the fixed file's."""
     from mdl_ls import mdx  # Only a binary model waits for this import.
     from mdl_ls.api import binary_models
@@ -91,8 +92,8 @@ def _check_binary_model(data: bytes, settings: Settings, path: Path | None, fix:
         if not keeps_comments(text, fixed.data):
             raise MdlError("the fixes would drop data from a `// mdx:` comment, so the file was not changed")
         if (binary := binary_models.encode(fixed.data)[0]) != binary_models.encode(text)[0]:
-            return _check_binary_model(binary, settings, path, False, detailed)._replace(fixed=fixed.applied)
-    return _check_text(text, settings, path, False, detailed, name_blocks=True)._replace(data=data)
+            return check_binary_model(binary, settings, path, False, detailed)._replace(fixed=fixed.applied)
+    return check_text(text, settings, path, False, detailed, name_blocks=True)._replace(data=data)
 
 
 def _blocks_of(model: Model, reports: list[Report]) -> list[str | None]:
@@ -116,15 +117,17 @@ def _blocks_of(model: Model, reports: list[Report]) -> list[str | None]:
     return titles
 
 
-def _placement_findings(data: bytes, settings: Settings, name: str | None) -> list[Finding]:
+def check_placements(data: bytes, settings: Settings, path: Path | None, _fix: bool, _detailed: bool) -> Checked:
     selection, problems = Selection(settings), doo_support.check(data)
     if is_lfs_pointer(data):
         problems = [replace(problem, message=LFS_POINTER) for problem in problems]
-    return [
+    name = str(path) if path else None
+    findings = [
         Finding(path=name, code=problem.code, severity=severity, message=problem.message, offset=problem.offset)
         for problem in problems
         if (severity := selection.severity(problem.code, Severity(problem.severity)))
     ]
+    return Checked(findings, data)
 
 
 def findings_of(
@@ -168,8 +171,9 @@ def _excerpt(positions: Positions, start: int, end: int) -> Excerpt | None:
     line_start, line_end = lines.line_start(line), max(lines.line_end(line), start)
     first, end = max(line_start, start - _EXCERPT_BYTES), min(end, line_end, start + _EXCERPT_BYTES)
     last = min(line_end, end + _EXCERPT_BYTES)
-    return Excerpt(
-        "..." * (first > line_start) + decode(lines.slice(first, start)),
-        decode(lines.slice(start, end)),
-        decode(lines.slice(end, last)) + "..." * (last < line_end),
-    )
+    before, after = decode(lines.slice(first, start)), decode(lines.slice(end, last))
+    if first > line_start:
+        before = "..." + before
+    if last < line_end:
+        after += "..."
+    return Excerpt(before, decode(lines.slice(start, end)), after)

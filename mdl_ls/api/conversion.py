@@ -1,14 +1,15 @@
 """Between binary files and their text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import doo_support
 from mdl_ls import mdx
 from mdl_ls.api import binary_models
-from mdl_ls.api.formats import Format
-from mdl_ls.api.settings import DEFAULTS, Settings
+from mdl_ls.api.formats import FORMATS, Format
+from mdl_ls.api.settings import DEFAULTS, Settings, settings_in
 from mdl_ls.errors import MdlError
 from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer, is_text
 from mdl_ls.wording import counted
@@ -20,6 +21,23 @@ class Converted(NamedTuple):
     """Something that the user should know, though the job was done."""
     damage: str | None = None
     """Why this is only part of the file."""
+
+
+class Options(NamedTuple):
+    """The arguments of `convert` and `view`. Each format heeds those that concern it."""
+
+    settings: Settings
+    replaced: bytes | None = None
+    least_id: int = 0
+    for_diff: bool = False
+
+
+Conversion = Callable[[bytes, Options], Converted]
+
+
+def settings_to_convert(path: Path, format_: Format) -> Settings:
+    """A faulty settings file stops only the conversions that depend on it."""
+    return settings_in(path.parent) if FORMATS[format_].converts_by_settings else DEFAULTS
 
 
 @contextmanager
@@ -34,13 +52,11 @@ def _reading_placements(data: bytes) -> Iterator[None]:
 
 def view(data: bytes, format_: Format, for_diff: bool = False, settings: Settings = DEFAULTS) -> Converted:
     """A binary file as text, or as much of it as can be read."""
-    if format_ is Format.MDX:
-        return convert(data, format_, settings=settings)
-    if format_ is not Format.DOO:
+    job = FORMATS[format_].view
+    if job is None:
         raise MdlError("this is not an `.mdx` or `.doo` file, and there is nothing else to view as text")
-    with _reading_placements(data):
-        placements = doo_support.salvage(data)
-        return _as_json(placements, for_diff)
+    run: Conversion = job.load()
+    return run(data, Options(settings, for_diff=for_diff))
 
 
 def view_for_diff(data: bytes, format_: Format) -> bytes:
@@ -84,15 +100,34 @@ def convert(
 
     New placements get their ids from `least_id` up.
     """
-    if format_ is Format.MDX:
-        return Converted(mdx.decode(data, fan_dialect=settings.dialect == "fan"))
-    if format_ is Format.MDL:
-        binary, notice = binary_models.encode(data)
-        return Converted(replaced if replaced and binary_models.is_tidied(replaced, binary) else binary, notice)
+    run: Conversion = FORMATS[format_].convert.load()
+    return run(data, Options(settings, replaced, least_id))
+
+
+def from_mdx(data: bytes, options: Options) -> Converted:
+    return Converted(mdx.decode(data, fan_dialect=options.settings.dialect == "fan"))
+
+
+def from_mdl(data: bytes, options: Options) -> Converted:
+    binary, notice = binary_models.encode(data)
+    if options.replaced and binary_models.is_tidied(options.replaced, binary):
+        return Converted(options.replaced, notice)
+    return Converted(binary, notice)
+
+
+def from_doo(data: bytes, _options: Options) -> Converted:
     with _reading_placements(data):
-        if format_ is Format.DOO:
-            return _as_json(doo_support.loads(data))
-        old = _placements_in(replaced)
-        placements = doo_support.from_json(data, replaced=old, least_id=least_id)
+        return _as_json(doo_support.loads(data))
+
+
+def salvage_doo(data: bytes, options: Options) -> Converted:
+    with _reading_placements(data):
+        return _as_json(doo_support.salvage(data), options.for_diff)
+
+
+def from_json(data: bytes, options: Options) -> Converted:
+    with _reading_placements(data):
+        old = _placements_in(options.replaced)
+        placements = doo_support.from_json(data, replaced=old, least_id=options.least_id)
         notice = doo_support.script_notice(old, placements) if old else None
         return Converted(doo_support.dumps(placements), notice)

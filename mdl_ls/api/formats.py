@@ -1,8 +1,11 @@
-"""The kinds of file that we know."""
+"""The kinds of file that we know, and the one table of what is done with each."""
 
+import re
 from contextlib import suppress
 from enum import StrEnum
+from importlib import import_module
 from pathlib import Path
+from typing import Any, NamedTuple
 
 
 class Format(StrEnum):
@@ -18,12 +21,63 @@ class Format(StrEnum):
     @property
     def counterpart(self) -> "Format":
         """What it converts to."""
-        return _COUNTERPARTS[self]
+        return FORMATS[self].counterpart
 
 
-_COUNTERPARTS = {Format.MDL: Format.MDX, Format.MDX: Format.MDL, Format.DOO: Format.JSON, Format.JSON: Format.DOO}
+class Job(NamedTuple):
+    """A function in `api`, by name, so that a command imports only what it runs: converting needs no rules."""
+
+    module: str
+    function: str
+
+    def load(self) -> Any:
+        return getattr(import_module(f"mdl_ls.api.{self.module}"), self.function)
+
+
+class Handling(NamedTuple):
+    counterpart: Format
+    check: Job
+    """A `checking.Check`."""
+    convert: Job
+    """A `conversion.Conversion`, to the counterpart."""
+    view: Job | None = None
+    """A `conversion.Conversion` that gives as much text as can be read. Only a binary file has one."""
+    signature: bytes | None = None
+    """A pattern for its first bytes."""
+    checked_in_folders: bool = True
+    converts_by_settings: bool = False
+
+
+FORMATS = {
+    Format.MDL: Handling(
+        counterpart=Format.MDX,
+        check=Job("checking", "check_text"),
+        convert=Job("conversion", "from_mdl"),
+    ),
+    Format.MDX: Handling(
+        counterpart=Format.MDL,
+        check=Job("checking", "check_binary_model"),
+        convert=Job("conversion", "from_mdx"),
+        view=Job("conversion", "from_mdx"),
+        signature=b"MDLX",
+        converts_by_settings=True,
+    ),
+    Format.DOO: Handling(
+        counterpart=Format.JSON,
+        check=Job("checking", "check_placements"),
+        convert=Job("conversion", "from_doo"),
+        view=Job("conversion", "salvage_doo"),
+        signature=b"W3do",
+    ),
+    Format.JSON: Handling(
+        counterpart=Format.DOO,
+        check=Job("checking", "check_text"),  # Which says that it is not a model.
+        convert=Job("conversion", "from_json"),
+        signature=rb"[\xef\xbb\xbf \t\r\n]{0,255}\{",
+        checked_in_folders=False,
+    ),
+}
 _BY_SUFFIX = {format_.suffix: format_ for format_ in Format}
-_BY_SIGNATURE = {b"W3do": Format.DOO, b"MDLX": Format.MDX}
 
 
 def named_format(path: Path) -> Format | None:
@@ -46,6 +100,7 @@ def format_of(path: Path | None, data: bytes) -> Format:
     """By the extension or, for standard input and names such as `a.mdl.bak`, by the first bytes."""
     if named := path and named_format(path):
         return named
-    if data[:256].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
-        return Format.JSON
-    return _BY_SIGNATURE.get(data[:4], Format.MDL)
+    for format_, handling in FORMATS.items():
+        if handling.signature and re.match(handling.signature, data):
+            return format_
+    return Format.MDL

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-import doo_support
 from mdl_ls.api.settings import Settings, SettingsError
 from mdl_ls.errors import MdlError
 from mdl_ls.model.spaces import nearest
@@ -10,9 +9,6 @@ from mdl_ls.rules import RULES, Rule
 from mdl_ls.rules.hive.levels import LEVELS
 from mdl_ls.severity import Severity
 from mdl_ls.wording import printable
-
-for _check in doo_support.CHECKS.values():
-    Rule(_check.code, Severity(_check.severity), f"{_check.summary}\n\n{_check.explanation}")
 
 
 def rule_named(code: str) -> Rule:

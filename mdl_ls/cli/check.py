@@ -68,15 +68,15 @@ def check(
     The lines of an .mdx are those that `mdl-ls view` prints.
     """
     from mdl_ls.api import checking  # noqa: F401 - once here, not in each process
-    from mdl_ls.api.formats import Format
+    from mdl_ls.api.formats import FORMATS
     from mdl_ls.cli import output
 
     batch, findings, checked_files, fixed = Batch(), [], 0, 0
     job = partial(_check_file, fix=fix, select=select, ignore=ignore, preset=preset, detailed=output_format == "text")
     # Standard output is then for the fixed model.
     to_stderr = fix and STDIN in paths
-    found_files = batch.expand(paths, [Format.MDL.suffix, Format.MDX.suffix, Format.DOO.suffix])
-    for path, checked in batch.run(job, found_files):
+    suffixes = [format_.suffix for format_, handling in FORMATS.items() if handling.checked_in_folders]
+    for path, checked in batch.run(job, batch.expand(paths, suffixes)):
         findings += checked.findings
         checked_files += 1
         fixed += checked.fixed

@@ -67,7 +67,6 @@ def _to_be_replaced(destination: Path, source: Path, force: bool) -> bytes | Non
 def _convert_file(path: Path, source: Path, out: str | None, to: Format | None, force: bool) -> str | bytes:
     """What to tell the user, or the result if it goes to standard output."""
     from mdl_ls.api import conversion, files
-    from mdl_ls.api.settings import DEFAULTS, settings_in
 
     data = read_input(path)
     format_ = format_of(path, data)
@@ -76,7 +75,7 @@ def _convert_file(path: Path, source: Path, out: str | None, to: Format | None, 
     for asked in (to, named_format(destination)):
         if asked not in (None, target):
             raise MdlError(f"a `{format_.suffix}` file converts to `{target.suffix}`, not to `.{asked}`")
-    settings = settings_in(path.parent) if format_ is Format.MDX else DEFAULTS
+    settings = conversion.settings_to_convert(path, format_)
     if destination == STDIN:
         converted = conversion.convert(data, format_, settings=settings)
         if converted.notice:

@@ -16,15 +16,14 @@ from mdl_ls.wording import printable
 def view(file: Path, for_diff: bool) -> None:
     """Print an .mdx as MDL, or a .doo as JSON."""
     from mdl_ls.api import conversion
-    from mdl_ls.api.formats import Format, format_of
-    from mdl_ls.api.settings import DEFAULTS, settings_in
+    from mdl_ls.api.formats import format_of
 
     def job(path: Path) -> conversion.Converted:
         data = read_input(path)
         format_ = format_of(path, data)
         if for_diff:
             return conversion.Converted(conversion.view_for_diff(data, format_))
-        return conversion.view(data, format_, settings=settings_in(path.parent) if format_ is Format.MDX else DEFAULTS)
+        return conversion.view(data, format_, settings=conversion.settings_to_convert(path, format_))
 
     batch = Batch()
     for path, text in batch.run(job, [file], spread=False):

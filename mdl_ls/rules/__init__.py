@@ -1,5 +1,6 @@
 """Findings and their fixes, one module for each topic. Importing a topic registers its rules."""
 
+from mdl_ls.rules import placements  # noqa: F401
 from mdl_ls.rules.animation import key_pass, sequence_names, sequences, track_forms, visibility  # noqa: F401
 from mdl_ls.rules.engine import suppression  # noqa: F401
 from mdl_ls.rules.engine.base import RULES, Fix, Related, Report, Rule
