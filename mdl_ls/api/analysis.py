@@ -6,11 +6,15 @@ from typing import Any
 
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
+from mdl_ls.api.sources import Folder, Source, forget_listings, present_in
 from mdl_ls.model import Given, Model
 from mdl_ls.rules import Checker, Report
 from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.file_index import FileIndex
 from mdl_ls.rules.engine.suppression import unsuppressed
+from mdl_ls.rules.materials.texture_files import files_meant
 from mdl_ls.rules.text.syntax import INPUT_LIMIT
+from mdl_ls.schema.materials import TEXTURES
 from mdl_ls.syntax import Tree
 
 
@@ -22,17 +26,33 @@ class Analysis:
         self._checker = Checker()
         self._model: Model | None = None
         base = settings.source.parent if settings.source else Path()
-        roots = [base / root.replace("\\", "/") for root in settings.texture_roots]
+        self._roots: list[Source] = [Folder(base / root.replace("\\", "/")) for root in settings.texture_roots]
+        self._files: FileIndex | None = None
         self._given: dict[Given[Any], Any] = {
             inputs.DIALECT: settings.dialect,
             inputs.HIVE: settings.preset == "hive",
-            inputs.TEXTURE_FOLDERS: (*([path.parent] if path else []), *roots) if roots else (),
         }
 
     def check(self, tree: Tree) -> tuple[Model, list[Report]]:
         """The reports are in the order of the text."""
         model = self._model = Model(tree, self._model, self._given)
+        if self._roots:
+            if self._files is None or any(model.replaced((TEXTURES,))):
+                self._files = self._index_files(model)
+            model.give(inputs.FILES, self._files)
         return model, self.selected(unsuppressed(model, self._checker.check(model)))
+
+    def look_again(self) -> None:
+        """Files may have come or gone. The next check redoes only what follows from that."""
+        if self._roots:
+            forget_listings()
+            self._files = None
+
+    def _index_files(self, model: Model) -> FileIndex:
+        meant = files_meant(model)
+        beside_model = present_in(Folder(self.path.parent), meant) if self.path else frozenset()
+        under_roots = frozenset(path for root in self._roots for path in present_in(root, meant))
+        return FileIndex(beside_model, under_roots)
 
     def selected(self, reports: list[Report]) -> list[Report]:
         rate = self._selection.severity

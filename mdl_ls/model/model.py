@@ -64,6 +64,10 @@ class Model:
         value: T = answer[0]
         return value
 
+    def give(self, given: Given[T], value: T) -> None:
+        """For a value that can be found only once the text is read. Nothing may have asked for it yet."""
+        self.given = {**self.given, given: value}
+
     def blocks(self, *kinds: Kind) -> list[Entity]:
         """The top-level blocks of these kinds, in the order of the text. With no kinds, all of them."""
         return self._blocks[kinds]

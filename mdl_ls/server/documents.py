@@ -69,23 +69,23 @@ class Document:
             self._tree = self._tree.edit(front, self._tree.size - back, text)
 
     def look_at_disk(self) -> None:
-        """Reads again what the editor does not tell us: the settings, and how the file is encoded."""
+        """Reads again what the editor does not tell us: the settings, the textures, and how the file is encoded."""
         self._snapshot, self._encoding_fault = None, None
-        self._load_settings(afresh=True)
+        self._load_settings()
+        self._analysis.look_again()
         if self._path:
             with suppress(OSError, ValueError), self._path.open("rb") as file:
                 if (refusal := identify(file.read(HEAD_BYTES))) and refusal.code == WRONG_ENCODING.code:
                     self._encoding_fault = refusal.message
 
-    def _load_settings(self, afresh: bool = False) -> None:
+    def _load_settings(self) -> None:
         self._settings_read = monotonic()
         if self._path:
             try:
                 settings = settings_in(self._path.parent)
                 if is_mdx_view(self._path):
                     settings = settings.for_mdx()
-                # Textures may have come or gone, and only a fresh analysis looks for them again.
-                if settings != self._analysis.settings or (afresh and settings.texture_roots):
+                if settings != self._analysis.settings:
                     self._analysis = Analysis(settings, self._path)
             except SettingsError as error:
                 self._warn(str(error))

@@ -1,7 +1,9 @@
-"""Looks for a texture on disk as the game would in an archive: in any case, and with either kind of slash."""
+"""Which files a texture's path may mean."""
 
-from contextlib import suppress
-from pathlib import Path, PureWindowsPath
+from mdl_ls.model import Model
+from mdl_ls.rules.engine.file_index import FileIndex, GamePath, game_path
+from mdl_ls.schema.materials import TEXTURES
+from mdl_ls.syntax import decode
 
 EXTENSIONS = (".blp", ".tga", ".dds", ".tif")
 
@@ -11,35 +13,33 @@ _STOCK_FOLDERS = (
 )  # fmt: skip
 
 
-def _parts(path: str) -> list[str]:
-    return [part for part in path.casefold().replace("/", "\\").split("\\") if part not in ("", ".")]
-
-
-def is_stock(path: str) -> bool:
+def _is_stock(path: GamePath) -> bool:
     """Whether the game's own archives may hold it."""
-    folders = _parts(path)[:-1]
-    return bool(folders) and (folders[0] in _STOCK_FOLDERS or ".w3mod" in folders[0])
+    return len(path) > 1 and (path[0] in _STOCK_FOLDERS or ".w3mod" in path[0])
 
 
-class TextureFiles:
-    """It goes by folder listings alone, so a path in a model cannot lead it out of the folders given."""
+def _with_each_extension(path: GamePath) -> list[GamePath]:
+    *folders, name = path
+    stem = name.rpartition(".")[0] or name
+    return [(*folders, stem + extension) for extension in EXTENSIONS]
 
-    def __init__(self, folders: tuple[Path, ...]) -> None:
-        self._folders = folders
-        self._listings: dict[Path, dict[str, list[Path]]] = {}
 
-    def _listing(self, folder: Path) -> dict[str, list[Path]]:
-        if folder not in self._listings:
-            listing = self._listings[folder] = {}
-            with suppress(OSError):  # A root that is not there, or a file in place of a folder, holds nothing.
-                for entry in folder.iterdir():
-                    listing.setdefault(entry.name.casefold(), []).append(entry)
-        return self._listings[folder]
+def files_meant(model: Model) -> set[GamePath]:
+    """Every file that `is_missing` may ask the index about."""
+    meant: set[GamePath] = set()
+    for block in model.blocks(TEXTURES):
+        for bitmap in block.children:
+            path = game_path(decode(bitmap.string("Image") or b""))
+            if path and not _is_stock(path):
+                meant.update(_with_each_extension(path), _with_each_extension(path[-1:]))
+    return meant
 
-    def have(self, path: str) -> bool:
-        *steps, name = _parts(path) or [""]
-        places = list(self._folders)
-        for step in steps:
-            places = [inner for place in places for inner in self._listing(place).get(step, ())]
-        names = [PureWindowsPath(name).stem + extension for extension in EXTENSIONS]
-        return any(name in self._listing(place) for place in (*places, *self._folders[:1]) for name in names)
+
+def is_missing(image: bytes, index: FileIndex) -> bool:
+    path = game_path(decode(image))
+    if not path:
+        return True
+    if _is_stock(path):
+        return False
+    whole, name_alone = _with_each_extension(path), _with_each_extension(path[-1:])
+    return index.under_roots.isdisjoint(whole) and index.beside_model.isdisjoint(whole + name_alone)

@@ -3,18 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 from mdl_ls.model import Entity, Model, derived, spaces
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Report, Rule, checks_blocks, checks_model, replacing
+from mdl_ls.rules.engine.file_index import FileIndex
 from mdl_ls.rules.engine.helpers import header_kind, removing
-from mdl_ls.rules.materials.texture_files import EXTENSIONS, TextureFiles, is_stock
+from mdl_ls.rules.materials.texture_files import EXTENSIONS, is_missing
 from mdl_ls.schema import Kind, Space
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2, POPCORN_EMITTER
 from mdl_ls.schema.materials import BITMAP, REPLACEABLE_TEXTURES
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import Span, decode, excerpt
+from mdl_ls.syntax import Span, excerpt
 from mdl_ls.wording import listed
 
 NO_TEXTURES = Rule(
@@ -111,16 +111,15 @@ def _extension(span: Span, path: bytes) -> Report | None:
     )
 
 
-@checks_blocks(BITMAP, needs=[inputs.TEXTURE_FOLDERS, inputs.HIVE])
-def paths(bitmaps: list[Entity], folders: tuple[Path, ...], hive: bool) -> Iterator[Report]:
-    files = TextureFiles(folders)
+@checks_blocks(BITMAP, needs=[inputs.FILES, inputs.HIVE])
+def paths(bitmaps: list[Entity], files: FileIndex | None, hive: bool) -> Iterator[Report]:
     for bitmap in bitmaps:
         image, path, replaceable = bitmap.statement("Image"), bitmap.string("Image"), bitmap.integer("ReplaceableId")
         if not image or not path:
             if not replaceable and not bitmap.damaged:
                 yield TEXTURE_EMPTY.at(bitmap.name_span(), "this texture has no path and no `ReplaceableId`")
             continue
-        if not replaceable and not folders and _USUAL.fullmatch(path):
+        if not replaceable and files is None and _USUAL.fullmatch(path):
             continue
         span = bitmap.value_span(image)
         if replaceable and (line := bitmap.statement("ReplaceableId")):
@@ -134,7 +133,7 @@ def paths(bitmaps: list[Entity], folders: tuple[Path, ...], hive: bool) -> Itera
             continue
         if fault := (None if hive else _path_form(span, path)) or _extension(span, path):
             yield fault
-        elif folders and not is_stock(name := decode(path)) and not files.have(name):
+        elif files is not None and is_missing(path, files):
             yield TEXTURE_NOT_FOUND.at(span, f'"{excerpt(path, 80)}" is not beside the model or under a texture root')
 
 
