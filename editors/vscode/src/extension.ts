@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 
 import { EncodingGuard } from "./encoding";
 import { exportAsMdl, exportAsMdx } from "./exporting";
+import { Formatter } from "./formatting";
 import { reporting } from "./messages";
 import { viewAsText } from "./opening";
 import { offerInTerminals } from "./program";
@@ -37,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = (activeServer = new Server(context));
   const views = new ViewFileSystem(server, context.workspaceState);
   const encodingGuard = new EncodingGuard();
+  const formatter = new Formatter(server);
 
   const opened = (document: vscode.TextDocument) => {
     if (vscode.languages.match(MODELS, document)) {
@@ -60,6 +62,14 @@ export function activate(context: vscode.ExtensionContext): void {
         offerInTerminals(context);
       }
       await server.settingsChanged(change);
+    }),
+    vscode.languages.registerDocumentFormattingEditProvider(MODELS, formatter),
+    vscode.languages.registerDocumentRangeFormattingEditProvider(MODELS, formatter),
+    vscode.workspace.onWillSaveTextDocument((event) => {
+      formatter.willSave(event);
+    }),
+    vscode.workspace.onDidSaveTextDocument((document) => {
+      formatter.saved(document);
     }),
     vscode.window.onDidChangeActiveTextEditor(() => encodingGuard.lockActiveEditor()),
   );

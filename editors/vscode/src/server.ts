@@ -2,7 +2,6 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 
-import { formatting } from "./formatting";
 import { plain, reasonOf, Reported } from "./messages";
 import { findProgram } from "./program";
 import { uriConverters, VIEW_SCHEME } from "./uris";
@@ -17,7 +16,16 @@ export const MODELS = ["wc3mdl", "wc3-model"].flatMap((language) =>
 const MOST_CRASHES = 3;
 const CRASHES_COUNT_FOR_MS = 3 * 60_000;
 
+const FORMATTING: string[] = [lsp.DocumentFormattingRequest.method, lsp.DocumentRangeFormattingRequest.method];
+
 class Client extends lsp.LanguageClient {
+  /** `Formatter` takes the place of the library's providers, and is there before the server has started. */
+  override registerFeature(feature: lsp.StaticFeature | lsp.DynamicFeature<unknown>): void {
+    if (!("registrationType" in feature && FORMATTING.includes(feature.registrationType.method))) {
+      super.registerFeature(feature);
+    }
+  }
+
   /** The library's own pop-ups name protocol methods and say nothing of what to do. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
@@ -83,6 +91,24 @@ export class Server {
     return (await client.sendRequest(lsp.ExecuteCommandRequest.type, { command, arguments: [argument] })) as Result;
   }
 
+  /** No edits if the model cannot be formatted. The server has then said why. */
+  async format(document: vscode.TextDocument, range?: vscode.Range): Promise<vscode.TextEdit[]> {
+    const client = await this.running().catch(() => {
+      throw new Error(`Not formatted: mdl-ls is not running. Try "MDL: Restart Server".`);
+    });
+    const params = {
+      textDocument: client.code2ProtocolConverter.asTextDocumentIdentifier(document),
+      options: { tabSize: 4, insertSpaces: false }, // The protocol requires them, but there is only one style.
+    };
+    const edits = await (range
+      ? client.sendRequest(lsp.DocumentRangeFormattingRequest.type, {
+          ...params,
+          range: client.code2ProtocolConverter.asRange(range),
+        })
+      : client.sendRequest(lsp.DocumentFormattingRequest.type, params));
+    return client.protocol2CodeConverter.asTextEdits(edits ?? []);
+  }
+
   async settingsChanged(change: vscode.ConfigurationChangeEvent): Promise<void> {
     if (this.client && change.affectsConfiguration("mdl-ls.serverPath")) {
       await this.restart();
@@ -109,7 +135,6 @@ export class Server {
       outputChannel: this.output,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       uriConverters,
-      middleware: formatting,
       initializationOptions: { ...options(), clientCommands: [PROMPT_RETIME] },
       initializationFailedHandler: () => false,
       errorHandler: {
