@@ -36,10 +36,11 @@ function required(source: vscode.Uri | undefined): vscode.Uri {
 export async function exportAsMdx(server: Server, chosen?: vscode.Uri): Promise<void> {
   const source = required(chosen ?? activeUri());
   const document = openDocument(source) ?? (await vscode.workspace.openTextDocument(source));
-  if (await isInLegacyCodePage(document)) {
+  if (isInLegacyCodePage(document)) {
     throw new Error(
-      `Not exported: ${nameOf(document.uri)} is not UTF-8, so its names would change. Save it as UTF-8 first, ` +
-        'or run "mdl-ls convert" on it in the terminal, which keeps them byte for byte.',
+      `Not exported: ${nameOf(document.uri)} is not UTF-8, so its names would change. Reopen it in the encoding ` +
+        'that shows them properly and save it as UTF-8, or run "mdl-ls convert" on it in the terminal, which ' +
+        "keeps them byte for byte.",
     );
   }
   const target = await askWhere(document.uri, MDX.description, MDX.suffix);

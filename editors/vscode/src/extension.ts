@@ -52,7 +52,7 @@ export function activate(context: vscode.ExtensionContext): void {
     encodingGuard,
     vscode.workspace.onDidOpenTextDocument(opened),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      void encodingGuard.examine(document);
+      void encodingGuard.changed(document);
     }),
     vscode.workspace.onDidCloseTextDocument((document) => {
       encodingGuard.forget(document);
@@ -66,12 +66,16 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.languages.registerDocumentFormattingEditProvider(MODELS, formatter),
     vscode.languages.registerDocumentRangeFormattingEditProvider(MODELS, formatter),
     vscode.workspace.onWillSaveTextDocument((event) => {
+      encodingGuard.willSave(event.document);
       formatter.willSave(event);
     }),
     vscode.workspace.onDidSaveTextDocument((document) => {
+      void encodingGuard.saved(document);
       formatter.saved(document);
     }),
-    vscode.window.onDidChangeActiveTextEditor(() => encodingGuard.lockActiveEditor()),
+    vscode.window.onDidChangeVisibleTextEditors((editors) => {
+      editors.forEach(({ document }) => void encodingGuard.examine(document));
+    }),
   );
   offerInTerminals(context);
   vscode.workspace.textDocuments.forEach(opened);
