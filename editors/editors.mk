@@ -39,14 +39,11 @@ vsix: extension
 real-editors: $(foreach tool,code-server nvim nvim-oldest,$(TOOLS)/$(tool)/.installed)
 	$(call debian,chromium,chromium fonts-dejavu-core)
 
-# On a busy machine a browser can drop a key or a click, so a test that fails is given one more try.
-EDITOR_TESTS := $(BIN)/pytest -q --tb=short tests/editors/test_nvim.py tests/editors/test_vscode*.py
-
 test-editors: extension real-editors
 	cd editors/vscode && $(WITH_NODE) npm run --silent check
 	$(BIN)/mypy --explicit-package-bases editors/generate editors/packaging
 	$(WITH_NODE) $(BIN)/python -m editors.packaging linux-x64 universal
-	$(EDITOR_TESTS) || $(EDITOR_TESTS) --last-failed
+	$(BIN)/pytest -q --tb=short tests/editors/test_nvim*.py tests/editors/test_vscode*.py
 
 screenshots: test-editors
 	cp build/screenshots/vscode-light.png build/screenshots/vscode-dark.png docs/images/

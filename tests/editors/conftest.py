@@ -1,5 +1,6 @@
 import pytest
 
+from tests.editors.nvim import started
 from tests.editors.vscode import CodeServer
 
 
@@ -14,3 +15,14 @@ def code_server(request, tmp_path_factory):
 def window(code_server, tmp_path, request):
     with code_server.window(tmp_path / "карта 1" / "My Map", request.node.name) as window:
         yield window
+
+
+@pytest.fixture(params=["nvim", "nvim-oldest"])
+def tool(request):
+    return request.param
+
+
+@pytest.fixture
+def nvim(tool, tmp_path):
+    with started(tool, tmp_path) as nvim:
+        yield nvim

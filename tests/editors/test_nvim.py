@@ -26,17 +26,6 @@ from tests.editors.nvim import started
 HELP = ROOT / "editors/nvim/doc/mdl-ls.txt"
 
 
-@pytest.fixture(params=["nvim", "nvim-oldest"])
-def tool(request):
-    return request.param
-
-
-@pytest.fixture
-def nvim(tool, tmp_path):
-    with started(tool, tmp_path) as nvim:
-        yield nvim
-
-
 def floating_text(nvim):
     floating = [window for window in nvim.api.windows if window.api.get_config()["relative"]]
     return "\n".join(line for window in floating for line in window.buffer[:])

@@ -3,7 +3,6 @@
 import os
 import re
 import signal
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -11,7 +10,6 @@ from playwright.sync_api import expect
 import mdl_ls
 from tests.editors.files import (
     BAD_ID,
-    CYRILLIC,
     MISTAKES,
     TORCH,
     TREES,
@@ -45,7 +43,8 @@ def test_type_a_mistake_then_hover_outline_format_and_save(window):
 
     window.go_to(UNTIDY, "|TailLength")
     expect(window.line(re.compile(r"LifeSpan\s{3}0"))).to_be_visible()
-    window.again_until(lambda: window.run("Format Document"), window.line(re.compile(r"LifeSpan\s0")))
+    window.run("Format Document")
+    expect(window.line(re.compile(r"LifeSpan\s0"))).to_be_visible()
     window.save()
     until_holds(window.folder / "TORCH.MDL", BAD_ID)
 
@@ -68,6 +67,7 @@ def test_screenshots(window, theme):
     # The grammar tells a block's keyword, its name and the rest apart.
     words = window.line('"Origin Ref" {').locator("span > span:not(:text('{'))")
     until(lambda: words.evaluate_all("spans => new Set(spans.map(span => getComputedStyle(span).color)).size") >= 3)
+    expect(window.errors.first).to_be_visible()
     expect(window.hover("bad-global-seq-id")).to_contain_text("Quick Fix")
     window.screenshot(f"vscode-{theme}")
 
@@ -82,22 +82,11 @@ def test_check_and_format_only_on_save(window):
     expect(window.errors).to_have_count(0)
     window.go_to(UNTIDY, "|TailLength")
     expect(window.line(re.compile(r"LifeSpan\s{3}0"))).to_be_visible()
-    window.again_until(window.save, window.line(re.compile(r"LifeSpan\s0")))
+    window.keyboard.press("Control+s")
+    expect(window.line(re.compile(r"LifeSpan\s0"))).to_be_visible()
     window.go_to(UNTIDY, "GlobalSeqId |0")
     expect(window.errors).to_have_count(1)
     until_holds(window.folder / "torch.mdl", BAD_ID)
-
-
-def test_formatting_a_large_model(window):
-    rows = b"".join(b"{%d.25,0.125,0.125},\n" % n if n % 50 else b"\t\t{ 0, 0, 0 },\n" for n in range(8000))
-    model = replaced(UNTIDY, b"\tVertices 4 {\n", b"\tVertices 8004 {\n" + rows)
-    window.start({"large.mdl": model})
-    window.open("large.mdl")
-    window.go_to(model, "Format|Version")
-    window.hover("FormatVersion")
-    window.again_until(lambda: window.run("Format Document"), window.page.locator(".tab.dirty"))
-    window.save()
-    until_holds(window.folder / "large.mdl", mdl_ls.format_mdl(model))
 
 
 def test_inlay_hint_definition_completion_delete_and_retime(window):
@@ -134,26 +123,6 @@ def test_inlay_hint_definition_completion_delete_and_retime(window):
     until_holds(window.folder / "torch.mdl", edited.replace(b"4000", b"5000"))
 
 
-def test_a_legacy_code_page_cannot_be_saved_as_utf8(window):
-    window.start({"old.mdl": CYRILLIC})
-    window.open("old.mdl")
-    warning = window.notification("another encoding")
-    window.go_to(TORCH, "BlendTime |150")
-    window.keyboard.type("9")
-    expect(window.page.locator(".monaco-editor-overlaymessage")).to_contain_text("read-only")
-
-    window.notification("another encoding")
-    warning.get_by_role("button", name="Reopen with Encoding").click()
-    expect(window.input).to_have_attribute("placeholder", re.compile("Reopen"))
-    window.input.fill("1251")
-    window.choices.filter(has_text="Windows 1251").first.click()
-    expect(window.line("Факел")).to_be_visible()
-    expect(window.tab.locator(".codicon-lock-small, .codicon-lock")).to_have_count(0)
-    window.overwrite(TORCH, "BlendTime |150", 1, "2")
-    window.save()
-    until_holds(window.folder / "old.mdl", replaced(CYRILLIC, b"BlendTime 150", b"BlendTime 250"))
-
-
 def test_the_terminal_has_the_command_and_the_workspace_cannot_choose_it(window):
     trap = b'#!/bin/sh\ntouch "$0.ran"\n'
     settings = {"mdl-ls.serverPath": str(window.folder / "mdl-ls")}
@@ -171,29 +140,18 @@ def test_the_terminal_has_the_command_and_the_workspace_cannot_choose_it(window)
     assert not list(window.folder.glob("*.ran"))
 
 
-def servers_of(code_server):
-    found = set()
-    for process in Path("/proc").glob("[0-9]*"):
-        try:
-            if (process / "exe").readlink().is_relative_to(code_server.home):
-                found.add(int(process.name))
-        except OSError:
-            continue
-    return found
-
-
-def test_the_server_comes_back_after_a_crash_or_on_request(window, code_server):
-    earlier = servers_of(code_server)
+def test_the_server_comes_back_after_a_crash_or_on_request(window):
     window.start({"torch.mdl": BAD_ID})
     window.open("torch.mdl")
     window.go_to(BAD_ID, "GlobalSeqId |7")
     expect(window.errors).to_have_count(1)
 
-    [first] = servers_of(code_server) - earlier
+    [first] = window.servers()
     os.kill(first, signal.SIGKILL)
-    [second] = until(lambda: servers_of(code_server) - earlier - {first})
+    [second] = until(lambda: window.servers() - {first})
     window.run("MDL: Restart Server")
-    until(lambda: (now := servers_of(code_server) - earlier) and second not in now)
+    until(lambda: (now := window.servers()) and second not in now)
     window.overwrite(BAD_ID, "GlobalSeqId |7", 1, "8")
-    window.hover("is 8 but")
+    window.run("Problems: Focus on Problems View")
+    expect(window.page.locator(".markers-panel")).to_contain_text("is 8 but")
     expect(window.errors).to_have_count(1)

@@ -51,4 +51,5 @@ def test_the_configured_program_serves_the_language_of_the_wurst_extension(windo
     window.open("torch.mdl")
     expect(window.page.locator('[id="status.editor.mode"]')).to_have_text("Rival")
     window.go_to(MISTAKES, "GlobalSeqId |1")
+    expect(window.errors.first).to_be_visible()
     window.hover("bad-global-seq-id")

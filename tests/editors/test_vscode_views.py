@@ -84,14 +84,8 @@ def press(window, text, button):
     pop_up(window, text).get_by_role("button", name=button, exact=True).click()
 
 
-def choose_in_menu(window, file, item):
-    window.file(file).click(button="right")
-    window.page.get_by_role("menuitem", name=item).hover()
-    window.keyboard.press("Enter")  # A menu takes no click in its first moments.
-
-
 def rename(window, file, name):
-    choose_in_menu(window, file, "Rename")
+    window.choose_in_menu(window.file(file), "Rename")
     box = window.page.locator(".explorer-item input")
     expect(box).to_be_focused()
     box.fill(name)
@@ -151,9 +145,7 @@ def test_placements_are_edited_as_json(window):
 def test_a_file_that_changed_on_disk_is_not_overwritten_without_asking(window):
     window.start({"war3map.doo": TREES}, {"mdl-ls.openBinaryAsText": False})
     path = window.folder / "war3map.doo"
-    window.file("war3map.doo").click()
-    expect(window.tab).to_contain_text("war3map.doo")
-    window.run("MDL: View as JSON")
+    window.choose_in_menu(window.file("war3map.doo"), "View as JSON")
     window.shows("war3map.doo.json")
     window.overwrite(TREES_TEXT, '"life": |100', 3, "55")
     path.write_bytes(with_life(66))
@@ -298,9 +290,9 @@ def test_a_view_closes_with_its_file_unless_it_has_edits_to_make_it_again(window
     edit_torch(window, {"other.mdx": MODEL}, {"explorer.confirmDelete": False, "files.enableTrash": False})
     window.open("other.mdx", "other.mdx.mdl")
     expect(window.tabs).to_have_count(2)
-    choose_in_menu(window, "other.mdx", "Delete Permanently")
+    window.choose_in_menu(window.file("other.mdx"), "Delete Permanently")
     expect(window.tabs.locator(".label-name")).to_have_text(["torch.mdx.mdl"])
-    choose_in_menu(window, "torch.mdx", "Delete Permanently")
+    window.choose_in_menu(window.file("torch.mdx"), "Delete Permanently")
     expect(window.file("torch.mdx")).to_have_count(0)
     window.tab.click()
     window.save()

@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 
-from playwright.sync_api import expect
-
 from tests.corpus import corpus_files
 from tests.editors.files import until
 from tests.editors.nvim import started
@@ -46,9 +44,7 @@ def time_nvim(home, files):
 def time_vscode(home, files):
     with CodeServer(home, "linux-x64").running() as server, server.window(home / "map", "timings") as window:
         window.start(files)
-        window.run("MDL: Show Output")  # The window has finished loading once an extension answers.
-        expect(window.page.locator(".panel .monaco-editor")).to_be_visible()
-        window.run("View: Toggle Panel Visibility")
+        window.has_extension()
         with timed("VS Code: open the model, start the server, first squiggle"):
             window.open("model.mdl")
             window.errors.first.wait_for()

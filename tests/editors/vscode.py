@@ -1,15 +1,16 @@
 """Real VS Code, as code-server, driven through Chromium."""
 
-import itertools
 import json
 import os
 import re
 import shutil
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from urllib.parse import quote
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 from tests.corpus import ROOT
@@ -71,6 +72,15 @@ class CodeServer:
     def set_machine_settings(self, settings):
         (self.home / "data/Machine/settings.json").write_text(json.dumps(SETTINGS | settings))
 
+    def servers(self):
+        """The process ids of the bundled servers, of all windows."""
+        found = set()
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if (process / "exe").readlink().is_relative_to(self.home):
+                    found.add(int(process.name))
+        return found
+
     @contextmanager
     def running(self):
         log = self.home / "log"
@@ -97,7 +107,7 @@ class CodeServer:
         page = context.new_page()
         page.set_default_timeout(PATIENCE * 1000)
         page.on("dialog", lambda dialog: dialog.accept())
-        window = Window(page, folder, self.url)
+        window = Window(page, folder, self)
         try:
             yield window
         finally:
@@ -106,17 +116,19 @@ class CodeServer:
             context.close()
 
 
-def _appears(locator, seconds=5):
+@contextmanager
+def _paused(process):
+    os.kill(process, signal.SIGSTOP)
     try:
-        expect(locator).to_be_visible(timeout=seconds * 1000)
-    except AssertionError:
-        return False
-    return True
+        yield
+    finally:
+        os.kill(process, signal.SIGCONT)
 
 
 class Window:
-    def __init__(self, page, folder, url):
-        self.page, self.folder, self._url, self.keyboard = page, folder, url, page.keyboard
+    def __init__(self, page, folder, code_server):
+        self.page, self.folder, self.keyboard = page, folder, page.keyboard
+        self._code_server, self._earlier_servers = code_server, code_server.servers()
         self.editor = page.locator(".editor-group-container.active .editor-instance > .monaco-editor")
         self.tab = page.locator(".editor-group-container.active .tab.active")
         self.tabs = page.locator(".tab")
@@ -129,8 +141,44 @@ class Window:
         (self.folder / ".vscode/settings.json").write_text(json.dumps(settings or {}))
         for name, data in files.items():
             (self.folder / name).write_bytes(data)
-        self.page.goto(f"{self._url}/?folder={quote(str(self.folder))}")
+        self.page.goto(f"{self._code_server.url}/?folder={quote(str(self.folder))}")
         expect(self.page.locator(".explorer-item")).to_have_count(len(files))
+        # Until then, menus and the list of commands lack ours, and they do not fill in while they are open.
+        self.page.wait_for_function("() => performance.getEntriesByName('code/didLoadExtensions').length > 0")
+
+    def reload(self):
+        """Returns as soon as the editors are back, which is before the extensions are."""
+        with self.page.expect_event("load"):
+            self.run("Developer: Reload Window")
+
+    def has_backup(self):
+        """Whether unsaved text has been stored for the next start."""
+        backups = [path for path in (self._code_server.home / "data/User/Backups").rglob("*") if path.is_file()]
+        return any(self.folder.parents[1].name.encode() in path.read_bytes() for path in backups)
+
+    def servers(self):
+        return self._code_server.servers() - self._earlier_servers
+
+    def server_paused(self):
+        """For acting before an answer can have come."""
+        [server] = self.servers()
+        return _paused(server)
+
+    def extensions_paused(self):
+        [server] = self.servers()
+        return _paused(psutil.Process(server).ppid())
+
+    def has_extension(self):
+        """Waits until the extension is active, for tests that cannot wait for its server."""
+        self.run("MDL: View as JSON")
+        expect(self.input).to_have_value(re.compile("^/"))  # It asks for a file.
+        self.keyboard.press("Escape")
+        expect(self.input).to_be_hidden()
+
+    def is_served(self):
+        """Waits for the document's symbols, which show that its language server has it."""
+        breadcrumbs = self.page.locator(".editor-group-container.active .monaco-breadcrumbs:visible")
+        expect(breadcrumbs.locator(".shows-symbol-icon, .outline-element, :text-is('…')").first).to_be_visible()
 
     def file(self, name):
         return self.page.locator(".explorer-item").filter(has=self.page.get_by_text(name, exact=True))
@@ -153,17 +201,16 @@ class Window:
         self.input.fill(text)
 
     def run(self, command):
-        found = self.choices.locator(".label-name", has_text=re.compile(f"^{re.escape(command)}$")).first
+        self._quick_input(f">{command}")
+        self.choices.locator(".label-name", has_text=re.compile(f"^{re.escape(command)}$")).first.click()
 
-        def is_listed():
-            # The list is made once, and commands are still being added after the window has appeared.
-            self._quick_input(f">{command}")
-            if not _appears(found):
-                self.keyboard.press("Escape")
-            return found.is_visible()
-
-        until(is_listed)
-        found.click()
+    def choose_in_menu(self, target, item):
+        """From the context menu of a file or a line."""
+        target.click(button="right")
+        entry = self.page.get_by_role("menuitem", name=item).first
+        entry.hover()
+        expect(entry).to_be_focused()
+        self.keyboard.press("Enter")  # A menu ignores clicks for its first moments, and nothing shows when they end.
 
     def go_to(self, text, marked):
         """Puts the cursor at the `|` in a piece of the document's text."""
@@ -192,32 +239,36 @@ class Window:
         self.keyboard.press("Control+s")
         expect(self.tab).not_to_have_class(re.compile(r"\bdirty\b"))
 
-    def again_until(self, act, locator):
-        """For menus and hovers, which do not fill in later, and for requests, which VS Code may cancel unasked."""
-        waits = itertools.count(5, 5)
-
-        def attempt():
-            self.keyboard.press("Escape")
-            act()
-            return _appears(locator, next(waits))
-
-        until(attempt)
-        return locator
-
     def hover(self, text):
+        """A hover does not fill in later, so wait for a finding's squiggle before asking for its message."""
+        self.is_served()
+        self.run("Show or Focus Hover")
         shown = self.page.locator(".monaco-hover:visible", has_text=text)
-        return self.again_until(lambda: self.run("Show or Focus Hover"), shown)
+        expect(shown).to_be_visible()
+        return shown
 
     def go_to_definition(self, text, marked, line):
-        def act():
-            self.go_to(text, marked)
-            self.keyboard.press("F12")
+        self.is_served()
+        self.go_to(text, marked)
+        self.keyboard.press("F12")
+        self.cursor_is_on(line)
 
-        self.again_until(act, self.page.locator('[id="status.editor.selection"]', has_text=f"Ln {line},"))
+    def _has_light_bulb(self):
+        """VS Code looks for actions by itself after each move of the cursor, and that cancels a request of ours."""
+        return self.editor.evaluate(
+            """editor => {
+                const top = element => element.getBoundingClientRect().top;
+                const cursor = editor.querySelector('.cursor');
+                const bulbs = editor.querySelectorAll('.lightBulbWidget, [class*=codicon-gutter-lightbulb]');
+                const isBeside = bulb => Math.abs(top(bulb) - top(cursor)) < 1.5 * cursor.offsetHeight;
+                return [...bulbs].some(bulb => bulb.checkVisibility({ visibilityProperty: true }) && isBeside(bulb));
+            }"""
+        )
 
     def code_action(self, title):
-        rows = self.page.locator(".action-widget .monaco-list-row.action")
-        row = self.again_until(lambda: self.keyboard.press("Control+."), rows.filter(has_text=title).first)
+        until(self._has_light_bulb)
+        self.keyboard.press("Control+.")
+        row = self.page.locator(".action-widget .monaco-list-row.action", has_text=title).first
         for _ in range(int(row.get_attribute("data-index"))):
             if "focused" not in row.get_attribute("class"):
                 self.keyboard.press("ArrowDown")
@@ -225,8 +276,10 @@ class Window:
         self.keyboard.press("Enter")
 
     def suggestion(self, label):
+        """From the list that typing has opened."""
         row = self.page.locator(".suggest-widget.visible .monaco-list-row", has_text=label).first
-        return self.again_until(lambda: self.keyboard.press("Control+Space"), row)
+        expect(row).to_be_visible()
+        return row
 
     def notification(self, text):
         """From the list, since a pop-up may have timed out on a slow machine."""
