@@ -18,19 +18,26 @@ from mdl_ls.schema.materials import TEXTURES
 from mdl_ls.syntax import Tree
 
 
+def _checker_for(settings: Settings) -> Checker:
+    if settings.preset == "hive":
+        from mdl_ls.rules.hive.checker import HiveChecker  # Only those who ask for the preset wait for it.
+
+        return HiveChecker()
+    return Checker()
+
+
 class Analysis:
     def __init__(self, settings: Settings = DEFAULTS, path: Path | None = None) -> None:
         self.settings = settings
         self.path = path
         self._selection = Selection(settings)
-        self._checker = Checker()
+        self._checker = _checker_for(settings)
         self._model: Model | None = None
         base = settings.source.parent if settings.source else Path()
         self._roots: list[Source] = [Folder(base / root.replace("\\", "/")) for root in settings.texture_roots]
         self._files: FileIndex | None = None
         self._given: dict[Given[Any], Any] = {
             inputs.DIALECT: settings.dialect,
-            inputs.HIVE: settings.preset == "hive",
         }
 
     def check(self, tree: Tree) -> tuple[Model, list[Report]]:

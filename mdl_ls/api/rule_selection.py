@@ -6,7 +6,6 @@ from mdl_ls.api.settings import Settings, SettingsError
 from mdl_ls.errors import MdlError
 from mdl_ls.model.spaces import nearest
 from mdl_ls.rules import RULES, Rule
-from mdl_ls.rules.hive.levels import LEVELS
 from mdl_ls.severity import Severity
 from mdl_ls.wording import printable
 
@@ -19,10 +18,16 @@ def rule_named(code: str) -> Rule:
     return RULES[code]
 
 
+def _preset_levels() -> dict[str, Severity]:
+    from mdl_ls.rules.hive.levels import LEVELS  # Only those who ask for the preset wait for it.
+
+    return LEVELS
+
+
 @lru_cache(maxsize=64)
 def expand(codes: tuple[str, ...], preset: str | None = None) -> frozenset[str]:
     """The codes that these stand for, `default` and `all` among them."""
-    default = LEVELS if preset else [code for code, rule in RULES.items() if rule.by_default]
+    default = _preset_levels() if preset else [code for code, rule in RULES.items() if rule.by_default]
     groups = {"default": default, "all": RULES}
     return frozenset(found for code in codes for found in groups.get(code) or [rule_named(code).code])
 
@@ -39,7 +44,7 @@ class Selection:
         if "default" in settings.select:  # Giving a severity to a check that is off by default turns it on.
             chosen = chosen.union(levels)
         self._enabled = chosen - ignored - (settings.severity.keys() - levels.keys())
-        self._levels = LEVELS if settings.preset else levels
+        self._levels = _preset_levels() if settings.preset else levels
 
     def severity(self, code: str, own: Severity) -> Severity | None:
         """None for a check that is off."""

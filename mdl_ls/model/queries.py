@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from operator import is_
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from mdl_ls.model.entities import Entity
 from mdl_ls.schema import Kind
@@ -11,6 +11,13 @@ if TYPE_CHECKING:
     from mdl_ls.model.model import Model
 
 T = TypeVar("T")
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+D = TypeVar("D")
+E = TypeVar("E")
+F = TypeVar("F")
+G = TypeVar("G")
 
 
 class Query(Generic[T]):
@@ -82,6 +89,28 @@ def fact(*kinds: Kind) -> Callable[[Callable[[Entity], T]], Fact[T]]:
     return lambda compute: Fact(kinds, compute)
 
 
+@overload
+def derived(a: Query[A], /) -> Callable[[Callable[[A], T]], Query[T]]: ...
+@overload
+def derived(a: Query[A], b: Query[B], /) -> Callable[[Callable[[A, B], T]], Query[T]]: ...
+@overload
+def derived(a: Query[A], b: Query[B], c: Query[C], /) -> Callable[[Callable[[A, B, C], T]], Query[T]]: ...
+@overload
+def derived(
+    a: Query[A], b: Query[B], c: Query[C], d: Query[D], /
+) -> Callable[[Callable[[A, B, C, D], T]], Query[T]]: ...
+@overload
+def derived(
+    a: Query[A], b: Query[B], c: Query[C], d: Query[D], e: Query[E], /
+) -> Callable[[Callable[[A, B, C, D, E], T]], Query[T]]: ...
+@overload
+def derived(
+    a: Query[A], b: Query[B], c: Query[C], d: Query[D], e: Query[E], f: Query[F], /
+) -> Callable[[Callable[[A, B, C, D, E, F], T]], Query[T]]: ...
+@overload
+def derived(
+    a: Query[A], b: Query[B], c: Query[C], d: Query[D], e: Query[E], f: Query[F], g: Query[G], /
+) -> Callable[[Callable[[A, B, C, D, E, F, G], T]], Query[T]]: ...
 def derived(*inputs: Query[Any]) -> Callable[[Callable[..., T]], Query[T]]:
     """Makes a query of a function of other queries' values."""
     return lambda compute: Derived(inputs, compute)

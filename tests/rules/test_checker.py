@@ -2,7 +2,7 @@ import pytest
 
 from mdl_ls.model import Model, derived, spaces
 from mdl_ls.rules import Checker
-from mdl_ls.rules.engine.base import CHECKS, Check, Scope
+from mdl_ls.rules.engine.registry import CHECKS, Check, Scope
 from tests.markup import TORCH, changed
 
 

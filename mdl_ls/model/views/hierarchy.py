@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from mdl_ls.model import spaces
 from mdl_ls.model.counts import true_counts
@@ -52,13 +52,15 @@ def _ranks(node: Entity) -> int | None:
 
 
 @derived(spaces.node_ids, _ranks, spaces.SIZES[Space.NODE], unread_nodes)
-def nodes(ids: tuple[int, ...], ranks: tuple[int, ...], size: int | None, unread: UnreadNodes) -> Nodes | None:
+def nodes(ids: tuple[int, ...], ranks: tuple[int | None, ...], size: int | None, unread: UnreadNodes) -> Nodes | None:
     """None while a fault in the text makes the ids uncertain, or a part that is never read has some."""
     if size is None or None in ranks or unread is UnreadNodes.CERTAIN:
         return None
     shared = [id_ for id_, count in Counter(ids).items() if count > 1] if len(set(ids)) < size else []
     highest = max(ids, default=-1)
-    return Nodes(ids, ranks, frozenset(shared), min(ids, default=0) < 0 or highest >= size, highest)
+    return Nodes(
+        ids, cast(tuple[int, ...], ranks), frozenset(shared), min(ids, default=0) < 0 or highest >= size, highest
+    )
 
 
 def obstacle_to_renumbering(model: Model) -> str | None:

@@ -10,6 +10,8 @@ from mdl_ls.model.tables import Marks
 from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.keys import Keys
+from mdl_ls.rules.engine.registry import checks_keys
 from mdl_ls.rules.text.literals import INTEGER_RANGE
 from mdl_ls.rules.text.shapes import VALUE_SHAPE
 from mdl_ls.schema import TRACK
@@ -56,28 +58,35 @@ def time_of(table: KeyTable, key: int) -> str:
     return f"{table.times[key]:.0f}"
 
 
-def fractions(table: KeyTable, wrong: Marks) -> Iterator[Report]:
-    for found in table.by_track(wrong):
+@checks_keys
+def fractions(keys: Keys) -> Iterator[Report]:
+    table = keys.table
+    for found in table.by_track(keys.fractional):
         if not found.track.field.type.integer:  # All numbers of those are checked with the other indices.
             message = f"a key's time is a whole number of milliseconds, not {short(table.times[found.first])}"
             yield VALUE_SHAPE.at(found.span(), message + and_more(len(found.keys) - 1, "key"))
 
 
-def too_large(table: KeyTable, wrong: Marks) -> Iterator[Report]:
-    for found in table.by_track(wrong):
+@checks_keys
+def too_large(keys: Keys) -> Iterator[Report]:
+    for found in keys.table.by_track(keys.beyond_32_bits & np.isfinite(keys.table.times)):
         if found.track.kind is TRACK:  # An event's times are checked as they are spelled.
             yield INTEGER_RANGE.at(found.span(), "this time does not fit in 32 bits")
 
 
-def out_of_order(table: KeyTable, falling: Marks) -> Iterator[Report]:
+def report_falling(table: KeyTable, falling: Marks) -> Iterator[Report]:
     for found in table.by_track(falling):
         message = f"the key at {time_of(table, found.first)} comes after one at {time_of(table, found.first - 1)}"
         fix = Fix("Sort the keys by time", partial(sort_keys, track=found.track))
         yield KEY_ORDER.at(found.span(), message + and_more(len(found.keys) - 1, "key"), fix)
 
 
-def duplicates(table: KeyTable, usable: Marks) -> Iterator[Report]:
-    repeated = usable & (table.gaps == 0)
+@checks_keys
+def out_of_order(keys: Keys) -> Iterator[Report]:
+    return report_falling(keys.table, keys.falling)
+
+
+def report_repeated(table: KeyTable, repeated: Marks) -> Iterator[Report]:
     if not repeated.any():
         return
     clashes = {found.track: found for found in table.by_track(repeated & ~(table.steps < _ROUNDING))}
@@ -101,7 +110,17 @@ def duplicates(table: KeyTable, usable: Marks) -> Iterator[Report]:
             )
 
 
-def negative_times(table: KeyTable, usable: Marks) -> Iterator[Report]:
-    for found in table.by_track(usable & np.less(table.times, 0)):
+@checks_keys
+def duplicates(keys: Keys) -> Iterator[Report]:
+    return report_repeated(keys.table, keys.ordered & (keys.table.gaps == 0))
+
+
+def report_negative(table: KeyTable, negative: Marks) -> Iterator[Report]:
+    for found in table.by_track(negative):
         message = f"this key is at {time_of(table, found.first)}, before time 0"
         yield NEGATIVE_KEY.at(found.span(), message + and_more(len(found.keys) - 1, "key"))
+
+
+@checks_keys
+def negative_times(keys: Keys) -> Iterator[Report]:
+    return report_negative(keys.table, keys.ordered & (keys.table.times < 0))

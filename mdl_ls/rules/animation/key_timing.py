@@ -1,18 +1,23 @@
 """Keys that do not suit the sequences which play them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from mdl_ls.edits.keys import repeat_next_keys
-from mdl_ls.model import Model, spaces
+from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model.memo import remembered
 from mdl_ls.model.tables import Floats, Marks, Positions
 from mdl_ls.model.tables.key_table import KeyTable, run_starts
-from mdl_ls.model.views.schedule import Schedule
+from mdl_ls.model.views import timeline
+from mdl_ls.model.views.schedule import Schedule, schedule_of
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation.key_order import deleting, time_of
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
+from mdl_ls.rules.engine.keys import Keys
+from mdl_ls.rules.engine.registry import checks_keys
 from mdl_ls.schema import TRACK, Space
 from mdl_ls.schema.types import QUATERNION
 from mdl_ls.severity import Severity
@@ -58,10 +63,10 @@ class Timing:
     """For each key of a table, the sequence or global sequence that plays it."""
 
     def __init__(
-        self, table: KeyTable, usable: Marks, schedule: Schedule, durations: tuple[int, ...], judged: bool, hive: bool
+        self, table: KeyTable, usable: Marks, schedule: Schedule, durations: Sequence[float], judged: bool
     ) -> None:
-        """`judged` says whether the sequences are sound enough to judge keys by."""
-        self.table, self.schedule, self.hive = table, schedule, hive
+        """`judged` says whether the sequences are sound enough to judge keys by. A duration that is not, is NaN."""
+        self.table, self.schedule = table, schedule
         clocks = [Track(track).clock for track in table.tracks]
         laps = [durations[n] if n is not None and 0 <= n < len(durations) else np.nan for n in clocks]
         self.laps: Floats = np.array(laps, np.float64)
@@ -70,7 +75,7 @@ class Timing:
         self.usable = usable & self.shared if judged else np.zeros_like(usable)
         if not self.shared.all():
             lap = self.laps[table.track]
-            self.usable |= usable & (lap > (-np.inf if hive else 0))
+            self.usable |= usable & ~np.isnan(lap)
             self.sequence = np.where(self.shared, self.sequence, ((table.times >= 0) & (table.times <= lap)) - 1)
         self.played = self.usable & (self.sequence >= 0)
 
@@ -84,11 +89,15 @@ class Timing:
         return keys, run_starts(group)
 
 
-def outside(timing: Timing) -> Iterator[Report]:
+@remembered
+def _timing(keys: Keys) -> Timing:
+    durations = [duration if duration > 0 else np.nan for duration in keys.durations]
+    schedule = schedule_of(keys.intervals or ())
+    return Timing(keys.table, keys.ordered, schedule, durations, timeline.are_sound(keys.intervals))
+
+
+def report_unplayed(timing: Timing, unplayed: Marks) -> Iterator[Report]:
     table = timing.table
-    unplayed = timing.usable & ~timing.played & (table.times != 0)
-    if not timing.hive:  # Where all keys lie past the end of a global sequence, the first holds as a constant.
-        unplayed[table.starts[table.times[table.starts] > timing.laps]] = False
     for found in table.by_track(unplayed):
         track, count = found.track, len(found.keys)
         if track.row_count == 1:
@@ -104,29 +113,45 @@ def outside(timing: Timing) -> Iterator[Report]:
         )
 
 
+@checks_keys
+def outside(keys: Keys) -> Iterator[Report]:
+    table, timing = keys.table, _timing(keys)
+    unplayed = timing.usable & ~timing.played & (table.times != 0)
+    # Where all keys lie past the end of a global sequence, the first holds as a constant.
+    unplayed[table.starts[table.times[table.starts] > timing.laps]] = False
+    return report_unplayed(timing, unplayed)
+
+
 def sequence_span(model: Model, index: int) -> Span | None:
     target = spaces.resolve(model, Space.SEQUENCE, index)
     return target.name_span() if target else None
 
 
-def late_openings(timing: Timing, keys: Positions, cuts: Positions) -> Iterator[Report]:
-    table, schedule = timing.table, timing.schedule
+class Openings(NamedTuple):
+    """One item for each track and sequence in which the first key comes after the start."""
+
+    first: Positions
+    last: Positions
+    sequence: Positions
+    starts: Floats
+
+
+def late_starts(timing: Timing) -> Openings | None:
+    keys, cuts = timing.groups()
+    if not len(keys):
+        return None
     first, last = keys[cuts], keys[np.append(cuts[1:], len(keys)) - 1]
-    shared, sequence = timing.shared[first], timing.sequence[first]
-    starts = schedule.starts[sequence] * shared
-    late = table.times[first] != starts
-    if not late.any():
-        return
-    first, last, shared, sequence, starts = first[late], last[late], shared[late], sequence[late], starts[late]
-    owners = table.track[first]
-    if not timing.hive:  # Where sequences touch or overlap, a key counts for each.
-        first, last = table.between(owners, starts, np.where(shared, schedule.ends[sequence], timing.laps[owners]))
-    change = np.abs(table.values[:, first] - table.values[:, last]).max(axis=0)
-    if not timing.hive:  # A quaternion and its negative are the same turn.
-        turns = np.array([track.field.type is QUATERNION for track in table.tracks])[owners]
-        change[turns & (np.abs(table.values[:, first] + table.values[:, last]).max(axis=0) <= _UNSEEN)] = 0
+    sequence = timing.sequence[first]
+    starts = np.where(timing.shared[first], timing.schedule.starts[sequence], 0)
+    late = timing.table.times[first] != starts
+    return Openings(first[late], last[late], sequence[late], starts[late]) if late.any() else None
+
+
+def report_openings(timing: Timing, late: Openings, faulty: Marks) -> Iterator[Report]:
+    table, first, sequence, starts = timing.table, late.first, late.sequence, late.starts
+    owners, shared = table.track[first], timing.shared[first]
     faults: dict[int, list[int]] = {}
-    for fault in ((change > (0 if timing.hive else _UNSEEN)) & (table.times[first] != starts)).nonzero()[0].tolist():
+    for fault in faulty.nonzero()[0].tolist():
         faults.setdefault(int(owners[fault]), []).append(fault)
     in_order = ~table.any_in_track(table.gaps < 0)
     for owner, own in faults.items():
@@ -144,13 +169,21 @@ def late_openings(timing: Timing, keys: Positions, cuts: Positions) -> Iterator[
         )
 
 
-def _alike_for_hive(table: KeyTable, keys: Positions, cuts: Positions) -> Positions:
-    inner = np.ones(len(keys), np.bool_)
-    inner[cuts] = inner[cuts - 1] = False
-    at = inner.nonzero()[0]
-    before, own, after = (table.values[:, keys[at + step]] for step in (-1, 0, 1))
-    alike: Positions = keys[at[np.maximum(np.abs(before - own), np.abs(before - after)).max(axis=0) < _SAME]]
-    return alike
+@checks_keys
+def late_openings(keys: Keys) -> Iterator[Report]:
+    table, timing = keys.table, _timing(keys)
+    if (late := late_starts(timing)) is None:
+        return
+    # Where sequences touch or overlap, a key counts for each.
+    owners = table.track[late.first]
+    ends = np.where(timing.shared[late.first], timing.schedule.ends[late.sequence], timing.laps[owners])
+    first, last = table.between(owners, late.starts, ends)
+    change = np.abs(table.values[:, first] - table.values[:, last]).max(axis=0)
+    # A quaternion and its negative are the same turn.
+    turns = np.array([track.field.type is QUATERNION for track in table.tracks])[owners]
+    change[turns & (np.abs(table.values[:, first] + table.values[:, last]).max(axis=0) <= _UNSEEN)] = 0
+    faulty = (change > _UNSEEN) & (table.times[first] != late.starts)
+    yield from report_openings(timing, late._replace(first=first, last=last), faulty)
 
 
 def _is_flat(table: KeyTable, keys: Positions) -> Marks:
@@ -184,22 +217,27 @@ def _alike(timing: Timing) -> Positions:
     return keys[stays]
 
 
-def redundant(timing: Timing, keys: Positions, cuts: Positions) -> Iterator[Report]:
-    table = timing.table
-    alike = _alike_for_hive(table, keys, cuts) if timing.hive else _alike(timing)
+def report_alike(
+    table: KeyTable, alike: Positions, is_spared: Callable[[Entity], bool], may_be_safe: bool
+) -> Iterator[Report]:
     if not len(alike):
         return
-    marks, inexact = np.zeros_like(timing.played), np.zeros(len(table.tracks), np.bool_)
+    marks, inexact = np.zeros(len(table.times), np.bool_), np.zeros(len(table.tracks), np.bool_)
     marks[alike] = True
     inexact[table.track[alike[(table.steps[alike] != 0) | (table.steps[alike + 1] != 0)]]] = True
     for found in table.by_track(marks):
         track, count = found.track, len(found.keys)
-        if Track(track).each_key_acts and not (timing.hive and track.kind is TRACK):
+        if is_spared(track):
             continue
         exact = not inexact[table.track[found.first]]
-        safe = exact and not timing.hive and not Track(track).keys_with_tangents
+        safe = exact and may_be_safe and not Track(track).keys_with_tangents
         yield REDUNDANT_KEY.at(
             found.span(),
             f"this key has {'' if exact else 'all but '}the same value as its neighbours{and_more(count - 1, 'key')}",
             deleting(f"Delete {counted(count, 'redundant key')}", found, safe),
         )
+
+
+@checks_keys
+def redundant(keys: Keys) -> Iterator[Report]:
+    return report_alike(keys.table, _alike(_timing(keys)), lambda track: Track(track).each_key_acts, may_be_safe=True)

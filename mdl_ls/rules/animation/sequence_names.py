@@ -9,8 +9,8 @@ from mdl_ls.model import Entity, Model, derived, spaces
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.timeline import SequenceInfo
 from mdl_ls.ops.add import add
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks, checks_model, replacing
+from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
+from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import Space
 from mdl_ls.schema.header import SEQUENCES
 from mdl_ls.schema.names import SEQUENCE_PRIMARY, words_of
@@ -64,15 +64,7 @@ PORTRAIT_PAIRING = Rule(
     """,
 )
 
-_KNOWN = SEQUENCE_PRIMARY | {"ready"}
-
-
-def _telling_words(name: str, hive: bool) -> frozenset[str]:
-    """The Hive checker goes by the first word alone, or by the one after `Alternate`."""
-    if not hive:
-        return words_of(name)
-    words = name.lower().partition("-")[0].split()
-    return frozenset(words[1:2] if words[:1] == ["alternate"] else words[:1])
+KNOWN_WORDS = SEQUENCE_PRIMARY | {"ready"}
 
 
 def adding_sequence(name: str) -> Fix:
@@ -85,7 +77,7 @@ def _meant(word: bytes) -> str | None:
     return spaces.nearest(word.decode(), sorted(SEQUENCE_PRIMARY)) if word.isalpha() else None
 
 
-def _respelling(sequence: Entity) -> Fix | None:
+def respelling(sequence: Entity) -> Fix | None:
     word = next(iter((sequence.name or b"").split()), b"")
     meant = _meant(word[:80])
     if not meant:
@@ -95,20 +87,20 @@ def _respelling(sequence: Entity) -> Fix | None:
     return replacing(f"Change to `{meant.title()}`", Span(quoted.segment, start, start + len(word)), meant.title())
 
 
-def _unknown_name(sequence: Entity, others: int = 0, fix: Fix | None = None) -> Report:
+def report_unknown_name(sequence: Entity, others: int = 0, fix: Fix | None = None) -> Report:
     message = f'only a trigger can play a sequence called "{excerpt(sequence.label)}"{and_more(others, "sequence")}'
     return SEQUENCE_NAME.at(sequence.arg_span(sequence.head), message, fix)
 
 
-@checks_blocks(SEQUENCES, needs=[inputs.HIVE])
-def names(lists: list[Entity], hive: bool) -> Iterator[Report]:
+@checks_blocks(SEQUENCES, even_damaged=True)
+def names(lists: list[Entity]) -> Iterator[Report]:
     for block in lists:
         unknown = []
         for sequence in [sequence for sequence in block.children if sequence.name is not None]:
-            words = _telling_words(sequence.label, hive)
-            if words.isdisjoint(_KNOWN):
-                if (fix := _respelling(sequence)) or hive:
-                    yield _unknown_name(sequence, fix=fix)
+            words = words_of(sequence.label)
+            if words.isdisjoint(KNOWN_WORDS):
+                if fix := respelling(sequence):
+                    yield report_unknown_name(sequence, fix=fix)
                 else:
                     unknown.append(sequence)
             elif words & {"death", "decay"} and "NonLooping" not in sequence.items and not sequence.damaged:
@@ -118,17 +110,17 @@ def names(lists: list[Entity], hive: bool) -> Iterator[Report]:
                     Fix("Add `NonLooping`", partial(_stop_looping, sequence=sequence)),
                 )
         if unknown:
-            yield _unknown_name(unknown[0], len(unknown) - 1)
+            yield report_unknown_name(unknown[0], len(unknown) - 1)
 
 
 def _stop_looping(model: Model, sequence: Entity) -> list[Edit]:
     return [splice.add_field(model, sequence, "NonLooping", b"NonLooping,")]
 
 
-@derived(timeline.sequences, spaces.SIZES[Space.SEQUENCE], inputs.HIVE)
-def _all_words(sequences: tuple[SequenceInfo, ...], size: int | None, hive: bool) -> frozenset[str] | None:
+@derived(timeline.sequences, spaces.SIZES[Space.SEQUENCE])
+def _all_words(sequences: tuple[SequenceInfo, ...], size: int | None) -> frozenset[str] | None:
     """None where there is no sequence, or one may be hidden by a syntax error."""
-    return _KNOWN & frozenset().union(*(_telling_words(name, hive) for name, _ in sequences)) if size else None
+    return KNOWN_WORDS & frozenset().union(*(words_of(name) for name, _ in sequences)) if size else None
 
 
 @derived(spaces.block_counts, spaces.doubtful)
@@ -136,13 +128,18 @@ def _lacks_camera(counts: Counter[str], doubts: frozenset[str]) -> bool:
     return not counts["Camera"] and "Camera" not in doubts
 
 
-@checks_model(_all_words, _lacks_camera, inputs.HIVE)
-def expected_sequences(model: Model, words: frozenset[str] | None, lacks_camera: bool, hive: bool) -> Iterator[Report]:
+def report_missing(model: Model, rule: Rule, name: str) -> Report:
+    span = model.blocks(SEQUENCES)[0].name_span()
+    return rule.at(span, f"the model has no `{name}` sequence", adding_sequence(name))
+
+
+@checks_model(_all_words, _lacks_camera)
+def expected_sequences(model: Model, words: frozenset[str] | None, lacks_camera: bool) -> Iterator[Report]:
     if words is None:
         return
-    span = model.blocks(SEQUENCES)[0].name_span()
     for rule, name in ((MISSING_STAND, "Stand"), (MISSING_DEATH, "Death")):
-        if name.lower() not in words and (hive or words & {"walk", "attack"}):
-            yield rule.at(span, f"the model has no `{name}` sequence", adding_sequence(name))
+        if name.lower() not in words and words & {"walk", "attack"}:
+            yield report_missing(model, rule, name)
     if "portrait" in words and lacks_camera:
+        span = model.blocks(SEQUENCES)[0].name_span()
         yield PORTRAIT_PAIRING.at(span, "the model has a `Portrait` sequence, but no `Camera` to show it through")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from mdl_ls.edits import Edit
@@ -13,10 +12,9 @@ from mdl_ls.model.views.track import Track
 from mdl_ls.ops.sort_sequences import sort_sequences
 from mdl_ls.rules.animation.key_timing import sequence_span
 from mdl_ls.rules.animation.sequence_names import adding_sequence
-from mdl_ls.rules.animation.track_forms import as_hive_sees
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
 from mdl_ls.rules.engine.helpers import field_span, flagged, header_kind
+from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import NODE_KINDS, TRACK, Kind, Space
 from mdl_ls.schema.geometry import GEOSET_ANIM
 from mdl_ls.schema.header import SEQUENCES
@@ -97,10 +95,18 @@ def _writing(title: str, intervals: dict[Entity, Interval]) -> Fix:
     return Fix(title, lambda _: [Edit(_interval_span(at), b"{ %d, %d }" % new) for at, new in intervals.items()])
 
 
-@checks_blocks(SEQUENCES, needs=[inputs.HIVE])
-def lengths(lists: list[Entity], hive: bool) -> Iterator[Report]:
+def report_zero_length(empty: dict[Entity, int]) -> Report:
+    """`empty` has the time of each sequence."""
+    first = next(iter(empty))
+    message = f"this sequence starts and ends at {empty[first]}{and_more(len(empty) - 1, 'sequence')}"
+    fix = _writing("Lengthen to 1 millisecond", {sequence: (time, time + 1) for sequence, time in empty.items()})
+    return SEQUENCE_ZERO_LENGTH.at(_interval_span(first), message, fix)
+
+
+@checks_blocks(SEQUENCES, even_damaged=True)
+def lengths(lists: list[Entity]) -> Iterator[Report]:
     for block in lists:
-        longer: dict[Entity, Interval] = {}
+        empty: dict[Entity, int] = {}
         for sequence in block.children:
             start, end = timeline.interval_of(sequence) or (0, 1)
             if end < start:
@@ -108,14 +114,12 @@ def lengths(lists: list[Entity], hive: bool) -> Iterator[Report]:
                 message = f"this sequence ends at {end}, before it starts at {start}"
                 yield SEQUENCE_REVERSED.at(_interval_span(sequence), message, fix)
             elif end == start:
-                longer[sequence] = start, end + 1
-        for first in list(longer)[: None if hive else 1]:
-            more = and_more(0 if hive else len(longer) - 1, "sequence")
-            message = f"this sequence starts and ends at {longer[first][0]}{more}"
-            yield SEQUENCE_ZERO_LENGTH.at(_interval_span(first), message, _writing("Lengthen to 1 millisecond", longer))
+                empty[sequence] = start
+        if empty:
+            yield report_zero_length(empty)
 
 
-def _overlaps(intervals: dict[int, Interval]) -> dict[int, int]:
+def overlaps_among(intervals: dict[int, Interval]) -> dict[int, int]:
     """For each sequence that runs into one listed before it, that other one."""
     found: dict[int, int] = {}
     longest = previous = None
@@ -129,37 +133,51 @@ def _overlaps(intervals: dict[int, Interval]) -> dict[int, int]:
     return found
 
 
-@checks_model(timeline.sequences, spaces.SIZES[Space.SEQUENCE], spaces.format_version, inputs.HIVE)
+def report_overlap(
+    model: Model, index: int, other: int, name: str, interval: Interval, severity: Severity | None = None
+) -> Report:
+    """The name and the interval are those of the other sequence."""
+    start, end = interval
+    return SEQUENCE_OVERLAP.at(
+        _interval_span(spaces.members(model, Space.SEQUENCE)[index].owner),
+        f'this overlaps "{excerpt(name)}", {start} to {end}',
+        Related("the other sequence", partial(sequence_span, index=other)),
+        severity=severity,
+    )
+
+
+def report_early(model: Model, index: int, later_name: str, others: int = 0) -> Report:
+    return SEQUENCE_ORDER.at(
+        _interval_span(spaces.members(model, Space.SEQUENCE)[index].owner),
+        f'this is listed after "{excerpt(later_name)}", which comes later in time{and_more(others, "sequence")}',
+        Fix("Sort the sequences by time", sort_sequences, exclusive=True),
+    )
+
+
+@checks_model(timeline.sequences, spaces.SIZES[Space.SEQUENCE], spaces.format_version)
 def arrangement(
-    model: Model, sequences: tuple[SequenceInfo, ...], size: int | None, version: int | None, hive: bool
+    model: Model, sequences: tuple[SequenceInfo, ...], size: int | None, version: int | None
 ) -> Iterator[Report]:
-    if not size or (hive and version != 800):
+    if not size:
         return
-    intervals = {index: ends for index, (_, ends) in enumerate(sequences) if ends and (hive or ends[0] <= ends[1])}
-    overlaps = _overlaps(intervals)
+    intervals = {index: ends for index, (_, ends) in enumerate(sequences) if ends and ends[0] <= ends[1]}
+    overlaps = overlaps_among(intervals)
+    severity = None if version == 800 else Severity.INFO
     for index, other in overlaps.items():
-        yield SEQUENCE_OVERLAP.at(
-            _interval_span(spaces.members(model, Space.SEQUENCE)[index].owner),
-            f'this overlaps "{excerpt(sequences[other].name)}", {intervals[other][0]} to {intervals[other][1]}',
-            Related("the other sequence", partial(sequence_span, index=other)),
-            severity=None if version == 800 else Severity.INFO,
-        )
+        yield report_overlap(model, index, other, sequences[other].name, intervals[other], severity)
     early: list[tuple[int, int]] = []
-    latest, side = None, 1 if hive else 0  # The Hive checker compares with the ends of earlier sequences.
-    for index, ends in intervals.items():
-        if latest is not None and ends[0] < intervals[latest][side] and index not in overlaps:
+    latest = None
+    for index, (start, _) in intervals.items():
+        if latest is None or start > intervals[latest][0]:
+            latest = index
+        elif start < intervals[latest][0] and index not in overlaps:
             early.append((index, latest))
-        latest = index if latest is None or ends[side] > intervals[latest][side] else latest
-    for index, other in early[: None if hive else 1]:
-        yield SEQUENCE_ORDER.at(
-            _interval_span(spaces.members(model, Space.SEQUENCE)[index].owner),
-            f'this is listed after "{excerpt(sequences[other].name)}", which comes later in time'
-            + and_more(0 if hive else len(early) - 1, "sequence"),
-            Fix("Sort the sequences by time", sort_sequences, exclusive=True),
-        )
+    if early:
+        index, other = early[0]
+        yield report_early(model, index, sequences[other].name, len(early) - 1)
 
 
-class _Clocks(NamedTuple):
+class Clocks(NamedTuple):
     shared: int
     """How many tracks are on the shared timeline."""
     running: frozenset[int]
@@ -167,59 +185,71 @@ class _Clocks(NamedTuple):
 
 
 _ANIMATED = (*NODE_KINDS, GEOSET_ANIM, MATERIALS, TEXTURE_ANIMS, CAMERA)
-_STILL = _Clocks(0, frozenset())
+_STILL = Clocks(0, frozenset())
 
 
 def _tracks_in(block: Entity) -> list[Entity]:
+    if block.broken:
+        return []
     found = [entity for entity in block.walk() if entity.kind is TRACK or entity.kind is EVENT_TRACK]
-    return [] if block.broken else [track for track in found if track.row_count and not track.damaged]
+    return [track for track in found if track.row_count and not track.damaged]
 
 
 @fact(*_ANIMATED)
-def _clocks(block: Entity) -> _Clocks:
+def block_clocks(block: Entity) -> Clocks:
     if not block.children:
         return _STILL
     tracks = _tracks_in(block)
     looping = {t: n for t in tracks if (n := Track(t).clock) is not None}
-    return _Clocks(len(tracks) - len(looping), frozenset([n for track, n in looping.items() if track.row_count > 1]))
+    return Clocks(len(tracks) - len(looping), frozenset([n for track, n in looping.items() if track.row_count > 1]))
 
 
-@derived(_clocks, spaces.SIZES[Space.SEQUENCE])
-def _unplayed(clocks: tuple[_Clocks, ...], size: int | None) -> tuple[int, ...] | None:
+@derived(block_clocks, spaces.SIZES[Space.SEQUENCE])
+def unplayed_tracks(clocks: tuple[Clocks, ...], size: int | None) -> tuple[int, ...] | None:
     """How many tracks of each block wait for a sequence. None if there may be one."""
     return tuple([found.shared for found in clocks]) if size == 0 else None
 
 
-@checks_model(_unplayed, header_kind, inputs.HIVE)
-def absent_sequences(
-    model: Model, unplayed: tuple[int, ...] | None, header: Kind | None, hive: bool
-) -> Iterator[Report]:
+def waiting_tracks(model: Model, unplayed: tuple[int, ...]) -> Iterator[Entity]:
+    """The tracks that `unplayed_tracks` counts."""
+    for _, block, _ in flagged(model, block_clocks, unplayed):
+        yield from (track for track in _tracks_in(block) if Track(track).clock is None)
+
+
+def report_waiting(track: Entity, others: int = 0) -> Report:
+    message = f"the model has no sequences, so this never plays{and_more(others, 'track')}"
+    return TRACK_WITHOUT_SEQUENCES.at(track.name_span(), message)
+
+
+def report_no_sequences(header: Entity) -> Report:
+    return NO_SEQUENCES.at(header.name_span(), "the model has no sequences", adding_sequence("Stand"))
+
+
+@checks_model(unplayed_tracks, header_kind)
+def absent_sequences(model: Model, unplayed: tuple[int, ...] | None, header: Kind | None) -> Iterator[Report]:
     if unplayed is None or header is None:
         return
-    for _, block, _ in islice(flagged(model, _clocks, unplayed), None if hive else 1):
-        tracks = [track for track in _tracks_in(block) if Track(track).clock is None]
-        more = and_more(0 if hive else sum(unplayed) - 1, "track")
-        for track in as_hive_sees(tracks) if hive else tracks[:1]:
-            yield TRACK_WITHOUT_SEQUENCES.at(
-                track.name_span(), f"the model has no sequences, so this never plays{more}"
-            )
-    if hive or not any(unplayed):
-        yield NO_SEQUENCES.at(
-            model.blocks(header)[0].name_span(), "the model has no sequences", adding_sequence("Stand")
-        )
+    if any(unplayed):
+        yield report_waiting(next(waiting_tracks(model, unplayed)), sum(unplayed) - 1)
+    else:
+        yield report_no_sequences(model.blocks(header)[0])
 
 
-@checks_model(timeline.known_durations, _clocks, inputs.HIVE)
-def global_durations(
-    model: Model, durations: tuple[int, ...], clocks: tuple[_Clocks, ...], hive: bool
-) -> Iterator[Report]:
-    running = frozenset[int]().union(*(found.running for found in clocks)) if 0 in durations else ()
+def report_duration(model: Model, index: int, duration: int) -> Report:
+    block, line = spaces.members(model, Space.GLOBAL_SEQUENCE)[index]
+    assert line
+    return GLOBAL_SEQUENCE_DURATION.at(
+        block.arg_span(line),
+        f"global sequence {index} lasts {duration} milliseconds, so its tracks stand still",
+        severity=None if duration else Severity.INFO,
+    )
+
+
+@checks_model(timeline.known_durations, block_clocks)
+def global_durations(model: Model, durations: tuple[int, ...], clocks: tuple[Clocks, ...]) -> Iterator[Report]:
+    if all(duration > 0 for duration in durations):
+        return
+    running = frozenset[int]().union(*(found.running for found in clocks))
     for index, duration in enumerate(durations):
-        if duration < 0 or (duration == 0 and (hive or index in running)):
-            block, line = spaces.members(model, Space.GLOBAL_SEQUENCE)[index]
-            assert line
-            yield GLOBAL_SEQUENCE_DURATION.at(
-                block.arg_span(line),
-                f"global sequence {index} lasts {duration} milliseconds, so its tracks stand still",
-                severity=None if duration else Severity.INFO,
-            )
+        if duration < 0 or (duration == 0 and index in running):
+            yield report_duration(model, index, duration)

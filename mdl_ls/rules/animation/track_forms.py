@@ -7,10 +7,9 @@ from mdl_ls.edits import keys, tangents
 from mdl_ls.model import Entity
 from mdl_ls.model.tables import Table
 from mdl_ls.model.views.track import CURVED, Track, only_steps
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks
+from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.registry import checks_blocks
 from mdl_ls.schema import TRACK
-from mdl_ls.schema.nodes import ATTACHMENT
 from mdl_ls.severity import Severity
 from mdl_ls.wording import and_more
 
@@ -54,11 +53,6 @@ INTERPOLATED_VISIBILITY = Rule(
 )
 
 
-def as_hive_sees(entities: list[Entity]) -> list[Entity]:
-    """The Hive Workshop checker does not look at the tracks of an attachment."""
-    return [track for track in entities if track.parent.kind is not ATTACHMENT]
-
-
 def _changing_to(track: Entity, word: str, title: str) -> Fix:
     return Fix(title, partial(tangents.set_interpolation, track=track, word=word))
 
@@ -80,7 +74,7 @@ def _without_interpolation(track: Entity) -> Report:
     return MISSING_INTERPOLATION.at(track.name_span(), message, *fixes)
 
 
-def _wrong_tangents(track: Entity, word: str) -> Report | None:
+def wrong_tangents(track: Entity, word: str) -> Report | None:
     view = Track(track)
     curved, loose = word in CURVED, view.loose_tangents
     count = track.row_count - view.keys_with_tangents if curved else view.keys_with_tangents
@@ -97,15 +91,16 @@ def _wrong_tangents(track: Entity, word: str) -> Report | None:
     if curved:
         title = "Add flat tangents" if count else "Delete the extra tangents"
         fixes = [Fix(title, partial(tangents.complete_tangents, track=track))]
-        fixes += [_changing_to(track, "Linear", "Change to `Linear`")] * (count == track.row_count)
+        if count == track.row_count:
+            fixes.append(_changing_to(track, "Linear", "Change to `Linear`"))
     else:
         fixes = [Fix("Delete the tangents", partial(tangents.remove_tangents, track=track))]
-        others = CURVED if count == track.row_count and not loose else ()
-        fixes += [_changing_to(track, other, f"Change to `{other}`") for other in others]
+        if count == track.row_count and not loose:
+            fixes += [_changing_to(track, other, f"Change to `{other}`") for other in CURVED]
     return TANGENT_MISMATCH.at(span, message, *fixes)
 
 
-def _interpolated_visibility(track: Entity, word: str) -> Report:
+def report_interpolated(track: Entity, word: str) -> Report:
     return INTERPOLATED_VISIBILITY.at(
         track.name_span(track.items[word]),
         f"`Visibility` is on or off, so it should be `DontInterp`, not `{word}`",
@@ -113,20 +108,18 @@ def _interpolated_visibility(track: Entity, word: str) -> Report:
     )
 
 
-@checks_blocks(TRACK, needs=[inputs.HIVE])
-def track_forms(entities: list[Entity], hive: bool) -> Iterator[Report]:
-    for track in as_hive_sees(entities) if hive else entities:
+@checks_blocks(TRACK)
+def track_forms(entities: list[Entity]) -> Iterator[Report]:
+    for track in entities:
         word = track.choice("interpolation")
-        if track.damaged:
-            continue
         if not track.row_count:
             if track.head.shape != "i" or not int(track.head.args[0]):  # Otherwise the count is what is wrong.
                 yield _empty(track)
         elif word is None:
             yield _without_interpolation(track)
-        elif report := _wrong_tangents(track, word):
+        elif report := wrong_tangents(track, word):
             yield report
         elif word != "DontInterp" and track.field.name == "Visibility":
             values = Table(track).keys.values
-            if hive or values.min() != values.max():
-                yield _interpolated_visibility(track, word)
+            if values.min() != values.max():
+                yield report_interpolated(track, word)

@@ -8,9 +8,11 @@ import numpy as np
 from mdl_ls.edits import Edit
 from mdl_ls.edits.rows import write
 from mdl_ls.model import Entity, Model
-from mdl_ls.model.tables import Marks, Table
-from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks
+from mdl_ls.model.tables import Table
+from mdl_ls.model.tables.key_table import TrackKeys
+from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.keys import Keys
+from mdl_ls.rules.engine.registry import checks_blocks, checks_keys
 from mdl_ls.schema import KINDS
 from mdl_ls.schema.emitters import POPCORN_EMITTER
 from mdl_ls.schema.types import COLOR, QUATERNION
@@ -85,7 +87,7 @@ def _out_of_range(entity: Entity, line: Statement, top: int) -> Report | None:
     return VALUE_RANGE.at(edits[0].span, message, Fix(f"Bring it within 0 to {top}", lambda _: edits))
 
 
-@checks_blocks(*_RANGED)
+@checks_blocks(*_RANGED, even_damaged=True)
 def fixed_values(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         for field in _RANGED[entity.kind]:
@@ -100,7 +102,9 @@ def _normalised(numbers: list[float]) -> list[float]:
     return [number / length for number in numbers] if length else [0, 0, 0, 1]
 
 
-def keyed_values(table: KeyTable, usable: Marks) -> Iterator[Report]:
+@checks_keys
+def keyed_values(keys: Keys) -> Iterator[Report]:
+    table, usable = keys.table, keys.readable
     fields, values = [track.field for track in table.tracks], table.values
     if any(ranged := [field in _RANGED_FIELDS for field in fields]):
         excess = np.abs(values - 0.5).max(axis=0)

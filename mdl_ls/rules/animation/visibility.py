@@ -15,7 +15,8 @@ from mdl_ls.model.views.schedule import Schedule, schedule_of
 from mdl_ls.model.views.timeline import Interval, SequenceInfo
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation.key_timing import sequence_span
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
+from mdl_ls.rules.engine.registry import checks_blocks
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import GEOSET_ANIM
 from mdl_ls.schema.materials import LAYER, MATERIAL
@@ -94,7 +95,8 @@ def _gap(track: Entity, showing: _Showing, sequences: tuple[SequenceInfo, ...]) 
     if not gaps or any("alternate" in found for found in words.values()) or (stands and stands <= words.keys()):
         return None
     names = [f'"{excerpt(sequences[index].name)}"' for index in gaps[:_MOST_NAMED]]
-    names += [counted(len(gaps) - _MOST_NAMED, "other sequence")] * (len(gaps) > _MOST_NAMED)
+    if len(gaps) > _MOST_NAMED:
+        names.append(counted(len(gaps) - _MOST_NAMED, "other sequence"))
     zeros = {interval[0]: b"0" for index in gaps if (interval := sequences[index].interval)}
     return VISIBILITY_GAP.at(
         track.name_span(),
@@ -113,7 +115,7 @@ def _is_always_hidden(entity: Entity, hidden_tracks: set[Entity]) -> bool:
 _SWITCHED = (MATERIAL, GEOSET_ANIM, *(k for k in NODE_KINDS if "Visibility" in k.fields and k not in (BONE, HELPER)))
 
 
-@checks_blocks(*_SWITCHED, needs=[timeline.sequences, timeline.known_intervals])
+@checks_blocks(*_SWITCHED, even_damaged=True).needing(timeline.sequences, timeline.known_intervals)
 def visibility(
     entities: list[Entity], sequences: tuple[SequenceInfo, ...], intervals: tuple[Interval | None, ...] | None
 ) -> Iterator[Report]:

@@ -1,14 +1,12 @@
-"""What a rule is, what it reports, and how the functions that look for faults are registered."""
+"""What a rule is, and what it reports."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from enum import Enum
+from dataclasses import dataclass
 from inspect import cleandoc
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from mdl_ls.edits import Edit
-from mdl_ls.model import Model, NoteKind, Query
-from mdl_ls.schema import Kind
+from mdl_ls.model import Model
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span
 
@@ -79,64 +77,3 @@ class Rule:
         related = tuple([extra for extra in extras if isinstance(extra, Related)])
         fixes = tuple([extra for extra in extras if isinstance(extra, Fix)])
         return Report(self, span, message, severity or self.severity, related, fixes)
-
-
-class Scope(Enum):
-    BLOCKS = "blocks"
-    NOTES = "notes"
-    SEGMENTS = "segments"
-    MODEL = "model"
-
-
-@dataclass(frozen=True, eq=False)
-class Check:
-    """A function that looks for the faults of one or more rules."""
-
-    scope: Scope
-    run: Callable[..., Iterable[Report]]
-    needs: tuple[Query[Any], ...]
-    subjects: tuple[object, ...] = field(default=())
-
-
-CHECKS: list[Check] = []
-
-Function = TypeVar("Function", bound=Callable[..., Iterable[Report]])
-
-
-def _registering(
-    scope: Scope, needs: Iterable[Query[Any]], subjects: tuple[object, ...] = ()
-) -> Callable[[Function], Function]:
-    def register(function: Function) -> Function:
-        CHECKS.append(Check(scope, function, tuple(needs), subjects))
-        return function
-
-    return register
-
-
-def checks_blocks(*kinds: Kind, needs: Iterable[Query[Any]] = ()) -> Callable[[Function], Function]:
-    """Registers `function(entities, *values_of_needs)`.
-
-    It gets the entities of these kinds that have not been checked with these values, all at once so that it can work
-    in bulk, and never one whose braces are broken. What it reports on one must lie in, and follow only from, that
-    entity's own top-level block and the values.
-    """
-    return _registering(Scope.BLOCKS, needs, kinds)
-
-
-def checks_notes(*kinds: NoteKind, needs: Iterable[Query[Any]] = ()) -> Callable[[Function], Function]:
-    """As `checks_blocks`, for `function([(entity, note), ...], *values_of_needs)`."""
-    return _registering(Scope.NOTES, needs, kinds)
-
-
-def checks_segments(*needs: Query[Any]) -> Callable[[Function], Function]:
-    """As `checks_blocks`, for `function(roots, *values_of_needs)`. It gets broken segments too."""
-    return _registering(Scope.SEGMENTS, needs)
-
-
-def checks_model(*needs: Query[Any]) -> Callable[[Function], Function]:
-    """Registers `function(model, *values_of_needs)`.
-
-    It must decide from the values, and use the model only to place a report. It runs again when a value changes, or a
-    segment in which it reported.
-    """
-    return _registering(Scope.MODEL, needs)

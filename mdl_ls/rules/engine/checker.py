@@ -8,8 +8,12 @@ from operator import is_
 from typing import Any
 
 from mdl_ls.model import Entity, Model
-from mdl_ls.rules.engine.base import CHECKS, Check, Report, Scope
-from mdl_ls.rules.text.syntax import whole_file_fault
+from mdl_ls.model.views import timeline
+from mdl_ls.rules.engine.base import Report
+from mdl_ls.rules.engine.keys import in_one_pass
+from mdl_ls.rules.engine.registry import CHECKS, Check, Scope
+from mdl_ls.schema import TRACK
+from mdl_ls.schema.nodes import EVENT_TRACK
 from mdl_ls.syntax import Segment
 
 log = logging.getLogger(__name__)
@@ -28,8 +32,10 @@ class _Subjects:
                 by_segment.pop(segment, None)
         self._added.clear()
         for root in added:
+            if root.broken:
+                continue
             found: defaultdict[object, list[Any]] = defaultdict(list)
-            for entity in () if root.broken else root.walk():
+            for entity in root.walk():
                 found[entity.kind].append(entity)
                 for note in entity.notes:
                     found[note.kind].append((entity, note))
@@ -67,16 +73,21 @@ class Checker:
     """Follows one document. Give `check` each model that was made from the one before; any other is checked whole."""
 
     def __init__(self, checks: Iterable[Check] = CHECKS) -> None:
-        self._checks = list(checks)
+        checks = list(checks)
+        self._file_checks = [check for check in checks if check.scope is Scope.FILE]
+        self._checks = [check for check in checks if check.scope not in (Scope.FILE, Scope.KEYS)]
+        if of_keys := [check.run for check in checks if check.scope is Scope.KEYS]:
+            needs = timeline.known_intervals, timeline.known_durations
+            self._checks.append(Check(Scope.BLOCKS, in_one_pass(of_keys), needs, (TRACK, EVENT_TRACK)))
         self._results: dict[Check, _Results] = {}
         self._subjects = _Subjects()
         self._roots: list[Entity] | None = None
 
     def check(self, model: Model) -> list[Report]:
         """All reports, in the order of the text."""
-        if fault := whole_file_fault(model):
+        if faults := [report for check in self._file_checks for report in check.run(model)]:
             self._results, self._roots = {}, None
-            return [fault]
+            return faults
         if model.roots is not self._roots:
             self._update(model, afresh=model.previous_roots is not self._roots)
             self._roots = model.roots
@@ -115,7 +126,10 @@ class Checker:
                 subjects = model.roots if check.scope is Scope.SEGMENTS else self._subjects.all(check)
             else:
                 subjects = added if check.scope is Scope.SEGMENTS else self._subjects.added(check)
-                for segment in removed if results.by_segment else ():
-                    results.by_segment.pop(segment, None)
+                if results.by_segment:
+                    for segment in removed:
+                        results.by_segment.pop(segment, None)
+            if subjects and check.skips_damaged:
+                subjects = [entity for entity in subjects if not entity.damaged]
             if subjects:
                 results.add(check, subjects)

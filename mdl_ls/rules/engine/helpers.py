@@ -8,10 +8,9 @@ from typing import Any, TypeVar
 from mdl_ls.edits import splice
 from mdl_ls.model import Entity, Fact, Model, derived, spaces
 from mdl_ls.ops.delete import delete
-from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Related
 from mdl_ls.schema import Kind, Space
-from mdl_ls.schema.header import MODEL, VERSION
+from mdl_ls.schema.header import MODEL
 from mdl_ls.syntax import Span
 
 T = TypeVar("T")
@@ -19,10 +18,10 @@ T = TypeVar("T")
 _MOST_RELATED = 20
 
 
-@derived(spaces.block_counts, inputs.HIVE)
-def header_kind(counts: Counter[str], hive: bool) -> Kind | None:
-    """The block on which to say what the model lacks. None for a fragment; the Hive checker needs only `Version`."""
-    return MODEL if counts["Model"] else VERSION if hive and counts["Version"] else None
+@derived(spaces.block_counts)
+def header_kind(counts: Counter[str]) -> Kind | None:
+    """The block on which to say what the model lacks. None for a fragment."""
+    return MODEL if counts["Model"] else None
 
 
 def flagged(model: Model, fact: Fact[Any], values: Sequence[T | None]) -> Iterator[tuple[int, Entity, T]]:
@@ -54,8 +53,3 @@ def deleting(title: str, space: Space, index: int) -> Fix:
 def removing(title: str, owner: Entity, *items: splice.Item) -> Fix:
     """Deletes items that nothing refers to, in the block of the report itself."""
     return Fix(title, lambda model: [splice.delete(model, owner, item) for item in items])
-
-
-def one_or_each(positions: list[int], each: bool) -> list[list[int]]:
-    """Repeats are one finding, but the Hive Workshop checker names every object."""
-    return [[position] for position in positions] if each else [positions] * bool(positions)

@@ -8,5 +8,3 @@ from mdl_ls.rules.engine.file_index import FileIndex
 DIALECT: Given[Literal["game", "fan"] | None] = Given(None)
 FILES: Given[FileIndex | None] = Given(None)
 """None unless `texture-roots` is set."""
-HIVE = Given(False)
-"""Whether to use the conditions of the Hive Workshop checker, where ours differ."""

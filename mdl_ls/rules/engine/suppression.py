@@ -9,7 +9,8 @@ from typing import NamedTuple
 from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, derived, fact
 from mdl_ls.model.spaces import nearest
-from mdl_ls.rules.engine.base import RULES, Fix, Report, Rule, checks_segments, replacing
+from mdl_ls.rules.engine.base import RULES, Fix, Report, Rule, replacing
+from mdl_ls.rules.engine.registry import checks_segments
 from mdl_ls.schema import FILE
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Block, Comment, Leaf, Node, Rows, Segment, Span, excerpt, tokenize
@@ -153,7 +154,9 @@ def ignoring(report: Report) -> Fix:
 @checks_segments()
 def unknown_codes(roots: list[Entity]) -> Iterator[Report]:
     for root in roots:
-        for index, _, match in _matches(root.segment) if _directives.of(root) else ():
+        if not _directives.of(root):
+            continue
+        for index, _, match in _matches(root.segment):
             base = root.segment.offsets[index]
             for code in _CODE.finditer(match.string, *match.span(1)):
                 if (name := code[0].decode("utf-8", "replace")) not in RULES:

@@ -6,8 +6,8 @@ from functools import partial
 from mdl_ls.model import Entity, Model, fact
 from mdl_ls.model.views.extents import EXTENT_KINDS, has_box, is_inside_out, lacks_extent, stored_box, stored_extent
 from mdl_ls.ops.extents import compute_extents
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
+from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL, SEQUENCES
 from mdl_ls.severity import Severity
@@ -69,9 +69,8 @@ def _for_all(
     if len(lacking) == 1:
         message = f"this {noun} has no extents"
     else:
-        message = (
-            f"{'all' if len(lacking) == total else f'{len(lacking):,} of the'} {total:,} {plural(noun)} have no extents"
-        )
+        how_many = "all" if len(lacking) == total else f"{len(lacking):,} of the"
+        message = f"{how_many} {total:,} {plural(noun)} have no extents"
     related = [
         Related("nor has this one", lambda model, index=index: others(model)[index].name_span())  # type: ignore[misc]
         for index in range(1, min(len(lacking), _MOST_RELATED))
@@ -111,7 +110,7 @@ def missing_extents(
 def incomplete_extents(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         has_minimum = "MinimumExtent" in entity.items
-        if has_minimum is ("MaximumExtent" in entity.items) or entity.damaged:
+        if has_minimum is ("MaximumExtent" in entity.items):
             continue
         present, absent = ("MinimumExtent", "MaximumExtent") if has_minimum else ("MaximumExtent", "MinimumExtent")
         message = f"there is no `{absent}` beside this, so it reads as {{ 0, 0, 0 }}"
@@ -126,19 +125,20 @@ def incomplete_extents(entities: list[Entity]) -> Iterator[Report]:
         )
 
 
-@checks_blocks(*EXTENT_KINDS, needs=[inputs.HIVE])
-def inverted_extents(entities: list[Entity], hive: bool) -> Iterator[Report]:
+def report_inverted(entities: list[Entity]) -> Report:
+    first, axes = entities[0], list(stored_extent(entities[0]).inverted_axes)
+    return INVERTED_EXTENT.at(
+        first.name_span(first.items.get("MinimumExtent")),
+        f"the minimum is above the maximum on {listed(axes)}{and_more(len(entities) - 1, 'extent')}",
+        computing(entities),
+        COMPUTE_ALL,
+    )
+
+
+@checks_blocks(*EXTENT_KINDS)
+def inverted_extents(entities: list[Entity]) -> Iterator[Report]:
     faults: dict[Entity, list[Entity]] = {}
     for entity in entities:
-        if not is_inside_out(stored_box(entity)) or entity.damaged:
-            continue
-        if hive or (has_box(entity) and not stored_extent(entity).is_empty_marker):
-            faults.setdefault(entity if hive else entity.top, []).append(entity)
-    for found in faults.values():
-        first, axes = found[0], list(stored_extent(found[0]).inverted_axes)
-        yield INVERTED_EXTENT.at(
-            first.name_span(first.items.get("MinimumExtent")),
-            f"the minimum is above the maximum on {listed(axes)}{and_more(len(found) - 1, 'extent')}",
-            computing(found),
-            COMPUTE_ALL,
-        )
+        if is_inside_out(stored_box(entity)) and has_box(entity) and not stored_extent(entity).is_empty_marker:
+            faults.setdefault(entity.top, []).append(entity)
+    return map(report_inverted, faults.values())

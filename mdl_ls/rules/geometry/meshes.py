@@ -11,12 +11,12 @@ from mdl_ls.model.tables import Table, integers, weights
 from mdl_ls.model.views.material import Material
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.skin import Skin
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model
-from mdl_ls.rules.engine.helpers import deleting, flagged, one_or_each, pointing_at
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
+from mdl_ls.rules.engine.helpers import deleting, flagged, pointing_at
+from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import Space
 from mdl_ls.schema.geometry import GEOSET, GEOSET_EXTENT, SKIN_WEIGHTS, VERTEX_GROUP
-from mdl_ls.schema.materials import MATERIALS, SHADERS
+from mdl_ls.schema.materials import MATERIALS
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Block
 from mdl_ls.wording import and_more, counted, numbered
@@ -90,7 +90,7 @@ _PER_VERTEX = ("Normals", "TVertices", "Tangents", "SkinWeights", "VertexGroup")
 
 
 @fact(GEOSET)
-def _lacks(geoset: Entity) -> str | None:
+def geoset_lacks(geoset: Entity) -> str | None:
     faces = geoset.child("Faces")
     if geoset.broken or geoset.damaged or (faces and any(inner.damaged for inner in faces.walk())):
         return None
@@ -99,13 +99,15 @@ def _lacks(geoset: Entity) -> str | None:
     return "vertices" if Mesh(geoset).vertex_count == 0 else None
 
 
-@checks_model(_lacks, is_sound, inputs.HIVE)
-def empty_geosets(model: Model, lacking: tuple[str | None, ...], sound: bool, hive: bool) -> Iterator[Report]:
-    for position, geoset, what in flagged(model, _lacks, lacking):
-        if hive and what != "faces":
-            continue
-        fix = deleting("Delete this geoset", Space.GEOSET, position) if sound else None
-        yield EMPTY_GEOSET.at(geoset.name_span(), f"this geoset has no {what}", fix)
+def report_empty(geoset: Entity, position: int, what: str, sound: bool) -> Report:
+    fix = deleting("Delete this geoset", Space.GEOSET, position) if sound else None
+    return EMPTY_GEOSET.at(geoset.name_span(), f"this geoset has no {what}", fix)
+
+
+@checks_model(geoset_lacks, is_sound)
+def empty_geosets(model: Model, lacking: tuple[str | None, ...], sound: bool) -> Iterator[Report]:
+    for position, geoset, what in flagged(model, geoset_lacks, lacking):
+        yield report_empty(geoset, position, what, sound)
 
 
 def _lengths(geoset: Entity) -> Iterator[tuple[Entity, int]]:
@@ -143,7 +145,9 @@ def _faulty_faces(faces: Entity, count: int | None, most: int) -> Iterator[Repor
             first, value, total = found
             message = f"this face names vertex {value} but the geoset has {numbered(count, 'vertex')}"
             yield FACE_INDEX.at(Table(primitives).number_span(first), message + and_more(total - 1, "index"))
-        for node, length in Table(primitives).list_runs() if primitives.field.name == "Triangles" else ():
+        if primitives.field.name != "Triangles":
+            continue
+        for node, length in Table(primitives).list_runs():
             if length % 3:
                 head = node.head if isinstance(node, Block) else node
                 start = primitives.span(head)
@@ -152,7 +156,7 @@ def _faulty_faces(faces: Entity, count: int | None, most: int) -> Iterator[Repor
                 break
 
 
-@checks_blocks(GEOSET)
+@checks_blocks(GEOSET, even_damaged=True)
 def vertex_lists(geosets: list[Entity]) -> Iterator[Report]:
     for geoset in geosets:
         count, vertices = Mesh(geoset).vertex_count, geoset.child("Vertices")
@@ -173,52 +177,42 @@ def vertex_lists(geosets: list[Entity]) -> Iterator[Report]:
 
 
 @fact(MATERIALS)
-def _hd_materials(materials: Entity) -> tuple[tuple[bool, bool], ...]:
-    """Whether each may be HD, and whether the Hive checker takes it to be."""
-    return tuple(
-        [
-            (
-                Material(material).is_hd or not Material(material).is_readable,
-                material.string("Shader") == SHADERS[1].encode(),
-            )
-            for material in materials.children
-        ]
-    )
+def _may_be_hd(materials: Entity) -> tuple[bool, ...]:
+    return tuple([view.is_hd or not view.is_readable for view in map(Material, materials.children)])
 
 
 @fact(GEOSET)
-def _large(geoset: Entity) -> tuple[int, int] | None:
+def large_meshes(geoset: Entity) -> tuple[int, int] | None:
     """The number of vertices and the material, of a geoset that may have too many."""
     count = Mesh(geoset).vertex_count or 0
     return (count, Mesh(geoset).material) if count > _MOST_CLASSIC_VERTICES else None
 
 
-@checks_model(_large, _hd_materials, spaces.SIZES[Space.MATERIAL], inputs.HIVE)
+def report_large(geoset: Entity, count: int) -> Report:
+    message = f"this geoset has {count:,} vertices; classic shading may garble more than {_MOST_CLASSIC_VERTICES:,}"
+    return TOO_MANY_VERTICES.at(geoset.name_span(geoset.child("Vertices")), message)
+
+
+@checks_model(large_meshes, _may_be_hd, spaces.SIZES[Space.MATERIAL])
 def large_geosets(
-    model: Model,
-    large: tuple[tuple[int, int] | None, ...],
-    lists: tuple[tuple[tuple[bool, bool], ...], ...],
-    size: int | None,
-    hive: bool,
+    model: Model, large: tuple[tuple[int, int] | None, ...], lists: tuple[tuple[bool, ...], ...], size: int | None
 ) -> Iterator[Report]:
-    is_hd = [material[hive] for block in lists for material in block]
-    for _, geoset, (count, material) in flagged(model, _large, large):
-        span = geoset.name_span(geoset.child("Vertices"))
-        if count > _MOST_VERTICES and not hive:
+    is_hd = [material for block in lists for material in block]
+    for _, geoset, (count, material) in flagged(model, large_meshes, large):
+        if count > _MOST_VERTICES:
             message = f"this geoset has {count:,} vertices, but faces can name only {_MOST_VERTICES:,}"
-            yield TOO_MANY_VERTICES.at(span, message, severity=Severity.ERROR)
-        elif not is_hd[material] if size and 0 <= material < size else hive:
-            message = f"this geoset has {count:,} vertices; classic shading may garble more than"
-            yield TOO_MANY_VERTICES.at(span, f"{message} {_MOST_CLASSIC_VERTICES:,}")
+            yield TOO_MANY_VERTICES.at(geoset.name_span(geoset.child("Vertices")), message, severity=Severity.ERROR)
+        elif size and 0 <= material < size and not is_hd[material]:
+            yield report_large(geoset, count)
 
 
 @fact(GEOSET)
-def _extent_counts(geoset: Entity) -> int | None:
+def extent_counts(geoset: Entity) -> int | None:
     return None if geoset.damaged or geoset.broken else len(geoset.all("Anim"))
 
 
 @derived(spaces.format_version, spaces.SIZES[Space.SEQUENCE])
-def _wanted_extents(version: int | None, sequences: int | None) -> int | None:
+def wanted_extents(version: int | None, sequences: int | None) -> int | None:
     return sequences if version == 800 else None
 
 
@@ -237,19 +231,24 @@ def _resized_extents(positions: list[int], wanted: int, model: Model) -> Iterato
             )
 
 
-@checks_model(_extent_counts, _wanted_extents, inputs.HIVE)
-def geoset_extents(model: Model, counts: tuple[int | None, ...], wanted: int | None, hive: bool) -> Iterator[Report]:
+def report_extent_count(model: Model, positions: list[int], count: int, wanted: int) -> Report:
+    """`count` is that of the first of these geosets."""
+    title = "Add the missing `Anim` blocks" if count < wanted else "Delete the last `Anim` blocks"
+    return GEOSET_EXTENT_COUNT.at(
+        model.blocks(GEOSET)[positions[0]].name_span(),
+        f"this geoset has {counted(count, '`Anim` block')} for {counted(wanted, 'sequence')}"
+        + and_more(len(positions) - 1, "geoset"),
+        *pointing_at("this one differs too", (GEOSET,), positions[1:]),
+        Fix(title, partial(_resized_extents, positions, wanted)),
+    )
+
+
+@checks_model(extent_counts, wanted_extents)
+def geoset_extents(model: Model, counts: tuple[int | None, ...], wanted: int | None) -> Iterator[Report]:
     if wanted is None:
         return
     short = [position for position, count in enumerate(counts) if count is not None and count < wanted]
     long = [position for position, count in enumerate(counts) if count is not None and count > wanted]
-    for group in one_or_each(short, each=hive) + one_or_each(long, each=hive):
-        count = counts[group[0]] or 0
-        title = "Add the missing `Anim` blocks" if count < wanted else "Delete the last `Anim` blocks"
-        yield GEOSET_EXTENT_COUNT.at(
-            model.blocks(GEOSET)[group[0]].name_span(),
-            f"this geoset has {counted(count, '`Anim` block')} for {counted(wanted, 'sequence')}"
-            + and_more(len(group) - 1, "geoset"),
-            *pointing_at("this one differs too", (GEOSET,), group[1:]),
-            Fix(title, partial(_resized_extents, group, wanted)),
-        )
+    for group in (short, long):
+        if group:
+            yield report_extent_count(model, group, counts[group[0]] or 0, wanted)

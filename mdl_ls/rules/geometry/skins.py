@@ -16,9 +16,9 @@ from mdl_ls.model.implied import UNSET
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables import Table, integers, weights
 from mdl_ls.model.views.skin import Skin
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks, checks_model
+from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.engine.helpers import flagged
+from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.rules.text.literals import INTEGER_RANGE
 from mdl_ls.schema import Space
 from mdl_ls.schema.geometry import GEOSET, SKIN_WEIGHTS
@@ -87,32 +87,38 @@ _ROUNDING = 2
 
 
 @derived(spaces.block_counts)
-def _has_bones(counts: Counter[str]) -> bool:
+def has_any_bone(counts: Counter[str]) -> bool:
     return counts["Bone"] > 0
 
 
-@checks_blocks(GEOSET, needs=[_has_bones, inputs.HIVE])
-def vertex_groups(geosets: list[Entity], has_bones: bool, hive: bool) -> Iterator[Report]:
+def missing_groups(geoset: Entity, groups: int) -> Iterator[Report]:
+    table = geoset.child("VertexGroup")
+    if table and integers.is_whole(table) and not all(0 <= at < groups for at in integers.distinct(table)):
+        first, value, count = integers.outside(table, groups) or (0, 0, 0)
+        message = f"vertex {first} is in group {value} but the geoset has {numbered(groups, 'matrix group')}"
+        yield BAD_VERTEX_GROUP.at(Table(table).number_span(first), message + and_more(count - 1, "vertex"))
+
+
+@checks_blocks(GEOSET, even_damaged=True).needing(has_any_bone)
+def vertex_groups(geosets: list[Entity], has_bones: bool) -> Iterator[Report]:
     for geoset in geosets:
         table, block, groups = geoset.child("VertexGroup"), geoset.child("Groups"), Skin(geoset).groups
         if Skin(geoset).weighted:
             if table and table.row_count:
                 yield SKIN_AND_GROUPS.at(table.name_span(), "`VertexGroup` is not used beside `SkinWeights`")
             continue
-        if groups is None or geoset.damaged or (hive and not has_bones):
+        if groups is None or geoset.damaged:
             continue
         if block and not (all(groups) and UNSET.isdisjoint(chain.from_iterable(groups))):
             empty = [index for index, group in enumerate(groups) if not group or not UNSET.isdisjoint(group)]
             message = f"this matrix group names no bone{and_more(len(empty) - 1, 'group')}"
             yield EMPTY_MATRIX_GROUP.at(block.name_span(group_lines(block)[empty[0]]), message)
-        if not groups and not hive:
+        if not groups:
             if has_bones and (vertices := geoset.child("Vertices")) and vertices.row_count:
                 message = "this geoset has no matrix groups, so no bone moves it"
                 yield EMPTY_MATRIX_GROUP.at((block or geoset).name_span(), message)
-        elif table and integers.is_whole(table) and not all(0 <= at < len(groups) for at in integers.distinct(table)):
-            first, value, count = integers.outside(table, len(groups)) or (0, 0, 0)
-            message = f"vertex {first} is in group {value} but the geoset has {numbered(len(groups), 'matrix group')}"
-            yield BAD_VERTEX_GROUP.at(Table(table).number_span(first), message + and_more(count - 1, "vertex"))
+        else:
+            yield from missing_groups(geoset, len(groups))
 
 
 def _merging(geoset: Entity) -> dict[int, int]:
@@ -168,7 +174,7 @@ def _has_narrow_skins(version: int | None) -> bool:
     return version is not None and version < 1300
 
 
-@checks_blocks(SKIN_WEIGHTS, needs=[_has_narrow_skins])
+@checks_blocks(SKIN_WEIGHTS, even_damaged=True).needing(_has_narrow_skins)
 def skins(entities: list[Entity], is_narrow: bool) -> Iterator[Report]:
     for table in entities:
         if (skin := weights.summary_of(table)) is None:

@@ -15,7 +15,8 @@ from mdl_ls.model.views.extents import has_box, is_inside_out, rest_box, stored_
 from mdl_ls.model.views.hierarchy import children_of
 from mdl_ls.model.views.skin import bindings
 from mdl_ls.ops.extents import compute_extents
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_model
+from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.rules.geometry.extents import COMPUTE_ALL, computing
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import GEOSET

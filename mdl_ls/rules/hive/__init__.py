@@ -1,1 +1,1 @@
-"""The preset that predicts the Hive Workshop checker."""
+"""The preset that predicts the Hive Workshop checker. Nothing else in `rules` knows of it."""

@@ -6,8 +6,8 @@ from functools import partial
 from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.model.views.material import SLOT_FIELDS, Material, fixed_texture, shader_id
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, replacing
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
+from mdl_ls.rules.engine.registry import checks_blocks
 from mdl_ls.schema import Space
 from mdl_ls.schema.materials import LAYER, MATERIAL, SHADERS, TEXTURE_SLOTS, TEXTURES
 from mdl_ls.severity import Severity
@@ -49,7 +49,6 @@ TEAM_COLOR_COVERED = Rule(
 )
 
 _TEAM_COLOR = 1
-_HIVE_SHADERS = ("", SHADERS[1], SHADERS[2])
 
 
 @fact(TEXTURES)
@@ -59,7 +58,9 @@ def _listed_team_colors(block: Entity) -> tuple[bool, ...]:
 
 @derived(_listed_team_colors, spaces.SIZES[Space.TEXTURE])
 def _team_colors(lists: tuple[tuple[bool, ...], ...], size: int | None) -> frozenset[int]:
-    flags = [flag for flags in lists for flag in flags] if size else []
+    if not size:
+        return frozenset()
+    flags = [flag for flags in lists for flag in flags]
     return frozenset([index for index, flag in enumerate(flags) if flag])
 
 
@@ -100,11 +101,9 @@ def _covered(material: Entity, team_colors: frozenset[int]) -> Report | None:
     )
 
 
-@checks_blocks(MATERIAL, needs=[_team_colors, spaces.SIZES[Space.TEXTURE]])
+@checks_blocks(MATERIAL).needing(_team_colors, spaces.SIZES[Space.TEXTURE])
 def stacks(materials: list[Entity], team_colors: frozenset[int], textures: int | None) -> Iterator[Report]:
     for material in materials:
-        if material.damaged:
-            continue
         if not material.children:
             fix = Fix("Add a layer", partial(_adding_layer, material=material)) if textures else None
             yield MATERIAL_WITHOUT_LAYERS.at(material.name_span(), "this material has no `Layer`", fix)
@@ -112,19 +111,23 @@ def stacks(materials: list[Entity], team_colors: frozenset[int], textures: int |
             yield report
 
 
-@checks_blocks(MATERIAL, LAYER, needs=[spaces.format_version, inputs.HIVE])
-def shaders(entities: list[Entity], version: int | None, hive: bool) -> Iterator[Report]:
-    for entity in entities if version and version > 800 else ():
-        if not (line := entity.statement("Shader")) or (hive and entity.kind is LAYER):
-            continue
-        name = decode(line.args[0][1:-1])
-        if name not in _HIVE_SHADERS if hive else name and shader_id(line.args[0][1:-1]) is None:
-            span, meant = entity.arg_span(line), spaces.nearest(name, list(_HIVE_SHADERS if hive else SHADERS.values()))
-            fix = replacing(f"Change to `{meant}`", span, f'"{meant}"') if meant else None
-            yield UNKNOWN_SHADER.at(span, f'"{excerpt(name)}" is not a known shader', fix)
+def report_shader(entity: Entity, line: Statement, known: list[str]) -> Report:
+    span, name = entity.arg_span(line), decode(line.args[0][1:-1])
+    meant = spaces.nearest(name, known)
+    fix = replacing(f"Change to `{meant}`", span, f'"{meant}"') if meant else None
+    return UNKNOWN_SHADER.at(span, f'"{excerpt(name)}" is not a known shader', fix)
 
 
-@checks_blocks(LAYER)
+@checks_blocks(MATERIAL, LAYER, even_damaged=True).needing(spaces.format_version)
+def shaders(entities: list[Entity], version: int | None) -> Iterator[Report]:
+    if version is None or version <= 800:
+        return
+    for entity in entities:
+        if (line := entity.statement("Shader")) and (name := line.args[0][1:-1]) and shader_id(name) is None:
+            yield report_shader(entity, line, list(SHADERS.values()))
+
+
+@checks_blocks(LAYER, even_damaged=True)
 def slots(layers: list[Entity]) -> Iterator[Report]:
     for layer in layers:
         for line in layer.all("TextureID"):

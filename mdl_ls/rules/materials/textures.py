@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from mdl_ls.model import Entity, Model, derived, spaces
 from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Report, Rule, checks_blocks, checks_model, replacing
+from mdl_ls.rules.engine.base import Report, Rule, replacing
 from mdl_ls.rules.engine.file_index import FileIndex
 from mdl_ls.rules.engine.helpers import header_kind, removing
+from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.rules.materials.texture_files import EXTENSIONS, is_missing
 from mdl_ls.schema import Kind, Space
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2, POPCORN_EMITTER
@@ -101,7 +102,7 @@ def _path_form(span: Span, path: bytes) -> Report | None:
     return TEXTURE_PATH_FORM.at(span, f"this path {fault}, so the game will not find it", fix)
 
 
-def _extension(span: Span, path: bytes) -> Report | None:
+def wrong_extension(span: Span, path: bytes) -> Report | None:
     if not path or path.lower().endswith(tuple(extension.encode() for extension in EXTENSIONS)):
         return None
     return TEXTURE_EXTENSION.at(
@@ -111,8 +112,8 @@ def _extension(span: Span, path: bytes) -> Report | None:
     )
 
 
-@checks_blocks(BITMAP, needs=[inputs.FILES, inputs.HIVE])
-def paths(bitmaps: list[Entity], files: FileIndex | None, hive: bool) -> Iterator[Report]:
+@checks_blocks(BITMAP, even_damaged=True).needing(inputs.FILES)
+def paths(bitmaps: list[Entity], files: FileIndex | None) -> Iterator[Report]:
     for bitmap in bitmaps:
         image, path, replaceable = bitmap.statement("Image"), bitmap.string("Image"), bitmap.integer("ReplaceableId")
         if not image or not path:
@@ -129,29 +130,33 @@ def paths(bitmaps: list[Entity], files: FileIndex | None, hive: bool) -> Iterato
                 replacing("Empty the path", span, b'""'),
                 removing("Delete `ReplaceableId`", bitmap, line),
             )
-        if replaceable and not hive:
+        if replaceable:
             continue
-        if fault := (None if hive else _path_form(span, path)) or _extension(span, path):
+        if fault := _path_form(span, path) or wrong_extension(span, path):
             yield fault
         elif files is not None and is_missing(path, files):
             yield TEXTURE_NOT_FOUND.at(span, f'"{excerpt(path, 80)}" is not beside the model or under a texture root')
 
 
-@checks_blocks(BITMAP, PARTICLE_EMITTER2, POPCORN_EMITTER, needs=[inputs.HIVE])
-def replaceable_ids(entities: list[Entity], hive: bool) -> Iterator[Report]:
+@checks_blocks(BITMAP, PARTICLE_EMITTER2, POPCORN_EMITTER, even_damaged=True)
+def replaceable_ids(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         line, id_ = entity.statement("ReplaceableId"), entity.integer("ReplaceableId")
-        if line and id_ and id_ not in REPLACEABLE_TEXTURES and not (hive and entity.kind is POPCORN_EMITTER):
+        if line and id_ and id_ not in REPLACEABLE_TEXTURES:
             message = f"the game has no replaceable texture {id_}; team colour is 1 and team glow is 2"
             yield UNKNOWN_REPLACEABLE_ID.at(entity.arg_span(line), message)
 
 
-@derived(spaces.SIZES[Space.TEXTURE], spaces.block_counts, inputs.HIVE)
-def _is_bare(size: int | None, counts: Counter[str], hive: bool) -> bool:
-    return size == 0 and (hive or not any(counts[keyword] for keyword in _SHOWS))
+@derived(spaces.SIZES[Space.TEXTURE], spaces.block_counts)
+def _is_bare(size: int | None, counts: Counter[str]) -> bool:
+    return size == 0 and not any(counts[keyword] for keyword in _SHOWS)
+
+
+def report_no_textures(header: Entity) -> Report:
+    return NO_TEXTURES.at(header.name_span(), "the model has no textures")
 
 
 @checks_model(_is_bare, header_kind)
 def no_textures(model: Model, is_bare: bool, header: Kind | None) -> Iterator[Report]:
     if is_bare and header:
-        yield NO_TEXTURES.at(model.blocks(header)[0].name_span(), "the model has no textures")
+        yield report_no_textures(model.blocks(header)[0])

@@ -11,9 +11,9 @@ from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import BONE_RANK, Nodes
 from mdl_ls.model.views.skin import Binding, Skin, bindings
 from mdl_ls.ops.node_kinds import change_kind
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_model
-from mdl_ls.rules.engine.helpers import deleting, field_span, one_or_each, pointing_at
+from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.helpers import deleting, field_span, pointing_at
+from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.rules.references.dangling import animated_geosets
 from mdl_ls.schema import NODE_KINDS, Space
 from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM
@@ -67,83 +67,95 @@ SEVERAL_GEOSET_ANIMS = Rule(
 Bindings = tuple[Binding | None, ...]
 
 
-@derived(hierarchy.nodes, inputs.HIVE)
-def _targets(nodes: Nodes | None, hive: bool) -> dict[int, int]:
-    """The position of the node that each number binds to. The Hive checker counts nodes by kind, and ignores ids."""
+@derived(hierarchy.nodes)
+def _targets(nodes: Nodes | None) -> dict[int, int]:
+    """The position of the node that each id binds to."""
     if nodes is None:
         return {}
     by_kind = sorted(range(len(nodes.ids)), key=nodes.ranks.__getitem__)
-    return dict(enumerate(by_kind)) if hive else {nodes.ids[position]: position for position in reversed(by_kind)}
+    return {nodes.ids[position]: position for position in reversed(by_kind)}
 
 
-@checks_model(bindings, hierarchy.nodes, _targets, is_sound, inputs.HIVE)
+def report_missing(geoset: Entity, binding: Binding, missing: set[int]) -> Report:
+    span, id_ = Skin(geoset).first_mention(missing & binding.used or missing)
+    subject = "vertices are bound to" if id_ in binding.used else "an unused matrix group names"
+    message = f"{subject} node {id_}, but no node has that id{and_more(len(missing) - 1, 'missing node')}"
+    return BOUND_TO_MISSING_NODE.at(span, message, severity=None if id_ in binding.used else Severity.WARNING)
+
+
+def report_non_bones(geoset: Entity, nodes: Nodes, others: dict[int, int], sound: bool) -> Report:
+    """`others` has the position of the node that each number binds to."""
+    span, id_ = Skin(geoset).first_mention(set(others))
+    positions = sorted(others.values())
+    fix = None
+    if sound and nodes.is_regular and all(NODE_KINDS[nodes.ranks[at]] is HELPER for at in positions):
+        title = "Make it a `Bone`" if len(others) == 1 else f"Make these {len(others)} helpers bones"
+        fix = Fix(title, partial(change_kind, positions=positions, kind=BONE), exclusive=True)
+    kind = NODE_KINDS[nodes.ranks[others[id_]]].name
+    return BOUND_TO_NON_BONE.at(
+        span,
+        f"vertices are bound to `{kind}` {id_}, which is not a `Bone`{and_more(len(others) - 1, 'node')}",
+        *pointing_at("not a bone", NODE_KINDS, positions),
+        fix,
+    )
+
+
+@checks_model(bindings, hierarchy.nodes, _targets, is_sound)
 def bound_nodes(
-    model: Model, geosets: Bindings, nodes: Nodes | None, targets: dict[int, int], sound: bool, hive: bool
+    model: Model, geosets: Bindings, nodes: Nodes | None, targets: dict[int, int], sound: bool
 ) -> Iterator[Report]:
-    if nodes is None or (hive and BONE_RANK not in nodes.ranks and not any(g and g.skinned for g in geosets)):
+    if nodes is None:
         return
     bones = {id_ for id_, position in targets.items() if nodes.ranks[position] == BONE_RANK}
     for index, binding in enumerate(geosets):
         if binding is None or binding.listed <= bones:
             continue
         geoset = model.blocks(GEOSET)[index]
-        missing = {id_ for id_ in (binding.used if hive else binding.listed) if id_ not in targets}
-        if not hive:  # A group of -1 alone is reported as empty.
-            missing = {id_ for id_ in missing if not nodes.may_be_lost(id_) and (binding.skinned or not is_unset(id_))}
+        missing = {id_ for id_ in binding.listed if id_ not in targets and not nodes.may_be_lost(id_)}
+        if not binding.skinned:  # A group of -1 alone is reported as empty.
+            missing = {id_ for id_ in missing if not is_unset(id_)}
         if missing:
-            span, id_ = Skin(geoset).first_mention(missing & binding.used or missing)
-            subject = "vertices are bound to" if id_ in binding.used else "an unused matrix group names"
-            message = f"{subject} node {id_}, but no node has that id{and_more(len(missing) - 1, 'missing node')}"
-            yield BOUND_TO_MISSING_NODE.at(span, message, severity=None if id_ in binding.used else Severity.WARNING)
-        if others := {id_ for id_ in binding.used - bones if id_ in targets}:
-            span, id_ = Skin(geoset).first_mention(others)
-            positions = sorted(targets[other] for other in others)
-            can_change = sound and nodes.is_regular and all(NODE_KINDS[nodes.ranks[at]] is HELPER for at in positions)
-            title = "Make it a `Bone`" if len(others) == 1 else f"Make these {len(others)} helpers bones"
-            kind = NODE_KINDS[nodes.ranks[targets[id_]]].name
-            yield BOUND_TO_NON_BONE.at(
-                span,
-                f"vertices are bound to `{kind}` {id_}, which is not a `Bone`{and_more(len(others) - 1, 'node')}",
-                *pointing_at("not a bone", NODE_KINDS, positions),
-                Fix(title, partial(change_kind, positions=positions, kind=BONE), exclusive=True)
-                if can_change
-                else None,
-            )
+            yield report_missing(geoset, binding, missing)
+        if others := {id_: targets[id_] for id_ in binding.used - bones if id_ in targets}:
+            yield report_non_bones(geoset, nodes, others, sound)
 
 
-@derived(bindings, hierarchy.nodes, _targets, spaces.SIZES[Space.GEOSET], inputs.HIVE)
-def _idle_bones(
-    geosets: Bindings, nodes: Nodes | None, targets: dict[int, int], size: int | None, hive: bool
-) -> list[int]:
+@derived(bindings, hierarchy.nodes, _targets, spaces.SIZES[Space.GEOSET])
+def _idle_bones(geosets: Bindings, nodes: Nodes | None, targets: dict[int, int], size: int | None) -> list[int]:
     if nodes is None or size is None or None in geosets:
         return []
-    bound = frozenset[int]().union(*[geoset.used if hive else geoset.listed for geoset in geosets if geoset])
+    bound = frozenset[int]().union(*[geoset.listed for geoset in geosets if geoset])
     # Where a binding is wrong, the bone that it should name is idle for that reason alone.
-    if not hive and not (bound and nodes.is_regular and all(id_ in targets for id_ in bound)):
+    if not (bound and nodes.is_regular and all(id_ in targets for id_ in bound)):
         return []
     return sorted(at for id_, at in targets.items() if id_ not in bound and nodes.ranks[at] == BONE_RANK)
 
 
-@checks_model(_idle_bones, is_sound, inputs.HIVE)
-def idle_bones(model: Model, idle: list[int], sound: bool, hive: bool) -> Iterator[Report]:
-    for group in one_or_each(idle, each=hive):
-        title = "Make it a `Helper`" if len(group) == 1 else f"Make these {len(group):,} bones helpers"
-        yield BONE_WITHOUT_VERTICES.at(
-            model.blocks(*NODE_KINDS)[group[0]].name_span(),
-            f"no vertex is bound to this bone{and_more(len(group) - 1, 'bone')}",
-            *pointing_at("nor to this one", NODE_KINDS, group[1:]),
-            Fix(title, partial(change_kind, positions=group, kind=HELPER), exclusive=True) if sound else None,
-        )
+def report_idle(model: Model, idle: list[int], sound: bool) -> Report:
+    title = "Make it a `Helper`" if len(idle) == 1 else f"Make these {len(idle):,} bones helpers"
+    return BONE_WITHOUT_VERTICES.at(
+        model.blocks(*NODE_KINDS)[idle[0]].name_span(),
+        f"no vertex is bound to this bone{and_more(len(idle) - 1, 'bone')}",
+        *pointing_at("nor to this one", NODE_KINDS, idle[1:]),
+        Fix(title, partial(change_kind, positions=idle, kind=HELPER), exclusive=True) if sound else None,
+    )
+
+
+@checks_model(_idle_bones, is_sound)
+def idle_bones(model: Model, idle: list[int], sound: bool) -> Iterator[Report]:
+    if idle:
+        yield report_idle(model, idle, sound)
 
 
 @fact(GEOSET_ANIM)
-def _hides_always(animation: Entity) -> bool:
-    alpha = None if animation.damaged or animation.broken or animation.child("Alpha") else animation.number("Alpha")
-    return alpha is not None and alpha < 0.1
+def fixed_alphas(animation: Entity) -> float | None:
+    if animation.damaged or animation.broken or animation.child("Alpha"):
+        return None
+    return animation.number("Alpha")
 
 
 @fact(BONE)
-def _linked_animations(bone: Entity) -> int | None:
+def linked_animations(bone: Entity) -> int | None:
     geoset = None if bone.broken else bone.integer("GeosetId")
     return None if geoset is None or is_unset(geoset) else bone.integer("GeosetAnimId")
 
@@ -152,22 +164,29 @@ def _unlinked(positions: list[int], model: Model) -> list[Edit]:
     return [Edit(field_span(model.blocks(BONE)[position], "GeosetAnimId"), b"None") for position in positions]
 
 
-@checks_model(_hides_always, _linked_animations, spaces.SIZES[Space.GEOSET_ANIM], inputs.HIVE)
+def report_hidden(model: Model, link: int, bones: list[int]) -> Report:
+    return BONE_HIDDEN_BY_GEOSET_ANIM.at(
+        field_span(model.blocks(BONE)[bones[0]], "GeosetAnimId"),
+        f"geoset animation {link} is always invisible, so this bone is skipped{and_more(len(bones) - 1, 'bone')}",
+        *pointing_at("its fixed alpha", (GEOSET_ANIM,), [link], "Alpha"),
+        *pointing_at("so is this one", (BONE,), bones[1:], "GeosetAnimId"),
+        Fix("Change to `None`", partial(_unlinked, bones)),
+    )
+
+
+@checks_model(fixed_alphas, linked_animations, spaces.SIZES[Space.GEOSET_ANIM])
 def hidden_bones(
-    model: Model, hides: tuple[bool, ...], links: tuple[int | None, ...], size: int | None, hive: bool
+    model: Model, alphas: tuple[float | None, ...], links: tuple[int | None, ...], size: int | None
 ) -> Iterator[Report]:
+    hiding = {index for index, alpha in enumerate(alphas) if alpha is not None and alpha < 0.1}
+    if not size or not hiding:
+        return
     hidden: dict[int, list[int]] = {}
-    for position, link in enumerate(links if size and any(hides) else ()):
-        if link is not None and 0 <= link < len(hides) and hides[link]:
+    for position, link in enumerate(links):
+        if link is not None and link in hiding:
             hidden.setdefault(link, []).append(position)
-    for link, bones in [(link, group) for link, linked in hidden.items() for group in one_or_each(linked, each=hive)]:
-        yield BONE_HIDDEN_BY_GEOSET_ANIM.at(
-            field_span(model.blocks(BONE)[bones[0]], "GeosetAnimId"),
-            f"geoset animation {link} is always invisible, so this bone is skipped{and_more(len(bones) - 1, 'bone')}",
-            *pointing_at("its fixed alpha", (GEOSET_ANIM,), [link], "Alpha"),
-            *pointing_at("so is this one", (BONE,), bones[1:], "GeosetAnimId"),
-            Fix("Change to `None`", partial(_unlinked, bones)),
-        )
+    for link, bones in hidden.items():
+        yield report_hidden(model, link, bones)
 
 
 @checks_model(animated_geosets, spaces.SIZES[Space.GEOSET], is_sound)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from mdl_ls.model import Entity
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Report, Rule, checks_blocks, replacing
+from mdl_ls.rules.engine.base import Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import field_span
+from mdl_ls.rules.engine.registry import checks_blocks
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2, POPCORN_EMITTER
 from mdl_ls.severity import Severity
 from mdl_ls.wording import listed, short
@@ -74,15 +74,22 @@ POPCORN_GUIDE = Rule(
 )
 
 
-def _flags(emitter: Entity, hive: bool) -> Iterator[Report]:
-    if flat := emitter.items.get("XYQuad"):
-        # The Hive checker reads an animated value as 0.
-        still = [
-            name for name in ("Speed", "Latitude") if not emitter.number(name) and (hive or not emitter.child(name))
-        ]
+def report_still(emitter: Entity, still: list[str]) -> Report:
+    message = f"`XYQuad` needs a {listed([f'`{name}`' for name in still])} other than 0"
+    return PARTICLE_XY_QUAD.at(emitter.name_span(emitter.items["XYQuad"]), message)
+
+
+def report_time(emitter: Entity, time: float) -> Report:
+    span = field_span(emitter, "Time")
+    fixes = [replacing(f"Change to {new}", span, new) for new in ("1" if time > 1 else "0", "0.5")]
+    return PARTICLE_TIME.at(span, f"`Time` is a part of the particle's life, from 0 to 1, not {short(time)}", *fixes)
+
+
+def _flags(emitter: Entity) -> Iterator[Report]:
+    if "XYQuad" in emitter.items:
+        still = [name for name in ("Speed", "Latitude") if not emitter.number(name) and not emitter.child(name)]
         if still:
-            message = f"`XYQuad` needs a {listed([f'`{name}`' for name in still])} other than 0"
-            yield PARTICLE_XY_QUAD.at(emitter.name_span(flat), message)
+            yield report_still(emitter, still)
     if (squirt := emitter.statement("Squirt")) and squirt.args != [b"0"] and not emitter.child("EmissionRate"):
         message = "`Squirt` emits at the keys of `EmissionRate`, which has none"
         yield PARTICLE_SQUIRT.at(emitter.name_span(squirt), message)
@@ -90,9 +97,7 @@ def _flags(emitter: Entity, hive: bool) -> Iterator[Report]:
 
 def _numbers(emitter: Entity) -> Iterator[Report]:
     if (time := emitter.number("Time") or 0) < 0 or time > 1:
-        span = field_span(emitter, "Time")
-        fixes = [replacing(f"Change to {new}", span, new) for new in ("1" if time > 1 else "0", "0.5")]
-        yield PARTICLE_TIME.at(span, f"`Time` is a part of the particle's life, from 0 to 1, not {short(time)}", *fixes)
+        yield report_time(emitter, time)
     for name in ("Rows", "Columns"):
         if (count := emitter.integer(name) or 0) & (count - 1):
             yield PARTICLE_GRID.at(field_span(emitter, name), f"`{name}` should be a power of two, not {count}")
@@ -105,17 +110,16 @@ def _numbers(emitter: Entity) -> Iterator[Report]:
         yield PARTICLE_INVISIBLE.at(field_span(emitter, "Alpha"), message)
 
 
-@checks_blocks(PARTICLE_EMITTER2, needs=[inputs.HIVE])
-def particles(emitters: list[Entity], hive: bool) -> Iterator[Report]:
+@checks_blocks(PARTICLE_EMITTER2)
+def particles(emitters: list[Entity]) -> Iterator[Report]:
     for emitter in emitters:
-        if not emitter.damaged:
-            yield from _flags(emitter, hive)
-            yield from _numbers(emitter)
+        yield from _flags(emitter)
+        yield from _numbers(emitter)
 
 
 @checks_blocks(POPCORN_EMITTER)
 def guides(emitters: list[Entity]) -> Iterator[Report]:
     for emitter in emitters:
-        if not emitter.damaged and not emitter.string("AnimVisibilityGuide"):
+        if not emitter.string("AnimVisibilityGuide"):
             message = "this emitter has no `AnimVisibilityGuide` to say when it runs, such as `Always=on`"
             yield POPCORN_GUIDE.at(field_span(emitter, "AnimVisibilityGuide"), message)

@@ -16,9 +16,9 @@ from mdl_ls.model.views.hierarchy import BONE_RANK, NodeRows, Nodes
 from mdl_ls.model.views.shared_ids import Dispute, disputes
 from mdl_ls.model.views.skin import Binding, bindings
 from mdl_ls.ops.node_ids import close_gaps, separate_ids, sort_nodes
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_model
+from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.engine.helpers import field_span, pointing_at
+from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import BIND_POSE, PIVOT_POINTS
 from mdl_ls.severity import Severity
@@ -119,7 +119,9 @@ def _gap_fixes(nodes: Nodes, rows: NodeRows, is_clear: bool) -> Iterator[Fix]:
 def _gap(model: Model, nodes: Nodes, fixes: list[Fix]) -> Report:
     ranked = sorted(zip(nodes.ids, range(len(nodes.ids)), strict=True))
     wanted, (id_, position) = next((rank, node) for rank, node in enumerate(ranked) if node[0] != rank)
-    fault = f"this node has id {id_}" + (f", but none has id {wanted}" if id_ > wanted else "")
+    fault = f"this node has id {id_}"
+    if id_ > wanted:
+        fault += f", but none has id {wanted}"
     return OBJECT_ID_GAP.at(_id_span(model, position), f"{fault}; ids must run from 0 to {len(ranked) - 1}", *fixes)
 
 
@@ -184,15 +186,8 @@ def _resized_pivots(model: Model, count: int) -> list[Edit]:
     return [*splice.set_counts(table, count), *rows]
 
 
-@checks_model(hierarchy.nodes, hierarchy.node_rows, disputes, is_sound, inputs.HIVE)
-def pivot_count(
-    model: Model, nodes: Nodes | None, rows: NodeRows | None, disputed: tuple[Dispute, ...], sound: bool, hive: bool
-) -> Iterator[Report]:
-    if nodes is None or rows is None:
-        return
-    count, pivots = len(nodes.ids), rows.pivots or 0
-    if pivots == count or (pivots > count and nodes.has_gap and not hive):
-        return
+def report_pivots(model: Model, nodes: Nodes, pivots: int, disputed: tuple[Dispute, ...], sound: bool) -> Report:
+    count = len(nodes.ids)
     fix = None
     if disputed and all(dispute.is_settled for dispute in disputed) and sound and pivots < count:
         leaving = [position for dispute in disputed for position in dispute.claimants[1:]]
@@ -203,7 +198,7 @@ def pivot_count(
         fix = Fix(title, partial(_resized_pivots, count=count), exclusive=True)
     table = model.first(PIVOT_POINTS)
     found = "no `PivotPoints`" if table is None else counted(pivots, "pivot")
-    yield PIVOT_COUNT.at(
+    return PIVOT_COUNT.at(
         (table or model.blocks(*NODE_KINDS)[0]).name_span(),
         f"the model has {counted(count, 'node')} but {found}",
         fix,
@@ -211,13 +206,27 @@ def pivot_count(
     )
 
 
-@checks_model(hierarchy.nodes, hierarchy.node_rows, inputs.HIVE)
-def bind_pose_count(model: Model, nodes: Nodes | None, rows: NodeRows | None, hive: bool) -> Iterator[Report]:
-    if nodes is None or rows is None or not rows.poses or not nodes.ids or not (nodes.is_regular or hive):
+@checks_model(hierarchy.nodes, hierarchy.node_rows, disputes, is_sound)
+def pivot_count(
+    model: Model, nodes: Nodes | None, rows: NodeRows | None, disputed: tuple[Dispute, ...], sound: bool
+) -> Iterator[Report]:
+    if nodes is None or rows is None:
+        return
+    count, pivots = len(nodes.ids), rows.pivots or 0
+    if pivots < count or (pivots > count and not nodes.has_gap):
+        yield report_pivots(model, nodes, pivots, disputed, sound)
+
+
+def report_poses(model: Model, poses: int, wanted: int, owners: str) -> Report:
+    message = f"`BindPose` has {counted(poses, 'matrix')}, but {wanted:,} are expected for {owners}"
+    return BIND_POSE_COUNT.at(model.blocks(BIND_POSE)[0].name_span(), message)
+
+
+@checks_model(hierarchy.nodes, hierarchy.node_rows)
+def bind_pose_count(model: Model, nodes: Nodes | None, rows: NodeRows | None) -> Iterator[Report]:
+    if nodes is None or rows is None or not rows.poses or not nodes.ids or not nodes.is_regular:
         return
     count = len(nodes.ids)
-    wanted = count + (1 if hive else rows.cameras)
-    if rows.poses not in (wanted, count + 1):
-        message = f"`BindPose` has {counted(rows.poses, 'matrix')}, but {wanted:,} are expected"
-        message += f" for {counted(count, 'node')}" + ("" if hive else f" and {counted(rows.cameras, 'camera')}")
-        yield BIND_POSE_COUNT.at(model.blocks(BIND_POSE)[0].name_span(), message)
+    if rows.poses not in (count + rows.cameras, count + 1):
+        owners = f"{counted(count, 'node')} and {counted(rows.cameras, 'camera')}"
+        yield report_poses(model, rows.poses, count + rows.cameras, owners)

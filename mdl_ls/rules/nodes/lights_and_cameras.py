@@ -6,9 +6,9 @@ from functools import partial
 from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.tables import spelling
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks
+from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.engine.helpers import field_span
+from mdl_ls.rules.engine.registry import checks_blocks
 from mdl_ls.schema.nodes import CAMERA, LIGHT
 from mdl_ls.severity import Severity
 from mdl_ls.wording import short
@@ -50,33 +50,50 @@ def _fading(model: Model, light: Entity, start: float, end: float) -> list[Edit]
     ]
 
 
-@checks_blocks(LIGHT, needs=[inputs.HIVE])
-def attenuation(lights: list[Entity], hive: bool) -> Iterator[Report]:
+def attenuation_of(light: Entity) -> tuple[float, float]:
+    """Its fixed start and end."""
+    return light.number(_START) or 0, light.number(_END) or 0
+
+
+def _is_animated(light: Entity) -> bool:
+    return bool(light.child(_START) or light.child(_END))
+
+
+def report_order(light: Entity, start: float, end: float) -> Report:
+    if end < start:
+        new_start, new_end = end, start
+    elif end > 0:
+        new_start, new_end = start / 2, end
+    else:
+        new_start, new_end = 80, 200
+    title = f"Fade from {short(new_start)} to {short(new_end)}"
+    fix = Fix(title, partial(_fading, light=light, start=new_start, end=new_end))
+    message = f"the light starts to fade at {short(start)}, so it must end further out than {short(end)}"
+    return LIGHT_ATTENUATION_ORDER.at(field_span(light, _END), message, None if _is_animated(light) else fix)
+
+
+def unusual_distances(light: Entity, start: float, end: float) -> Iterator[Report]:
+    if start < 80:
+        yield LIGHT_ATTENUATION_RANGE.at(field_span(light, _START), f"`{_START}` is {short(start)}, under 80")
+    if end > 200:
+        yield LIGHT_ATTENUATION_RANGE.at(field_span(light, _END), f"`{_END}` is {short(end)}, over 200")
+
+
+@checks_blocks(LIGHT)
+def attenuation(lights: list[Entity]) -> Iterator[Report]:
     for light in lights:
-        animated = light.child(_START) or light.child(_END)
-        if light.damaged or (animated and not hive):
+        if _is_animated(light):
             continue
-        start, end = light.number(_START) or 0, light.number(_END) or 0
-        fades = light.choice("light") in (None, "Omnidirectional") and (start or end)
-        if end <= start and (fades or hive):
-            new = (end, start) if end < start else (start / 2, end) if end > 0 else (80, 200)
-            fix = Fix(
-                f"Fade from {short(new[0])} to {short(new[1])}", partial(_fading, light=light, start=new[0], end=new[1])
-            )
-            message = f"the light starts to fade at {short(start)}, so it must end further out than {short(end)}"
-            yield LIGHT_ATTENUATION_ORDER.at(field_span(light, _END), message, None if animated else fix)
-        if start < 80:
-            yield LIGHT_ATTENUATION_RANGE.at(field_span(light, _START), f"`{_START}` is {short(start)}, under 80")
-        if end > 200:
-            yield LIGHT_ATTENUATION_RANGE.at(field_span(light, _END), f"`{_END}` is {short(end)}, over 200")
+        start, end = attenuation_of(light)
+        if end <= start and (start or end) and light.choice("light") in (None, "Omnidirectional"):
+            yield report_order(light, start, end)
+        yield from unusual_distances(light, start, end)
 
 
 @checks_blocks(CAMERA)
 def cameras(entities: list[Entity]) -> Iterator[Report]:
     for camera in entities:
         target, near, far = camera.child("Target"), camera.number("NearClip") or 0, camera.number("FarClip")
-        if camera.damaged:
-            continue
         if near < 0:
             yield CAMERA_GEOMETRY.at(field_span(camera, "NearClip"), "`NearClip` is a distance, and cannot be negative")
         elif far is not None and far <= near:

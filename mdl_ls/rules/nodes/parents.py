@@ -7,11 +7,10 @@ from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import Nodes
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_model
-from mdl_ls.rules.engine.helpers import field_span, one_or_each, pointing_at
+from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.helpers import field_span, pointing_at
+from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema import NODE_KINDS
-from mdl_ls.schema.nodes import ATTACHMENT
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span, excerpt
 from mdl_ls.wording import and_more, counted
@@ -56,7 +55,7 @@ STALE_PARENT_COMMENT = Rule(
 Parents = tuple[int | None, ...]
 
 
-def _parent_span(model: Model, position: int) -> Span:
+def parent_span(model: Model, position: int) -> Span:
     return field_span(model.blocks(*NODE_KINDS)[position], "Parent")
 
 
@@ -65,7 +64,7 @@ def _detaching(positions: Sequence[int]) -> Fix:
         nodes = [model.blocks(*NODE_KINDS)[position] for position in positions]
         return [splice.delete(model, node, line) for node in nodes for line in node.all("Parent")]
 
-    return Fix("Remove `Parent`" + f" from {len(positions):,} nodes" * (len(positions) > 1), edits)
+    return Fix("Remove `Parent`" if len(positions) == 1 else f"Remove `Parent` from {len(positions):,} nodes", edits)
 
 
 def _loops(above: list[int | None]) -> Iterator[list[int]]:
@@ -82,45 +81,39 @@ def _loops(above: list[int | None]) -> Iterator[list[int]]:
             yield loop
 
 
-@checks_model(hierarchy.nodes, hierarchy.parents, spaces.node_positions, spaces.written_ids, inputs.HIVE)
-def parent_links(
-    model: Model, nodes: Nodes | None, parents: Parents, positions: dict[int, int], written: Parents, hive: bool
-) -> Iterator[Report]:
+def report_orphans(model: Model, parent: int, children: list[int]) -> Report:
+    return BAD_PARENT.at(
+        parent_span(model, children[0]),
+        f"`Parent` is {parent} but no node has that id{and_more(len(children) - 1, 'place')}",
+        *pointing_at("this one names it too", NODE_KINDS, children[1:], "Parent"),
+        _detaching(children),
+    )
+
+
+def report_own_parent(model: Model, position: int) -> Report:
+    return SELF_PARENT.at(parent_span(model, position), "this node is its own parent", _detaching([position]))
+
+
+@checks_model(hierarchy.nodes, hierarchy.parents, spaces.node_positions)
+def parent_links(model: Model, nodes: Nodes | None, parents: Parents, positions: dict[int, int]) -> Iterator[Report]:
     if nodes is None:
         return
-    if hive:  # That checker never looks at the parent of an attachment.
-        kinds = [NODE_KINDS[rank] for rank in nodes.ranks]
-        parents = tuple([None if kind is ATTACHMENT else parent for kind, parent in zip(kinds, parents, strict=True)])
-    ids = set(written if hive else ())  # Nor does it give a node without `ObjectId` its position.
     orphans: dict[int, list[int]] = {}
     for position, parent in enumerate(parents):
-        if parent is not None and (
-            parent not in ids if hive else parent not in positions and not nodes.may_be_lost(parent)
-        ):
+        if parent is not None and parent not in positions and not nodes.may_be_lost(parent):
             orphans.setdefault(parent, []).append(position)
-    for parent, children in [(id_, group) for id_, some in orphans.items() for group in one_or_each(some, each=hive)]:
-        yield BAD_PARENT.at(
-            _parent_span(model, children[0]),
-            f"`Parent` is {parent} but no node has that id{and_more(len(children) - 1, 'place')}",
-            *pointing_at("this one names it too", NODE_KINDS, children[1:], "Parent"),
-            _detaching(children),
-        )
+    for parent, children in orphans.items():
+        yield report_orphans(model, parent, children)
     # Which node a shared id means is not known, so no loop follows from it.
     above = [None if parent is None or parent in nodes.shared else positions.get(parent) for parent in parents]
-    for position, (id_, parent) in enumerate(zip(written, parents, strict=True)) if hive else ():
-        if id_ in (None, -1) and parent is None and kinds[position] is not ATTACHMENT:
-            message = "this node has neither `ObjectId` nor `Parent`, which the Hive checker reads as the same node"
-            yield SELF_PARENT.at(_parent_span(model, position), message)
-        elif id_ is not None and id_ == parent:
-            above[position] = position
     for loop in _loops(above):
         # Parents mostly come before their children, so the link to blame is that of the first node.
         first = min(loop)
         if len(loop) == 1:
-            yield SELF_PARENT.at(_parent_span(model, first), "this node is its own parent", _detaching(loop))
+            yield report_own_parent(model, first)
         else:
             yield PARENT_CYCLE.at(
-                _parent_span(model, first),
+                parent_span(model, first),
                 f"the parents of this node lead back to it, in a loop of {counted(len(loop), 'node')}",
                 *pointing_at("part of the loop", NODE_KINDS, sorted(loop)[1:], "Parent"),
                 _detaching([first]),
@@ -157,7 +150,7 @@ def parent_comments(
     if not stale or nodes is None:
         return
     first, *others = stale
-    fixes = [Fix("Correct the comment" + "s" * bool(others), partial(_corrected, stale))]
+    fixes = [Fix("Correct the comments" if others else "Correct the comment", partial(_corrected, stale))]
     if names.count(comments[first]) == 1:
         meant = names.index(comments[first])
         above = [None if parent is None else positions.get(parent) for parent in parents]
@@ -165,7 +158,7 @@ def parent_comments(
         if not any(first in loop for loop in _loops(above)):
             id_ = nodes.ids[meant]
             title = f"Change `Parent` to {id_}, the node that the comment names"
-            fixes.append(Fix(title, lambda now: [Edit(_parent_span(now, first), b"%d" % id_)]))
+            fixes.append(Fix(title, lambda now: [Edit(parent_span(now, first), b"%d" % id_)]))
     yield STALE_PARENT_COMMENT.at(
         _comment_span(model, first),
         f'node {parents[first]} is called "{excerpt(stale[first])}"{and_more(len(others), "stale comment")}',

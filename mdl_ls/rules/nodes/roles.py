@@ -11,9 +11,9 @@ from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import hierarchy, timeline
 from mdl_ls.model.views.hierarchy import NodeRows, Nodes
 from mdl_ls.ops.node_kinds import add_node
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks, checks_model, replacing
+from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import deleting, field_span, flagged, header_kind, pointing_at
+from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import Kind, Space, names
 from mdl_ls.schema.emitters import PARTICLE_EMITTER
 from mdl_ls.schema.nodes import ATTACHMENT, COLLISION_SHAPE, EVENT_OBJECT, EVENT_TYPES, FACE_FX
@@ -92,14 +92,14 @@ COLLISION_SHAPE_FAULT = Rule(
     """,
 )
 
+FACE_EXTENSIONS = (b".facefx", b".facefx_ingame")
 _EVENT_NAME = re.compile(rb"(?is:%b).{5}" % "|".join(EVENT_TYPES).encode())
 _ATTACHMENT_WORDS = names.ATTACHMENT_PLACES | names.ATTACHMENT_MODIFIERS
 
 
 @fact(ATTACHMENT)
-def _origins(attachment: Entity) -> tuple[bool, bool]:
-    """Whether it is the origin to the game, and to the Hive checker."""
-    return "origin" in names.words_of(attachment.label), attachment.label.startswith(names.ORIGIN)
+def _origins(attachment: Entity) -> bool:
+    return "origin" in names.words_of(attachment.label)
 
 
 @derived(timeline.sequences)
@@ -107,31 +107,34 @@ def _is_unit(sequences: tuple[timeline.SequenceInfo, ...]) -> bool:
     return any(not names.words_of(sequence.name).isdisjoint(("walk", "attack")) for sequence in sequences)
 
 
-@checks_model(_origins, _is_unit, header_kind, hierarchy.nodes, hierarchy.node_rows, is_sound, inputs.HIVE)
+def report_no_origin(header: Entity, nodes: Nodes | None, rows: NodeRows | None) -> Report:
+    can_add = nodes and rows and nodes.is_regular and rows.pivots == len(nodes.ids)
+    add = partial(add_node, kind=ATTACHMENT, name=names.ORIGIN.encode())
+    return MISSING_ORIGIN.at(
+        header.name_span(),
+        f'the model has no attachment called "{names.ORIGIN}"',
+        Fix(f'Add "{names.ORIGIN}" at the origin', add, exclusive=True) if can_add else None,
+    )
+
+
+@checks_model(_origins, _is_unit, header_kind, hierarchy.nodes, hierarchy.node_rows, is_sound)
 def missing_origin(
     model: Model,
-    origins: tuple[tuple[bool, bool], ...],
+    origins: tuple[bool, ...],
     is_unit: bool,
     header: Kind | None,
     nodes: Nodes | None,
     rows: NodeRows | None,
     sound: bool,
-    hive: bool,
 ) -> Iterator[Report]:
-    if header and sound and (is_unit or hive) and not any(origin[hive] for origin in origins):
-        can_add = nodes and rows and nodes.is_regular and rows.pivots == len(nodes.ids)
-        add = partial(add_node, kind=ATTACHMENT, name=names.ORIGIN.encode())
-        yield MISSING_ORIGIN.at(
-            model.blocks(header)[0].name_span(),
-            f'the model has no attachment called "{names.ORIGIN}"',
-            Fix(f'Add "{names.ORIGIN}" at the origin', add, exclusive=True) if can_add else None,
-        )
+    if header and sound and is_unit and not any(origins):
+        yield report_no_origin(model.blocks(header)[0], nodes, rows)
 
 
 @checks_blocks(ATTACHMENT)
 def attachment_names(attachments: list[Entity]) -> Iterator[Report]:
     for attachment in attachments:
-        if attachment.name is None or attachment.damaged or attachment.string("Path"):
+        if attachment.name is None or attachment.string("Path"):
             continue
         if _ATTACHMENT_WORDS.isdisjoint(names.words_of(attachment.label)):
             span = attachment.arg_span(attachment.head)
@@ -169,34 +172,47 @@ def attachment_ids(model: Model, ids: tuple[int | None, ...]) -> Iterator[Report
     )
 
 
-@checks_blocks(ATTACHMENT, PARTICLE_EMITTER, needs=[inputs.HIVE])
-def model_paths(nodes: list[Entity], hive: bool) -> Iterator[Report]:
+def faulty_model_path(node: Entity) -> Iterator[Report]:
+    owner = node if "Path" in node.items else node.child("Particle") or node
+    path = owner.string("Path") or b""
+    if path.lower().endswith((b".mdl", b".mdx")):
+        return
+    span = field_span(owner, "Path")
+    if path:
+        stem = re.sub(rb"\.\w{0,8}$", b"", path.rstrip())
+        fix = replacing("End the path in `.mdl`", span, b'"%b.mdl"' % stem)
+        yield MODEL_PATH_EXTENSION.at(span, "this path does not end in `.mdl` or `.mdx`", fix)
+    elif node.kind is PARTICLE_EMITTER and not node.damaged and not owner.damaged:
+        yield MODEL_PATH_EXTENSION.at(span, "this emitter has no `Path` to a model")
+
+
+@checks_blocks(ATTACHMENT, PARTICLE_EMITTER, even_damaged=True)
+def model_paths(nodes: list[Entity]) -> Iterator[Report]:
     for node in nodes:
-        owner = node if "Path" in node.items else node.child("Particle") or node
-        path = owner.string("Path") or b""
-        if path.lower().endswith((b".mdl", b".mdx")) or ("EmitterUsesTGA" in node.items and not hive):
-            continue
-        span = field_span(owner, "Path")
-        if path:
-            stem = re.sub(rb"\.\w{0,8}$", b"", path.rstrip())
-            fix = replacing("End the path in `.mdl`", span, b'"%b.mdl"' % stem)
-            yield MODEL_PATH_EXTENSION.at(span, "this path does not end in `.mdl` or `.mdx`", fix)
-        elif node.kind is PARTICLE_EMITTER and not node.damaged and not owner.damaged:
-            yield MODEL_PATH_EXTENSION.at(span, "this emitter has no `Path` to a model")
+        if "EmitterUsesTGA" not in node.items:
+            yield from faulty_model_path(node)
 
 
-@checks_blocks(FACE_FX, needs=[inputs.HIVE])
-def face_paths(blocks: list[Entity], hive: bool) -> Iterator[Report]:
+def report_face_path(block: Entity) -> Report:
+    return FACE_FX_PATH.at(field_span(block, "Path"), "this path does not end in `.facefx` or `.facefx_ingame`")
+
+
+@checks_blocks(FACE_FX, even_damaged=True)
+def face_paths(blocks: list[Entity]) -> Iterator[Report]:
     for block in blocks:
         path = block.string("Path")
-        if path and not (path if hive else path.lower()).endswith((b".facefx", b".facefx_ingame")):
-            yield FACE_FX_PATH.at(field_span(block, "Path"), "this path does not end in `.facefx` or `.facefx_ingame`")
+        if path and not path.lower().endswith(FACE_EXTENSIONS):
+            yield report_face_path(block)
 
 
 @fact(EVENT_OBJECT)
 def _never_fires(event: Entity) -> bool:
     track = event.child("EventTrack")
-    return not event.broken and not (track.damaged or track.row_count if track else event.damaged)
+    if event.broken:
+        return False
+    if track is None:
+        return not event.damaged
+    return not track.damaged and not track.row_count
 
 
 @checks_model(_never_fires, hierarchy.nodes, is_sound)
@@ -210,7 +226,7 @@ def empty_events(model: Model, empty: tuple[bool, ...], nodes: Nodes | None, sou
         )
 
 
-@checks_blocks(EVENT_OBJECT)
+@checks_blocks(EVENT_OBJECT, even_damaged=True)
 def event_names(events: list[Entity]) -> Iterator[Report]:
     for event in events:
         if event.name is not None and not _EVENT_NAME.match(event.name):
@@ -224,9 +240,10 @@ def event_names(events: list[Entity]) -> Iterator[Report]:
 def collision_shapes(shapes: list[Entity]) -> Iterator[Report]:
     for shape in shapes:
         form, points = shape.choice("shape"), shape.child("Vertices")
-        if form is None or shape.damaged or (points and points.damaged):
+        if form is None or (points and points.damaged):
             continue
-        count, wanted = points.row_count if points else 0, 1 if form == "Sphere" else 2
+        count = points.row_count if points else 0
+        wanted = 1 if form == "Sphere" else 2
         if count != wanted:
             message = f"a `{form}` takes {counted(wanted, 'point')}, but this one has {count:,}"
             yield COLLISION_SHAPE_FAULT.at((points or shape).name_span(), message)

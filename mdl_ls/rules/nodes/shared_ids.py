@@ -8,8 +8,9 @@ from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.shared_ids import Dispute, disputes
 from mdl_ls.ops.node_ids import separate_ids
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_model
+from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.engine.helpers import field_span, pointing_at
+from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import excerpt

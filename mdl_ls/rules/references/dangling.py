@@ -11,8 +11,9 @@ from mdl_ls.model.refs.references import References, references_in, referring_fi
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables.integers import is_whole
 from mdl_ls.model.views.mesh import Mesh
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import deleting, field_span, pointing_at
+from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import Field, Kind, Space
 from mdl_ls.schema.emitters import RIBBON_EMITTER
 from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM
@@ -127,8 +128,9 @@ def _repairs(found: References, wrong: list[int], space: Space, size: int) -> It
             yield Fix(f"Change to `{word}`", lambda _: [Edit(entity.arg_span(leaf), word.encode())])
         else:
             yield Fix(f"Remove `{field.name}`", lambda model: [splice.delete(model, entity, leaf)])
-    for new in dict.fromkeys((size - 1, 0)) if size and not (field.optional_ref and field.words) else ():
-        yield Fix(f"Use {space.value} {new}", partial(pointing, new))
+    if size and not (field.optional_ref and field.words):
+        for new in dict.fromkeys((size - 1, 0)):
+            yield Fix(f"Use {space.value} {new}", partial(pointing, new))
 
 
 def _dangling(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) -> Iterator[Report]:
@@ -194,7 +196,7 @@ def _check_references(space: Space, kind: Kind) -> None:
                     continue
             yield from _faults(entity, space, size)
 
-    checks_blocks(kind, needs=[spaces.SIZES[space]])(references)
+    checks_blocks(kind, even_damaged=True).needing(spaces.SIZES[space])(references)
 
 
 for _space in _RULES:
@@ -235,7 +237,8 @@ def _coord_ids(materials: Entity) -> tuple[tuple[int, ...], ...]:
 @fact(GEOSET)
 def _uv_sets(geoset: Entity) -> tuple[int, int]:
     """The geoset's material and its number of UV sets, which is 0 if that is not known."""
-    return Mesh(geoset).material, 0 if geoset.damaged or geoset.broken else len(geoset.all("TVertices"))
+    mesh = Mesh(geoset)
+    return mesh.material, 0 if geoset.damaged or geoset.broken else len(mesh.uv_sets)
 
 
 @derived(_uv_sets)
@@ -249,14 +252,18 @@ def _fewest_uv_sets(geosets: tuple[tuple[int, int], ...]) -> dict[int, tuple[int
 def coord_ids(
     model: Model, lists: tuple[tuple[tuple[int, ...], ...], ...], fewest: dict[int, tuple[int, int]], size: int | None
 ) -> Iterator[Report]:
-    for material, layers in enumerate([layers for block in lists for layers in block] if size else ()):
-        for position, index in enumerate(layers if material in fewest else ()):
-            sets, geoset = fewest[material]
+    if not size:
+        return
+    for material, layers in enumerate([layers for block in lists for layers in block]):
+        if material not in fewest:
+            continue
+        sets, geoset = fewest[material]
+        for position, index in enumerate(layers):
             if not 0 <= index < sets:
                 span = field_span(spaces.members(model, Space.MATERIAL)[material].owner.children[position], "CoordId")
                 yield BAD_COORD_ID.at(
                     span,
                     f"`CoordId` is {index} but geoset {geoset} has {numbered(sets, 'UV set')}",
                     *pointing_at("that geoset", (GEOSET,), [geoset]),
-                    Fix("Use UV set 0", partial(lambda span, _: [Edit(span, b"0")], span)),
+                    replacing("Use UV set 0", span, 0),
                 )

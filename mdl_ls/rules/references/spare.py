@@ -9,11 +9,10 @@ from mdl_ls.model.mdx_text.mdx_strings import stored_string
 from mdl_ls.model.refs import usage
 from mdl_ls.model.refs.usage import Unused
 from mdl_ls.model.soundness import is_sound
-from mdl_ls.model.views import timeline
 from mdl_ls.ops.remove_unused import merge, remove_unused
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_model
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
 from mdl_ls.rules.engine.helpers import deleting
+from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema import Space
 from mdl_ls.schema.materials import MATERIALS, TEXTURES
 from mdl_ls.severity import Severity
@@ -50,20 +49,7 @@ def _rest(number: int, total: int) -> str:
     return f" (and {total - number:,} more)" if total > number == _MOST_FINDINGS else ""
 
 
-def _as_hive_counts(unused: tuple[Unused, ...], durations: tuple[int, ...]) -> list[Unused]:
-    """That checker takes global sequences of one duration for the last of them, and counts every mention as a use."""
-    unnamed = [member for member in unused if not member.is_named]
-    idle = {member.number for member in unnamed if member.space is Space.GLOBAL_SEQUENCE}
-    in_use = {duration for index, duration in enumerate(durations) if index not in idle}
-    kept = set({duration: index for index, duration in enumerate(durations) if duration not in in_use}.values())
-    return [member for member in unnamed if member.space is not Space.GLOBAL_SEQUENCE or member.number in kept]
-
-
-@checks_model(usage.unused, timeline.known_durations, inputs.HIVE)
-def unused_resources(
-    model: Model, unused: tuple[Unused, ...], durations: tuple[int, ...], hive: bool
-) -> Iterator[Report]:
-    shown = _as_hive_counts(unused, durations) if hive else [member for member in unused if not member.may_be_meant]
+def report_unused(model: Model, shown: list[Unused], unused: tuple[Unused, ...]) -> Iterator[Report]:
     everything = Fix("Delete everything unused", remove_unused, exclusive=True) if len(unused) > 1 else None
     for number, (space, index, is_named, _) in enumerate(shown[:_MOST_FINDINGS], start=1):
         fault = "is used only by something unused" if is_named else "is not used"
@@ -73,6 +59,11 @@ def unused_resources(
             None if is_named else deleting(f"Delete unused {space.value}", space, index),
             everything,
         )
+
+
+@checks_model(usage.unused)
+def unused_resources(model: Model, unused: tuple[Unused, ...]) -> Iterator[Report]:
+    return report_unused(model, [member for member in unused if not member.may_be_meant], unused)
 
 
 def _texture(bitmap: Entity) -> Hashable:
@@ -105,9 +96,11 @@ def duplicate_resources(
     unused: tuple[Unused, ...],
     sound: bool,
 ) -> Iterator[Report]:
+    if not sound:
+        return
     idle = {(member.space, member.number) for member in unused}
     copies = []
-    for space, lists in ((Space.TEXTURE, textures), (Space.MATERIAL, materials)) if sound else ():
+    for space, lists in ((Space.TEXTURE, textures), (Space.MATERIAL, materials)):
         first: dict[Hashable, int] = {}
         for index, content in enumerate([content for block in lists for content in block]):
             if (space, index) not in idle and first.setdefault(content, index) != index:

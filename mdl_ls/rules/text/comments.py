@@ -6,7 +6,8 @@ from functools import partial
 
 from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, Note, NoteKind
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_notes, checks_segments, replacing
+from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
+from mdl_ls.rules.engine.registry import checks_notes, checks_segments
 from mdl_ls.schema import Form
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Blank, Comment, Leaf, Span, tokenize
@@ -69,7 +70,9 @@ def _line_comment_after(span: Span) -> Span | None:
 @checks_notes(NoteKind.COMMENT, NoteKind.IRREGULAR)
 def block_comments(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     for entity, (_, leaf, _) in notes:
-        for token in tokenize(leaf.text) if b"/*" in leaf.text else ():
+        if b"/*" not in leaf.text:
+            continue
+        for token in tokenize(leaf.text):
             if token.kind == "comment" and token.text.startswith(b"/*"):
                 span = entity.segment.span(leaf, token)
                 # After `//`, such words would be obeyed.
@@ -104,7 +107,7 @@ def comments_in_data(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
         if is_line and not _FOR_TOOLS.match(leaf.text) and not _is_above_a_setting(entity, leaf):
             found.setdefault(entity, []).append(leaf)
     for table, comments in found.items():
-        what = "comment" + "s" * (len(comments) > 1)
+        what = "comment" if len(comments) == 1 else "comments"
         yield COMMENT_IN_DATA.at(
             table.span(comments[0]),
             f"some tools cannot read a comment line inside `{table.field.name}`{and_more(len(comments) - 1, 'line')}",

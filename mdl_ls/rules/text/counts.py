@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.counts import group_bones, true_counts
 from mdl_ls.model.tables import weights
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, replacing
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
+from mdl_ls.rules.engine.registry import checks_blocks
 from mdl_ls.schema import FILE, KINDS, Form, Heading
 from mdl_ls.schema.geometry import FACES, GROUPS, SKIN_WEIGHTS
 from mdl_ls.schema.header import MODEL
@@ -55,8 +55,8 @@ def _corrected(span: Span, count: int) -> Fix:
     return replacing(f"Change the count to {count}", span, count, safe=True)
 
 
-@checks_blocks(*(kind for kind in KINDS if kind.heading in (Heading.COUNT, Heading.TWO_COUNTS)), needs=[inputs.HIVE])
-def heading_counts(entities: list[Entity], hive: bool) -> Iterator[Report]:
+@checks_blocks(*(kind for kind in KINDS if kind.heading in (Heading.COUNT, Heading.TWO_COUNTS)), even_damaged=True)
+def heading_counts(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         head = entity.block.head
         if (
@@ -66,7 +66,7 @@ def heading_counts(entities: list[Entity], hive: bool) -> Iterator[Report]:
             and entity.kind is not SKIN_WEIGHTS
         ):
             continue
-        if not head.shape or not _is_countable(entity) or (hive and entity.kind is GROUPS):  # That checker counts them.
+        if not head.shape or not _is_countable(entity):
             continue
         for index, (written, (count, noun)) in enumerate(zip(map(int, head.args), true_counts(entity), strict=True)):
             if written != count:
@@ -88,7 +88,7 @@ def _last_block(keyword: str) -> Related:
     return Related(f"the last `{keyword}`", find)
 
 
-@checks_blocks(MODEL, needs=(spaces.block_counts, spaces.doubtful))
+@checks_blocks(MODEL, even_damaged=True).needing(spaces.block_counts, spaces.doubtful)
 def model_counts(models: list[Entity], counts: Counter[str], doubtful: frozenset[str]) -> Iterator[Report]:
     for model in models:
         for field in MODEL.members:

@@ -10,7 +10,8 @@ from mdl_ls.model import Entity, Model, fact, implied
 from mdl_ls.model.tables import Table, weights
 from mdl_ls.model.views.material import SLOT_FIELDS, shader_id
 from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_model
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
+from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.materials import LAYER, MATERIALS, SHADERS
 from mdl_ls.severity import Severity

@@ -7,9 +7,9 @@ from functools import partial
 from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, Note, NoteKind, fact, implied, spaces
 from mdl_ls.model.views import timeline
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model, checks_notes, replacing
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import pointing_at, removing
+from mdl_ls.rules.engine.registry import checks_blocks, checks_model, checks_notes
 from mdl_ls.rules.text.versions import needed_version
 from mdl_ls.schema import FILE, KINDS, Field, Form
 from mdl_ls.schema.header import VERSION
@@ -103,7 +103,7 @@ def _repeated(entity: Entity, name: str, items: list[Statement | Entity]) -> Rep
     )
 
 
-@checks_blocks(*(kind for kind in KINDS if kind is not FILE))
+@checks_blocks(*(kind for kind in KINDS if kind is not FILE), even_damaged=True)
 def repeated_fields(entities: list[Entity]) -> Iterator[Report]:
     for entity in [entity for entity in entities if entity.repeats]:
         for name in entity.repeats:
@@ -113,7 +113,7 @@ def repeated_fields(entities: list[Entity]) -> Iterator[Report]:
             yield from (_repeated(entity, name, items) for items in by_slot.values() if len(items) > 1)
 
 
-@checks_blocks(VERSION)
+@checks_blocks(VERSION, even_damaged=True)
 def format_version_line(versions: list[Entity]) -> Iterator[Report]:
     for version in versions:
         if "FormatVersion" not in version.items and not version.damaged:
@@ -146,23 +146,24 @@ def _with_block(keyword: str, model: Model) -> list[Edit]:
 
 
 @fact(FILE)
-def _keywords(root: Entity) -> tuple[str, ...]:
+def block_keywords(root: Entity) -> tuple[str, ...]:
     """So that a finding on the first or second block of a kind follows when blocks change places."""
     return tuple([block.field.name for block in root.children])
 
 
-@checks_model(spaces.block_counts, spaces.doubtful, _keywords, inputs.HIVE)
-def single_blocks(
-    model: Model, counts: Counter[str], doubtful: frozenset[str], _: object, hive: bool
-) -> Iterator[Report]:
+def report_absent(model: Model, keyword: str) -> Iterator[Report]:
+    if first := _first_block(model):
+        fix = Fix(f"Add `{keyword}`", partial(_with_block, keyword))
+        yield MISSING_BLOCK.at(first.name_span(), f"the file has no `{keyword}` block", fix)
+
+
+@checks_model(spaces.block_counts, spaces.doubtful, block_keywords)
+def single_blocks(model: Model, counts: Counter[str], doubtful: frozenset[str], _: object) -> Iterator[Report]:
     for field in FILE.members:
         if field.name in doubtful or field.kind is None:
             continue
-        if hive and (field.kind is not VERSION or counts[field.name]):  # That checker asks only for a `Version`.
-            continue
-        if field.required and not counts[field.name] and (first := _first_block(model)):
-            fix = Fix(f"Add `{field.name}`", partial(_with_block, field.name))
-            yield MISSING_BLOCK.at(first.name_span(), f"the file has no `{field.name}` block", fix)
+        if field.required and not counts[field.name]:
+            yield from report_absent(model, field.name)
         elif counts[field.name] > 1 and not field.repeats:
             second = model.blocks(field.kind)[1]
             yield MISSING_BLOCK.at(

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from mdl_ls.model import Entity, Note, NoteKind
 from mdl_ls.model.mdx_text.mdx_comments import items_of
 from mdl_ls.model.spaces import nearest
-from mdl_ls.rules.engine.base import Report, Rule, checks_notes, replacing
+from mdl_ls.rules.engine.base import Report, Rule, replacing
+from mdl_ls.rules.engine.registry import checks_notes
 from mdl_ls.schema import FIELDS, FILE, KINDS, TRACK, Field
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2
 from mdl_ls.schema.materials import LAYER

@@ -9,7 +9,8 @@ from mdl_ls.model import Entity, Model, Note, NoteKind
 from mdl_ls.model.mdx_text.mdx_strings import stored_string
 from mdl_ls.model.tables import Table
 from mdl_ls.model.tables.integers import is_whole, outside_int32
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks, checks_notes
+from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.registry import checks_blocks, checks_notes
 from mdl_ls.schema import KINDS, Field, Form, Heading, Kind
 from mdl_ls.schema.emitters import POPCORN_EMITTER
 from mdl_ls.schema.nodes import EVENT_TRACK
@@ -91,18 +92,19 @@ def _is_plain_integer(field: Field) -> bool:
 _INTEGERS = {kind: names for kind in KINDS if (names := [f.name for f in kind.members if _is_plain_integer(f)])}
 
 
-@checks_blocks(*_INTEGERS)
+@checks_blocks(*_INTEGERS, even_damaged=True)
 def large_integers(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         for name in _INTEGERS[entity.kind]:
             for item in entity.all(name):
-                for index, text in enumerate(item.args) if isinstance(item, Statement) else ():
+                if not isinstance(item, Statement):
+                    continue
+                for index, text in enumerate(item.args):
                     if len(text) > 9 and not -(2**31) <= int(text) < 2**32:
-                        assert isinstance(item, Statement)
                         yield INTEGER_RANGE.at(entity.arg_span(item, index), f"{int(text)} does not fit in 32 bits")
 
 
-@checks_blocks(EVENT_TRACK)
+@checks_blocks(EVENT_TRACK, even_damaged=True)
 def large_event_times(tracks: list[Entity]) -> Iterator[Report]:
     for track in tracks:
         if is_whole(track) and (index := outside_int32(track)) is not None:
@@ -130,7 +132,7 @@ def _string_faults(entity: Entity, statement: Statement, limit: int) -> Iterator
 _USUAL_STRING = re.compile(rb"[ -~]{0,%d}" % (NAME_BYTES + 2)).fullmatch
 
 
-@checks_blocks(*_STRINGS)
+@checks_blocks(*_STRINGS, even_damaged=True)
 def strings(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         head = entity.block.head

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from mdl_ls.model import Entity, Note, NoteKind, implied
 from mdl_ls.model.mdx_text import mdx_comments
-from mdl_ls.rules.engine.base import Report, Rule, checks_notes
+from mdl_ls.rules.engine.base import Report, Rule
+from mdl_ls.rules.engine.registry import checks_notes
 from mdl_ls.schema import TRACK
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import excerpt

@@ -7,7 +7,8 @@ from mdl_ls.model import Entity, Note, NoteKind
 from mdl_ls.model.memo import remembered
 from mdl_ls.model.tables import Table, row_text, weights
 from mdl_ls.model.tables.integers import first_fraction
-from mdl_ls.rules.engine.base import Fix, Report, Rule, checks_blocks, checks_notes, replacing
+from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
+from mdl_ls.rules.engine.registry import checks_blocks, checks_notes
 from mdl_ls.schema import FIELDS, TRACK, Field, Form, Heading
 from mdl_ls.schema.common import IN_TAN, OUT_TAN
 from mdl_ls.schema.emitters import SEGMENT_COLOR
@@ -145,7 +146,7 @@ def _has_misfit_key(track: Entity) -> bool:
     return any(note.kind is NoteKind.MISFIT and not note.field for note in track.notes)
 
 
-@checks_blocks(*dict.fromkeys(field.kind for field in FIELDS if field.kind and field.type.integer))
+@checks_blocks(*dict.fromkeys(field.kind for field in FIELDS if field.kind and field.type.integer), even_damaged=True)
 def fractions_for_indices(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         if entity.field.type.integer and (index := first_fraction(entity)) is not None:
@@ -154,14 +155,14 @@ def fractions_for_indices(entities: list[Entity]) -> Iterator[Report]:
             yield VALUE_SHAPE.at(table.number_span(index), message)
 
 
-@checks_blocks(SEQUENCE)
+@checks_blocks(SEQUENCE, even_damaged=True)
 def missing_intervals(sequences: list[Entity]) -> Iterator[Report]:
     for sequence in sequences:
         if "Interval" not in sequence.items and not sequence.damaged:
             yield MISSING_VALUE.at(sequence.name_span(), "this sequence has no `Interval`")
 
 
-@checks_blocks(SKIN_WEIGHTS, SEGMENT_COLOR)
+@checks_blocks(SKIN_WEIGHTS, SEGMENT_COLOR, even_damaged=True)
 def incomplete_sets(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         if entity.damaged:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, Note, NoteKind
 from mdl_ls.model.memo import remembered
-from mdl_ls.rules.engine.base import RULES, Fix, Report, Rule, checks_notes, checks_segments
+from mdl_ls.rules.engine.base import RULES, Fix, Report, Rule
+from mdl_ls.rules.engine.registry import checks_file, checks_notes, checks_segments
 from mdl_ls.rules.text.syntax_repairs import repair
 from mdl_ls.schema.types import INTS
 from mdl_ls.severity import Severity
@@ -65,7 +66,8 @@ MISSING_COMMA = Rule(
 )
 
 
-def whole_file_fault(model: Model) -> Report | None:
+@checks_file
+def whole_file_fault(model: Model) -> Iterator[Report]:
     """The one report for a file that is not a model."""
     tree = model.tree
     if tree.refusal:
@@ -73,8 +75,8 @@ def whole_file_fault(model: Model) -> Report | None:
     elif not tree.has_blocks:
         code, message, offset = NOT_WARCRAFT_MDL.code, tree.emptiness, 0
     else:
-        return None
-    return RULES[code].at(Span(tree.segments[0], offset, offset), message)
+        return
+    yield RULES[code].at(Span(tree.segments[0], offset, offset), message)
 
 
 @checks_segments()
@@ -126,6 +128,5 @@ def _missing_comma(entity: Entity, gaps: Sequence[tuple[Leaf, int]], message: st
         ends = [segment.offset_of(leaf) + offset for leaf, offset in gaps]
         return [Edit(Span(segment, end, end), b",") for end in ends]
 
-    return MISSING_COMMA.at(
-        segment.span(leaf, last), message, Fix("Add the comma" + "s" * (len(gaps) > 1), edits, safe=True)
-    )
+    title = "Add the comma" if len(gaps) == 1 else "Add the commas"
+    return MISSING_COMMA.at(segment.span(leaf, last), message, Fix(title, edits, safe=True))

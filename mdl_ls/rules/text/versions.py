@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
-from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, checks_blocks, checks_model, replacing
+from mdl_ls.model.views.mesh import Mesh
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import field_span, pointing_at, removing
+from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import FILE, KINDS, Field, Kind
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2
 from mdl_ls.schema.geometry import GEOSET
@@ -68,16 +70,18 @@ _SLOTS_SINCE = LAYER.fields["NormalTextureID"].since
 _NEWER = {kind: {field.name: field for field in kind.members if field.since > 800} for kind in KINDS}
 
 
-@checks_blocks(VERSION, needs=[inputs.HIVE])
-def version_numbers(blocks: list[Entity], hive: bool) -> Iterator[Report]:
+def report_unknown(span: Span, version: int) -> Report:
+    return UNKNOWN_VERSION.at(span, f"{version} is not a known version; classic models are 800")
+
+
+@checks_blocks(VERSION, even_damaged=True)
+def version_numbers(blocks: list[Entity]) -> Iterator[Report]:
     for block in blocks:
         version, span = block.integer("FormatVersion"), field_span(block, "FormatVersion")
         if version == 900:
             yield VERSION_900.at(span, "the game may not load version 900", replacing("Change to 1000", span, 1000))
         elif version is not None and version not in VERSIONS:
-            yield UNKNOWN_VERSION.at(span, f"{version} is not a known version; classic models are 800")
-        elif version is not None and version > 1000 and hive:
-            yield UNKNOWN_VERSION.at(span, f"the Hive checker does not know version {version}")
+            yield report_unknown(span, version)
 
 
 def _holds_something(item: Statement | Entity, field: Field) -> bool:
@@ -86,18 +90,28 @@ def _holds_something(item: Statement | Entity, field: Field) -> bool:
     return not field.counts and not implied.is_default(item, field)
 
 
-def _newer_items(block: Entity) -> Iterator[tuple[str, int, bool, Entity, Statement | Entity]]:
+class _Use(NamedTuple):
+    """Of a field that version 800 lacks."""
+
+    name: str
+    since: int
+    has_data: bool
+
+
+def _newer_items(block: Entity) -> Iterator[tuple[_Use, Entity, Statement | Entity]]:
+    """Each use, with its item and the entity that has it."""
     if block.field.since > 800:
-        yield block.field.name, block.field.since, True, block, block
+        yield _Use(block.field.name, block.field.since, True), block, block
         return
     for entity in block.walk():
-        fields = _NEWER[entity.kind]
-        for name in [name for name in entity.items if name in fields] if fields else ():
-            item = entity.items[name]
-            yield name, fields[name].since, _holds_something(item, fields[name]), entity, item
-        for item in entity.all("TextureID") if entity.kind is LAYER else ():
-            if isinstance(item, Statement) and (slot := implied.written_slot(item)) is not None:
-                yield "<=", _SLOTS_SINCE, slot != 0, entity, item
+        if fields := _NEWER[entity.kind]:
+            for name, item in entity.items.items():
+                if name in fields:
+                    yield _Use(name, fields[name].since, _holds_something(item, fields[name])), entity, item
+        if entity.kind is LAYER:
+            for item in entity.all("TextureID"):
+                if isinstance(item, Statement) and (slot := implied.written_slot(item)) is not None:
+                    yield _Use("<=", _SLOTS_SINCE, slot != 0), entity, item
 
 
 def _can_be_newer(kind: Kind) -> bool:
@@ -108,21 +122,22 @@ _VERSIONED = tuple(f.kind for f in FILE.members if f.kind and (f.since > 800 or 
 
 
 @fact(*_VERSIONED)
-def _newer_fields(block: Entity) -> frozenset[tuple[str, int, bool]]:
-    """The name of each field that version 800 lacks, the first version that has it, and whether it holds anything."""
-    return frozenset([] if block.broken else [found[:3] for found in _newer_items(block)])
+def _newer_fields(block: Entity) -> frozenset[_Use]:
+    if block.broken:
+        return frozenset()
+    return frozenset([use for use, _, _ in _newer_items(block)])
 
 
 @derived(_newer_fields)
-def needed_version(blocks: tuple[frozenset[tuple[str, int, bool]], ...]) -> int:
+def needed_version(blocks: tuple[frozenset[_Use], ...]) -> int:
     """The lowest version that has all the model's fields, and that the game is sure to load."""
-    version = max([since for block in blocks for _, since, _ in block], default=800)
+    version = max([use.since for block in blocks for use in block], default=800)
     return 1000 if version == 900 else version
 
 
-def _first_use(position: int, wanted: tuple[str, int, bool], model: Model) -> Span:
-    found = next(found for found in _newer_items(model.blocks(*_VERSIONED)[position]) if found[:3] == wanted)
-    return found[3].name_span(found[4])
+def _first_use(position: int, wanted: _Use, model: Model) -> Span:
+    block = model.blocks(*_VERSIONED)[position]
+    return next(entity.name_span(item) for use, entity, item in _newer_items(block) if use == wanted)
 
 
 def _raised(version: int, model: Model) -> list[Edit]:
@@ -131,7 +146,9 @@ def _raised(version: int, model: Model) -> list[Edit]:
 
 def _stripped(version: int, model: Model) -> Iterator[Edit]:
     for block in model.blocks(*_VERSIONED):
-        for name, since, _, entity, item in _newer_items(block) if not block.broken else ():
+        if block.broken:
+            continue
+        for (name, since, _), entity, item in _newer_items(block):
             if since > version and name == "<=" and isinstance(item, Statement):
                 yield Edit(entity.value_span(item), item.args[0])
             elif since > version:
@@ -140,34 +157,34 @@ def _stripped(version: int, model: Model) -> Iterator[Edit]:
 
 @checks_model(_newer_fields, spaces.format_version, needed_version)
 def newer_fields(
-    model: Model, blocks: tuple[frozenset[tuple[str, int, bool]], ...], version: int | None, needed: int
+    model: Model, blocks: tuple[frozenset[_Use], ...], version: int | None, needed: int
 ) -> Iterator[Report]:
     if version is None or version >= needed or version not in VERSIONS:
         return
-    found = [(position, use) for position, block in enumerate(blocks) for use in sorted(block) if use[1] > version]
-    first: dict[str, tuple[int, tuple[str, int, bool]]] = {}
-    for position, use in sorted(found, key=lambda entry: not entry[1][2]):
-        first.setdefault(use[0], (position, use))
+    found = [(position, use) for position, block in enumerate(blocks) for use in sorted(block) if use.since > version]
+    first: dict[str, tuple[int, _Use]] = {}
+    for position, use in sorted(found, key=lambda entry: not entry[1].has_data):
+        first.setdefault(use.name, (position, use))
     if not first:
         return
-    (position, (name, since, has_data)), *others = first.values()
-    message = f"`{name}` needs version {since}, but `FormatVersion` is {version}"
+    (position, worst), *others = first.values()
+    message = f"`{worst.name}` needs version {worst.since}, but `FormatVersion` is {version}"
     if others:
-        message += f", which also lacks {listed([f'`{use[0]}`' for _, use in others])}"
+        message += f", which also lacks {listed([f'`{use.name}`' for _, use in others])}"
     fixes = [Fix(f"Change the version to {needed}", partial(_raised, needed))]
-    if not has_data:
+    if not worst.has_data:
         fixes.insert(0, Fix("Remove the fields that this version lacks", partial(_stripped, version)))
     yield NEEDS_NEWER_VERSION.at(
-        _first_use(position, (name, since, has_data), model),
+        _first_use(position, worst, model),
         message,
         *pointing_at("the version", (VERSION,), [0], "FormatVersion"),
-        *(Related(f"`{use[0]}` needs version {use[1]}", partial(_first_use, at, use)) for at, use in others),
+        *(Related(f"`{use.name}` needs version {use.since}", partial(_first_use, at, use)) for at, use in others),
         *fixes,
-        severity=None if has_data else Severity.WARNING,
+        severity=None if worst.has_data else Severity.WARNING,
     )
 
 
-@checks_blocks(MODEL)
+@checks_blocks(MODEL, even_damaged=True)
 def animation_files(headers: list[Entity]) -> Iterator[Report]:
     for header in headers:
         if header.string("AnimationFile") and (line := header.statement("AnimationFile")):
@@ -175,16 +192,16 @@ def animation_files(headers: list[Entity]) -> Iterator[Report]:
             yield ANIMATION_FILE_SET.at(header.arg_span(line), "the game is not known to use an animation file", fix)
 
 
-@checks_blocks(PARTICLE_EMITTER2, EVENT_TRACK, GEOSET, needs=[inputs.HIVE])
-def legacy_limits(entities: list[Entity], hive: bool) -> Iterator[Report]:
+@checks_blocks(PARTICLE_EMITTER2, EVENT_TRACK, GEOSET, even_damaged=True)
+def legacy_limits(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         found: list[tuple[Statement | Entity | None, str]] = []
         if entity.kind is PARTICLE_EMITTER2:
             found = [(entity.child(name), f"an animated `{name}`") for name in ("Variation", "Gravity")]
-        elif entity.kind is EVENT_TRACK and not hive:
+        elif entity.kind is EVENT_TRACK:
             found = [(entity.statement("GlobalSeqId"), "`GlobalSeqId` in an event")]
-        elif not hive:
-            found = [(item, "a second UV set") for item in entity.all("TVertices")[1:2]]
+        else:
+            found = [(item, "a second UV set") for item in Mesh(entity).uv_sets[1:2]]
         for item, what in found:
             if item:
                 yield LEGACY_EDITOR_LIMIT.at(entity.name_span(item), f"War3 Model Editor cannot handle {what}")
