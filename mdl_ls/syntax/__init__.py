@@ -4,7 +4,7 @@
 """
 
 from mdl_ls.syntax.blocks import Block, Node
-from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, Rows, RowShape, Statement
+from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, ProblemKind, Rows, RowShape, Statement
 from mdl_ls.syntax.segments import Segment, Span
 from mdl_ls.syntax.tokens import Token, decode, excerpt, to_float, tokenize
 from mdl_ls.syntax.tree import Tree, parse
@@ -18,6 +18,7 @@ __all__ = [
     "Leaf",
     "Node",
     "Problem",
+    "ProblemKind",
     "RowShape",
     "Rows",
     "Segment",

@@ -6,7 +6,7 @@ from itertools import pairwise
 import msgspec
 
 from mdl_ls.schema import FILE, Field, Form, Kind
-from mdl_ls.syntax.leaves import Closer, Comment, Header, Leaf, Rows, Statement
+from mdl_ls.syntax.leaves import Closer, Comment, Header, Leaf, ProblemKind, Rows, Statement
 from mdl_ls.syntax.limits import MAX_DEPTH
 from mdl_ls.syntax.tokens import excerpt
 
@@ -75,7 +75,7 @@ class Recovery:
 
     def __init__(self, leaves: Sequence[Leaf]) -> None:
         self.outermost: list[Node] = []
-        self.faults: list[tuple[Leaf, str]] = []
+        self.faults: list[tuple[Leaf, ProblemKind, str]] = []
         self._stack: list[tuple[Block, Field | None]] = []
         self._unclosed = sum((type(leaf) is Header) - (type(leaf) is Closer) for leaf in leaves)
         items = [leaf for leaf in leaves if not isinstance(leaf, Comment)]
@@ -105,7 +105,7 @@ class Recovery:
 
     def _abandon(self) -> None:
         block, _ = self._stack.pop()
-        self.faults.append((block.head, f"{_title(block)} has no closing `}}`"))
+        self.faults.append((block.head, ProblemKind.OPEN_BLOCK, f"{_title(block)} has no closing `}}`"))
         self._unclosed -= 1
 
     def _add(self, leaf: Leaf) -> None:
@@ -123,11 +123,11 @@ class Recovery:
             return
         opens = isinstance(leaf, Header)
         if not opens and self._unclosed < 0 and field and field.kind and not leaf.static and not leaf.comma:
-            self.faults.append((leaf, f"`{leaf.name}` has no opening `{{`"))
+            self.faults.append((leaf, ProblemKind.UNOPENED_BLOCK, f"`{leaf.name}` has no opening `{{`"))
             self._unclosed += 1
             opens = True
         if opens and len(self._stack) >= MAX_DEPTH:
-            self.faults.append((leaf, f"blocks are nested deeper than the limit of {MAX_DEPTH}"))
+            self.faults.append((leaf, ProblemKind.TOO_DEEP, f"blocks are nested deeper than the limit of {MAX_DEPTH}"))
             opens = False
         if opens:
             block = Block(leaf)
@@ -143,8 +143,10 @@ class Recovery:
                 break
             self._abandon()
         if not self._stack or (self._unclosed < 0 and self._is_stray(closer, following)):
-            in_row = self._stack and closer.comma and indent is None
-            self.faults.append((closer, "these numbers have no opening `{`" if in_row else "this `}` closes nothing"))
+            if self._stack and closer.comma and indent is None:
+                self.faults.append((closer, ProblemKind.UNOPENED_VECTOR, "these numbers have no opening `{`"))
+            else:
+                self.faults.append((closer, ProblemKind.EXTRA_CLOSER, "this `}` closes nothing"))
             self._unclosed += 1
             self._append(closer)
         else:

@@ -4,6 +4,7 @@ A leaf holds the white space before it. It never changes and does not know its p
 """
 
 import re
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
@@ -13,9 +14,31 @@ from mdl_ls.syntax.tokens import NUMBERS, SPACE, Token, tokenize
 _LEAD = re.compile(SPACE)
 
 
+class ProblemKind(Enum):
+    """What code goes by, since a message may be reworded."""
+
+    OUTSIDE_ANY_BLOCK = auto()
+    UNEXPECTED = auto()
+    NOT_A_NUMBER = auto()
+    NO_VALUE = auto()
+    NO_COMMA_BEFORE_VALUE = auto()
+    NO_NUMBER_AFTER_COMMA = auto()
+    OPEN_STRING = auto()
+    OPEN_COMMENT = auto()
+    OPEN_VECTOR = auto()
+    OPEN_BLOCK = auto()
+    UNOPENED_VECTOR = auto()
+    UNOPENED_BLOCK = auto()
+    EXTRA_CLOSER = auto()
+    TOKEN_TOO_LONG = auto()
+    STATEMENT_TOO_LONG = auto()
+    TOO_DEEP = auto()
+
+
 class Problem(NamedTuple):
     """A syntax error. Offsets count from the start of the leaf or segment that has it."""
 
+    kind: ProblemKind
     start: int
     end: int
     message: str

@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 from mdl_ls.schema import FILE, keywords
 from mdl_ls.syntax.blocks import Block, Node, Recovery, nest
-from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, Rows, Statement, Unread
+from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, ProblemKind, Rows, Statement, Unread
 from mdl_ls.syntax.limits import MAX_MISSING_COMMAS, MAX_PROBLEMS
 from mdl_ls.syntax.line_ends import count_line_ends
-from mdl_ls.syntax.statements import TOO_LONG
 from mdl_ls.syntax.tokens import Token, excerpt
 
 text_of = attrgetter("text")
@@ -30,7 +29,7 @@ def offsets_of(leaves: list[Leaf]) -> list[int]:
 def trouble_of(leaf: Leaf) -> int:
     """How much a leaf that is not plain counts towards `MAX_MISSING_COMMAS`, which all kinds of mistake share."""
     if leaf.problem:
-        return MAX_MISSING_COMMAS // (1 if leaf.problem.message is TOO_LONG else MAX_PROBLEMS)
+        return MAX_MISSING_COMMAS // (1 if leaf.problem.kind is ProblemKind.STATEMENT_TOO_LONG else MAX_PROBLEMS)
     return len(leaf.missing_commas) if isinstance(leaf, Rows) else not leaf.text.endswith((b",", b"{"))
 
 
@@ -110,16 +109,16 @@ class Segment:
             shown = first.text.strip().splitlines()[0] if first.text.strip() else first.text[-1:]
             start = self.span(first).start
             message = f"`{excerpt(shown)}` is outside any block; a note must start with `//`"
-            found.append(Problem(start, start + len(shown), message))
+            found.append(Problem(ProblemKind.OUTSIDE_ANY_BLOCK, start, start + len(shown), message))
         return found
 
     def _placed(self, leaf: Leaf, problem: Problem) -> Problem:
         offset = self._offset_of[leaf]
         return problem._replace(start=offset + problem.start, end=offset + problem.end)
 
-    def _brace_problem(self, leaf: Leaf, message: str) -> Problem:
+    def _brace_problem(self, leaf: Leaf, kind: ProblemKind, message: str) -> Problem:
         span = self.span(leaf, leaf.tokens()[0]) if isinstance(leaf, Closer) else self.span(leaf)
-        return Problem(span.start, span.end, message)
+        return Problem(kind, span.start, span.end, message)
 
 
 def starts_segment(leaf: Leaf) -> bool:

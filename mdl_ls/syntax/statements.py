@@ -3,12 +3,10 @@
 import re
 
 from mdl_ls.schema import keywords
-from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, Rows, RowShape, Statement
+from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, ProblemKind, Rows, RowShape, Statement
 from mdl_ls.syntax.limits import MAX_STATEMENT_TOKENS, MAX_TOKEN_BYTES
 from mdl_ls.syntax.rows import LONG_LIST, trailing_comment_end
 from mdl_ls.syntax.tokens import NUMBERS, Scanner, Token, excerpt
-
-TOO_LONG = f"this statement is longer than the limit of {MAX_STATEMENT_TOKENS:,} tokens"
 
 _LETTERS = {"integer": "i", "float": "f", "non_finite": "f", "string": "s", "word": "w"}
 _UNREADABLE = frozenset({"junk", "open_string", "open_comment", ":", "<="})
@@ -60,9 +58,14 @@ class StatementReader:
         self._end, self._next = token.end, self._after(token.end)
         self._taken += 1
         if token.kind in ("word", "string") and len(token.text) > MAX_TOKEN_BYTES + 2 * (token.kind == "string"):
-            self._complain(token, f"this {token.kind} is longer than the limit of {MAX_TOKEN_BYTES:,} bytes")
+            self._complain(
+                ProblemKind.TOKEN_TOO_LONG,
+                token,
+                f"this {token.kind} is longer than the limit of {MAX_TOKEN_BYTES:,} bytes",
+            )
         if self._taken == MAX_STATEMENT_TOKENS:
-            self._complain(token, TOO_LONG, True)
+            message = f"this statement is longer than the limit of {MAX_STATEMENT_TOKENS:,} tokens"
+            self._complain(ProblemKind.STATEMENT_TOO_LONG, token, message, unclosed=True)
         if self._taken >= MAX_STATEMENT_TOKENS:
             self._next = Token("end", token.end, token.end, b"")
         return token
@@ -81,20 +84,20 @@ class StatementReader:
     def _at_key(self, token: Token) -> bool:
         return token.kind in NUMBERS and self._after(token.end).kind == ":"
 
-    def _complain(self, token: Token, message: str, unclosed: bool = False) -> None:
+    def _complain(self, kind: ProblemKind, token: Token, message: str, unclosed: bool = False) -> None:
         if self._problem is None or (unclosed and not self._problem.unclosed):
-            self._problem = Problem(token.start - self._start, token.end - self._start, message, unclosed)
+            self._problem = Problem(kind, token.start - self._start, token.end - self._start, message, unclosed)
 
     def _take_unreadable(self) -> None:
         token = self._take()
         if token.kind == "open_string":
-            self._complain(token, 'this string has no closing `"`', unclosed=True)
+            self._complain(ProblemKind.OPEN_STRING, token, 'this string has no closing `"`', unclosed=True)
         elif token.kind == "open_comment":
-            self._complain(token, "this comment has no closing `*/`", unclosed=True)
+            self._complain(ProblemKind.OPEN_COMMENT, token, "this comment has no closing `*/`", unclosed=True)
         elif re.match(rb"[-+]?\.?\d", token.text) and token.kind == "junk":
-            self._complain(token, f"`{excerpt(token.text)}` is not a number")
+            self._complain(ProblemKind.NOT_A_NUMBER, token, f"`{excerpt(token.text)}` is not a number")
         else:
-            self._complain(token, f"unexpected `{excerpt(token.text)}`")
+            self._complain(ProblemKind.UNEXPECTED, token, f"unexpected `{excerpt(token.text)}`")
 
     def _finish(self, name: str, static: bool, shape: str, may_open: bool = False) -> Statement:
         """Takes the comma or brace, and whatever on this line is in the way of it."""
@@ -166,18 +169,22 @@ class StatementReader:
             # Past the end of its line, an open vector must not swallow the statements that follow.
             continues = token.kind in {*NUMBERS, ","} or self._on_same_line() or (words and set(letters) <= {"w"})
             if token.kind in ("{", "end") or not continues or self._at_key(token):
-                self._complain(opener, "this `{` has no closing `}`", unclosed=True)
+                self._complain(ProblemKind.OPEN_VECTOR, opener, "this `{` has no closing `}`", unclosed=True)
                 return "{?}"
             if token.kind == "," and letters and comma is None:
                 comma = self._take()
             elif token.kind in NUMBERS or (words and token.kind in _LETTERS):
                 if letters and comma is None:
-                    self._complain(token, f"a comma is missing before `{excerpt(token.text)}`")
+                    self._complain(
+                        ProblemKind.NO_COMMA_BEFORE_VALUE, token, f"a comma is missing before `{excerpt(token.text)}`"
+                    )
                 letters, comma = letters + self._take_value(), None
             else:
                 self._take_unreadable()
         if comma and "w" not in letters:
-            self._complain(comma, "a number is missing after this comma, or a `}` before it")
+            self._complain(
+                ProblemKind.NO_NUMBER_AFTER_COMMA, comma, "a number is missing after this comma, or a `}` before it"
+            )
         self._take()
         kinds = set(letters)
         letter = "i" if kinds <= {"i"} else "f" if kinds <= {"i", "f"} else "w" if kinds == {"w"} else "?"
@@ -188,7 +195,7 @@ class StatementReader:
         if self._next.kind == "{":
             before, opener = len(self._args), self._next
             if self._vector() != "{?}" and len(self._args) == before and not self._problem:
-                self._complain(opener, "there are no numbers in these braces")
+                self._complain(ProblemKind.NO_VALUE, opener, "there are no numbers in these braces")
             return len(self._args) - before
         if self._next.kind in NUMBERS and not self._at_key(self._next):
             self._take_value()
@@ -218,7 +225,7 @@ class StatementReader:
     def _row(self) -> Leaf:
         first = self._next
         if first.kind == "{" and not self._opens_row(first):
-            self._complain(self._take(), "unexpected `{`", unclosed=True)
+            self._complain(ProblemKind.UNEXPECTED, self._take(), "unexpected `{`", unclosed=True)
             return self._statement(Statement, "", False, "", ended=False)
         keyed = self._at_key(first)
         if keyed:
@@ -227,7 +234,7 @@ class StatementReader:
         width = self._value_width()
         if width is None:
             if self._next.kind in (",", "}", "end") or not self._on_same_line():
-                self._complain(colon, "this key has no value")
+                self._complain(ProblemKind.NO_VALUE, colon, "this key has no value")
             else:
                 self._take_unreadable()
         if width is None or self._problem or (self._next.kind in _UNREADABLE and self._on_same_line()):

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, chain
 
-from mdl_ls.syntax.leaves import Blank, Comment, Leaf, Rows, Unread
+from mdl_ls.syntax.leaves import Blank, Comment, Leaf, ProblemKind, Rows, Unread
 from mdl_ls.syntax.lexer import lex
 from mdl_ls.syntax.limits import LOOKAHEAD_BYTES, MAX_FILE_BYTES, MAX_ITEMS, MAX_MISSING_COMMAS, MAX_PROBLEMS
 from mdl_ls.syntax.line_ends import commonest
 from mdl_ls.syntax.segments import Segment, Span, offsets_of, split, starts_segment, text_of, trouble_of
 from mdl_ls.syntax.signatures import HEAD_BYTES, Refusal, identify
-from mdl_ls.syntax.statements import TOO_LONG
 
 TOO_LARGE = Refusal("input-limit", f"this file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
 
@@ -185,8 +184,8 @@ def parse(data: bytes, quick: bool = True) -> Tree:
 def _past_a_limit(leaves: list[Leaf]) -> Refusal:
     if len(leaves) >= MAX_ITEMS:
         return Refusal("input-limit", f"this file reaches the limit of {MAX_ITEMS:,} statements, and was not read")
-    if (problem := leaves[-1].problem) and problem.message is TOO_LONG:
-        index, message = len(leaves) - 1, f"{TOO_LONG}, so the file was not read"
+    if (problem := leaves[-1].problem) and problem.kind is ProblemKind.STATEMENT_TOO_LONG:
+        index, message = len(leaves) - 1, f"{problem.message}, so the file was not read"
     else:
         index = next(
             index for index, leaf in enumerate(leaves) if leaf.problem or (not leaf.plain and trouble_of(leaf))

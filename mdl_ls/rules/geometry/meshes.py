@@ -224,11 +224,10 @@ def _resized_extents(positions: list[int], wanted: int, model: Model) -> Iterato
             lines = [line for field in GEOSET_EXTENT.members if (line := geoset.statement(field.name))]
             texts = [(line.name.encode(), b", ".join(line.args)) for line in lines]
             body = b"".join([(b"%b { %b }," if b"," in value else b"%b %b,") % (name, value) for name, value in texts])
+            added = (b"Anim { %b }" % body) * (wanted - len(blocks))
             earlier = GEOSET.members[: GEOSET.members.index(GEOSET.fields["Anim"]) + 1]
             after = blocks or [item for field, item in geoset.members() if field in earlier]
-            yield splice.add(
-                model, geoset, b"Anim { %b }" % body * (wanted - len(blocks)), after[-1] if after else None
-            )
+            yield splice.add(model, geoset, added, after[-1] if after else None)
 
 
 def report_extent_count(model: Model, positions: list[int], count: int, wanted: int) -> Report:

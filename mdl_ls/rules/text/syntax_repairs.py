@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Model
 from mdl_ls.rules.engine.base import Fix, replacing
-from mdl_ls.syntax import Block, Closer, Comment, Header, Node, Problem, Rows, Segment, Span, Statement
+from mdl_ls.syntax import Block, Closer, Comment, Header, Node, Problem, ProblemKind, Rows, Segment, Span, Statement
 from mdl_ls.syntax.tokens import NUMBERS
 
 _LONGEST_LINE = 4096
@@ -37,12 +37,18 @@ def _content_end(segment: Segment, block: Block) -> int:
     return segment.offsets[last + 1]
 
 
+def _closer_for(block: Block, newline: bytes) -> bytes:
+    head = block.head
+    if not head.name:
+        return b" },"
+    indent = b"".join(head.lead.splitlines(keepends=True)[-1:]).strip(b"\r\n") if head.starts_line else b""
+    return newline + indent + (b"}," if head.name == "SegmentColor" else b"}")
+
+
 def _closing(segment: Segment) -> Fix:
     def edits(model: Model) -> Iterator[Edit]:
         for block in _open_blocks(segment.nodes):
-            end, indent = _content_end(segment, block), block.head.lead.splitlines(keepends=True)[-1:]
-            lead = model.tree.newline + b"".join(indent).strip(b"\r\n") * block.head.starts_line
-            closer = b" }," if not block.head.name else lead + b"}" + b"," * (block.head.name == "SegmentColor")
+            end, closer = _content_end(segment, block), _closer_for(block, model.tree.newline)
             yield Edit(Span(segment, end, end), closer)
 
     return Fix("Add the closing `}`", edits)
@@ -52,8 +58,9 @@ def _commenting_out(segment: Segment) -> Fix:
     def edits(model: Model) -> list[Edit]:
         stray = set(segment.stray)
         first = segment.leaves.index(segment.stray[0])
-        run = next((at for at in range(first, len(segment.leaves)) if segment.leaves[at] not in stray), None)
-        span = segment.span(segment.stray[0]).to(segment.span(segment.leaves[(run or 0) - 1]))
+        count = len(segment.leaves)
+        end = next((at for at in range(first, count) if segment.leaves[at] not in stray), count)
+        span = segment.span(segment.stray[0]).to(segment.span(segment.leaves[end - 1]))
         return [splice.rewrite(model, span, re.sub(rb"(?m)(?:^|(?<=\r))(?=[^\r\n])", b"// ", splice.text_of(span)))]
 
     return Fix("Make it a comment", edits)
@@ -68,42 +75,42 @@ def _value_start(segment: Segment, offset: int) -> int | None:
 
 
 def repair(segment: Segment, problem: Problem) -> Fix | None:
-    span, message = Span(segment, problem.start, problem.end), problem.message
+    span, kind = Span(segment, problem.start, problem.end), problem.kind
     leaf = segment.leaf_at(problem.start)
     start = segment.offset_of(leaf)
-    if "is outside any block" in message:
+    if kind is ProblemKind.OUTSIDE_ANY_BLOCK:
         return _commenting_out(segment)
-    if message.startswith("this string has no closing"):
+    if kind is ProblemKind.OPEN_STRING:
         text = splice.text_of(span)
         tail = _AFTER_STRING.search(text, max(len(text) - 64, 1))
         value = _value_start(segment, problem.start)
         if tail and tail.start() == 1 and value is not None and value < problem.start:
             return _inserting('Add the opening `"`', segment, value, b'"')
         return _inserting('Add the closing `"`', segment, problem.start + (tail.start() if tail else 0), b'"')
-    if message.startswith("this comment has no closing"):
+    if kind is ProblemKind.OPEN_COMMENT:
         return _inserting("End the comment on this line", segment, problem.end, b" */")
-    if message.startswith("a comma is missing before"):
+    if kind is ProblemKind.NO_COMMA_BEFORE_VALUE:
         before = leaf.text[: problem.start - start].rstrip()
         return _inserting("Add the comma", segment, start + len(before), b",")
-    if message.startswith("a number is missing after this comma"):
+    if kind is ProblemKind.NO_NUMBER_AFTER_COMMA:
         if leaf.starts_line and leaf.text[problem.end - start :].lstrip(b" \t")[:1] in b"\r\n":
             return _inserting("Add the closing `}`", segment, problem.start, b" }")
         return replacing("Delete the comma", span, b"")
-    if message.startswith("these numbers have no opening"):
+    if kind is ProblemKind.UNOPENED_VECTOR:
         value = _value_start(segment, problem.start)
         return None if value is None else _inserting("Add the opening `{`", segment, value, b"{ ")
-    if message.startswith("this `{` has no closing") and isinstance(leaf, Statement):
+    if kind is ProblemKind.OPEN_VECTOR and isinstance(leaf, Statement):
         numbers = [token for token in leaf.tokens() if token.kind in NUMBERS and start + token.start > problem.start]
         on_line = [token for token in numbers if b"\n" not in leaf.text[problem.start - start : token.start]]
         return _inserting("Add the closing `}`", segment, start + on_line[-1].end, b" }") if on_line else None
-    if message.endswith("has no closing `}`") and type(leaf) is not Rows:
+    if kind is ProblemKind.OPEN_BLOCK and type(leaf) is not Rows:
         return _closing(segment)
-    if message.endswith("has no opening `{`") and isinstance(leaf, Statement) and type(leaf) is not Header:
+    if kind is ProblemKind.UNOPENED_BLOCK and isinstance(leaf, Statement) and type(leaf) is not Header:
         return _inserting("Add the opening `{`", segment, problem.end, b" {")
-    if message.endswith("closes nothing") and isinstance(leaf, Closer):
+    if kind is ProblemKind.EXTRA_CLOSER and isinstance(leaf, Closer):
         whole = Span(segment, start, start + len(leaf.text))
         return Fix("Delete this `}`", lambda model: [splice.rewrite(model, whole, b"")])
-    if message.startswith("unexpected `"):
+    if kind is ProblemKind.UNEXPECTED:
         is_semicolon = splice.text_of(span) == b";" and leaf.name and not leaf.text.endswith(b",")
         return replacing("Change to a comma", span, b",") if is_semicolon else replacing("Delete it", span, b"")
     return None
