@@ -12,7 +12,7 @@ from mdl_ls.schema import TRACK
 from mdl_ls.syntax import Rows
 from mdl_ls.syntax.rows import CHUNK_BYTES
 
-_PLAIN_LAST = re.compile(rb"[ \t\r\n]*+(?:0|[1-9]\d*+)")
+_LAST_OF_LIST = re.compile(rb"[ \t\r\n]*+(?:0|[1-9]\d*+)")
 
 
 def _decoded(leaves: list[Rows]) -> Iterator[decoding.Floats]:
@@ -20,14 +20,14 @@ def _decoded(leaves: list[Rows]) -> Iterator[decoding.Floats]:
     size = 0
     for rows in leaves:
         # The last number of a long list has no comma, and nothing else is odd about it.
-        is_plain = rows.plain or _PLAIN_LAST.fullmatch(rows.text)
-        if is_plain:
-            batch.append(rows.text if rows.plain else rows.text + b",")
+        in_bulk = rows.fits_json or _LAST_OF_LIST.fullmatch(rows.text)
+        if in_bulk:
+            batch.append(rows.text if rows.fits_json else rows.text + b",")
             size += len(rows.text)
-        if batch and (not is_plain or size >= CHUNK_BYTES or rows is leaves[-1]):
-            yield decoding.exact_numbers(Rows(b"".join(batch)))
+        if batch and (not in_bulk or size >= CHUNK_BYTES or rows is leaves[-1]):
+            yield decoding.exact_numbers(Rows(b"".join(batch), fits_json=True))
             batch, size = [], 0
-        if not is_plain:
+        if not in_bulk:
             yield decoding.exact_numbers(rows)
 
 

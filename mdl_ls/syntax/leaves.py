@@ -52,8 +52,7 @@ class Leaf(Struct, eq=False, gc=False):
     text: bytes
     name: str = ""
     plain: bool = True
-    """False where there is more to look at: a problem, a comment, a missing comma or a non-finite number. For rows,
-    whether the bulk reader took them: every number is spelled as in JSON."""
+    """It is known to have no problem, comment, missing comma or non-finite number, so nobody need look for one."""
     problem: Problem | None = None
 
     def __repr__(self) -> str:
@@ -113,11 +112,15 @@ class Statement(Leaf):
 
     def name_token(self) -> Token:
         """The keyword, or the first token where there is none."""
-        return self.tokens()[self.static and bool(self.name)]
+        return self.tokens()[1 if self.static and self.name else 0]
 
     def arg_tokens(self) -> list[Token]:
         """The token of each of `args`."""
-        after_name = self.tokens()[self.static + bool(self.name) :]
+        after_name = self.tokens()
+        if self.static:
+            del after_name[0]
+        if self.name:
+            del after_name[0]
         return [token for token in after_name if token.kind in NUMBERS or token.kind in ("string", "word")]
 
 
@@ -149,5 +152,7 @@ class Rows(Leaf):
     shape: RowShape = BARE
     count: int = 1
     missing_commas: tuple[int, ...] = ()
+    fits_json: bool = False
+    """With other brackets it is JSON, so it can be decoded in bulk: it is plain, and has no `.5`, `+1` or `007`."""
     memo: dict[object, Any] = field(default_factory=dict)
     """Facts about these rows that need no context."""

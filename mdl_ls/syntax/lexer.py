@@ -12,19 +12,25 @@ from mdl_ls.syntax.tokens import BYTE_ORDER_MARK, FINITE, INTEGER, SPACE, WORD
 _Form = tuple[type[Statement], list[str], bytes, dict[bytes, str]]
 """The type of leaf, its shape by number of values, what parts them, and the keywords for which that is certain."""
 
-# Statements as exporters write them. The last group that matches says which form it is.
+# Statements as exporters write them. The last group that matches says which form it is; a closing brace has none.
 _USUAL = re.compile(
     rb"""%(space)b (?:
         \} (?: %(space)b , | (?!%(space)b/) )
-      | (static\ )?+ (%(word)b) (?:
-            \ (?: (%(integer)b), | \{\ ?(?: (%(integer)b(?:,\ %(integer)b){0,99}+)\ ?\},
-                                          | (%(finite)b(?:,\ %(finite)b){0,99}+)\ ?\}, )
-                | (%(finite)b), | (%(string)b), | ([A-HJ-MO-Z]\w*+|None),
-                | (%(integer)b)\ \{ | (%(string)b)\ \{ | (%(integer)b\ %(integer)b)\ \{
-                | ()\{ (?=%(space)b(?:[A-HJ-MO-Z{]|Im|Inte)) | ()\{ )
-          | (),
+      | (?P<static>static\ )?+ (?P<keyword>%(word)b) (?:
+            \ (?: (?P<integer>%(integer)b),
+                | \{\ ?(?: (?P<integers>%(integer)b(?:,\ %(integer)b){0,99}+)\ ?\},
+                         | (?P<floats>%(finite)b(?:,\ %(finite)b){0,99}+)\ ?\}, )
+                | (?P<float>%(finite)b),
+                | (?P<string>%(string)b),
+                | (?P<word>[A-HJ-MO-Z]\w*+|None),
+                | (?P<counted_block>%(integer)b)\ \{
+                | (?P<named_block>%(string)b)\ \{
+                | (?P<twice_counted_block>%(integer)b\ %(integer)b)\ \{
+                | (?P<bare_block>)\{ (?=%(space)b(?:[A-HJ-MO-Z{]|Im|Inte))
+                | (?P<bare_table>)\{ )
+          | (?P<flag>),
         )
-      | (//)[^\r\n]*+
+      | (?P<comment>//)[^\r\n]*+
     )"""
     % {b"space": SPACE, b"word": WORD, b"integer": INTEGER, b"finite": FINITE, b"string": rb'"[^"\r\n]{0,300}+"'},
     re.VERBOSE,
@@ -37,26 +43,23 @@ def _form(leaf_type: type[Statement], shape: str, names: frozenset[str], separat
 
 
 _NOT_TABLES = keywords.ALL - keywords.TABLES | keywords.VECTORS
-_FORMS = dict(
-    enumerate(
-        (
-            _form(Statement, "i", keywords.ALL),
-            _form(Statement, "{{i{}}}", _NOT_TABLES, b", "),
-            _form(Statement, "{{f{}}}", _NOT_TABLES, b", "),
-            _form(Statement, "f", keywords.ALL),
-            _form(Statement, "s", keywords.ALL),
-            _form(Statement, "w", keywords.WORD_VALUED),
-            _form(Header, "i", keywords.ALL),
-            _form(Header, "s", keywords.ALL),
-            _form(Header, "ii", keywords.ALL, b" "),
-            _form(Header, "", keywords.BLOCKS - keywords.VECTORS),
-            _form(Header, "", keywords.BARE_TABLES),
-            _form(Statement, "", keywords.ALL),
-        ),
-        start=3,
-    )
-)
-_COMMENT_GROUP = _USUAL.groups
+_GROUPS = _USUAL.groupindex
+"""A match is quicker to ask by number than by name."""
+_FORMS = {
+    _GROUPS["integer"]: _form(Statement, "i", keywords.ALL),
+    _GROUPS["integers"]: _form(Statement, "{{i{}}}", _NOT_TABLES, b", "),
+    _GROUPS["floats"]: _form(Statement, "{{f{}}}", _NOT_TABLES, b", "),
+    _GROUPS["float"]: _form(Statement, "f", keywords.ALL),
+    _GROUPS["string"]: _form(Statement, "s", keywords.ALL),
+    _GROUPS["word"]: _form(Statement, "w", keywords.WORD_VALUED),
+    _GROUPS["counted_block"]: _form(Header, "i", keywords.ALL),
+    _GROUPS["named_block"]: _form(Header, "s", keywords.ALL),
+    _GROUPS["twice_counted_block"]: _form(Header, "ii", keywords.ALL, b" "),
+    _GROUPS["bare_block"]: _form(Header, "", keywords.BLOCKS - keywords.VECTORS),
+    _GROUPS["bare_table"]: _form(Header, "", keywords.BARE_TABLES),
+    _GROUPS["flag"]: _form(Statement, "", keywords.ALL),
+}
+_STATIC_GROUP, _KEYWORD_GROUP, _COMMENT_GROUP = _GROUPS["static"], _GROUPS["keyword"], _GROUPS["comment"]
 
 
 def lex(data: bytes, at_start: bool = True, cuts: Sequence[int] = (), quick: bool = True) -> Iterator[Leaf]:
@@ -79,9 +82,14 @@ def lex(data: bytes, at_start: bool = True, cuts: Sequence[int] = (), quick: boo
                 yield Comment(match[0])
                 continue
             leaf_type, shapes, separator, names = forms[group]
-            text, static, keyword, value = match.group(0, 1, 2, group)
+            text, static, keyword, value = match.group(0, _STATIC_GROUP, _KEYWORD_GROUP, group)
             if name := names.get(keyword):
-                args = value.split(separator) if separator else [value] if value else []
+                if separator:
+                    args = value.split(separator)
+                elif value:
+                    args = [value]
+                else:
+                    args = []
                 offset += len(text)
                 yield leaf_type(text, name, True, None, static is not None, shapes[len(args)], args)
                 continue

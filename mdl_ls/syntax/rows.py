@@ -123,7 +123,7 @@ class RowReader:
         except msgspec.DecodeError:
             return None
         self._bulk_from = end
-        return Rows(text, shape=shape, count=count)
+        return Rows(text, shape=shape, count=count, fits_json=True)
 
     def _one_by_one(self, start: int, limit: int, unit: bytes, shape: RowShape) -> Rows | None:
         data, end, count = self._data, start, 0

@@ -31,14 +31,14 @@ def as_indices(numbers: Floats) -> Indices:
 def _decode_irregular(rows: Rows, exact: bool = False) -> Floats:
     if rows.count == 1:
         return np.array([to_float(token.text) for token in row_text.number_tokens(rows)])
-    return (_decode_words if exact else _decode_plain)(_COMMENT.sub(b"", rows.text))
+    return (_decode_words if exact else _decode_as_json)(_COMMENT.sub(b"", rows.text))
 
 
 def _decode_words(text: bytes) -> Floats:
     return np.array(list(map(float, text.translate(_FLATTEN).replace(b",", b" ").split())))
 
 
-def _decode_plain(text: bytes) -> Floats:
+def _decode_as_json(text: bytes) -> Floats:
     try:
         values = orjson.loads(b"[%b]" % text.translate(_FLATTEN).rstrip(b", \t"))
     except orjson.JSONDecodeError:  # A spelling that JSON lacks, or a number too large for a float.
@@ -50,20 +50,20 @@ def _decode_plain(text: bytes) -> Floats:
 def numbers(rows: Rows) -> Floats:
     """Every number in the rows, flat and read-only. `-0` may come out as 0; see `exact_numbers`."""
     if "numbers" not in rows.memo:
-        rows.memo["numbers"] = _decode_plain(rows.text) if rows.plain else _decode_irregular(rows)
+        rows.memo["numbers"] = _decode_as_json(rows.text) if rows.fits_json else _decode_irregular(rows)
     array: Floats = rows.memo["numbers"]
     return array
 
 
 def exact_numbers(rows: Rows) -> Floats:
     """As `numbers`, keeping the sign of every zero."""
-    if not rows.plain:
+    if not rows.fits_json:
         return _decode_irregular(rows, exact=True)
     # The pattern stops at every negative fraction, so first see in bulk whether there is any `-0`.
     text = np.frombuffer(rows.text, np.uint8)
     after_minus_zero = text[2:][(text[:-2] == ord("-")) & (text[1:-1] == ord("0"))]
     is_exact = ((after_minus_zero >= ord(".")) & (after_minus_zero <= ord("9"))).all()
-    return _decode_plain(rows.text if is_exact else _NEGATIVE_ZERO.sub(b"-0.0", rows.text))
+    return _decode_as_json(rows.text if is_exact else _NEGATIVE_ZERO.sub(b"-0.0", rows.text))
 
 
 def decode_together(leaves: Iterable[Rows]) -> None:
@@ -71,7 +71,7 @@ def decode_together(leaves: Iterable[Rows]) -> None:
     batch: list[Rows] = []
     size = 0
     for rows in leaves:
-        if rows.plain and "numbers" not in rows.memo:
+        if rows.fits_json and "numbers" not in rows.memo:
             batch.append(rows)
             if (size := size + len(rows.text)) >= CHUNK_BYTES:
                 _decode_batch(batch)
@@ -80,7 +80,7 @@ def decode_together(leaves: Iterable[Rows]) -> None:
 
 
 def _decode_batch(batch: list[Rows]) -> None:
-    array, start = _decode_plain(b"".join([rows.text for rows in batch])), 0
+    array, start = _decode_as_json(b"".join([rows.text for rows in batch])), 0
     for rows in batch:
         rows.memo["numbers"] = array[start : (start := start + rows.count * rows.shape.numbers)]
 

@@ -48,7 +48,7 @@ def is_whole(table: Entity) -> bool:
 
 @remembered
 def _distinct(rows: Rows) -> frozenset[int]:
-    if rows.plain:
+    if rows.fits_json:
         text = rows.text.translate(None, b"{}") if rows.shape.width else rows.text
         first = text[: text.find(b",") + 1]
         if len(first) * rows.count == len(text) and first * rows.count == text:  # All are the same.
@@ -86,7 +86,7 @@ def _reach(rows: Rows) -> float:
     text = _bare_text(rows)
     if len(text) < 20 and text.strip().isdigit():
         return int(text)
-    if rows.plain and b"-" not in text:
+    if rows.fits_json and b"-" not in text:
         if len(text) < _WORTH_SCANNING:
             with suppress(orjson.JSONDecodeError):
                 return float(max(orjson.loads(b"[%b]" % text.translate(None, b"{}").rstrip(b","))))
