@@ -139,7 +139,8 @@ def oddities(placements: Placements) -> Iterator[tuple[str, list[int], str]]:
             overfull = _overfull(field.kind, records[name])
             kinds.append((name, overfull, "has a set whose chances add up to more than 100"))
     repeated = np.ones(len(records), bool)
-    repeated[np.unique(records["id"], return_index=True)[1]] = False
+    _, first_uses = np.unique(records["id"], return_index=True)
+    repeated[first_uses] = False
     kinds.append(("id", repeated, "repeats the id of an earlier record"))
     return ((name, np.flatnonzero(is_odd).tolist(), what) for name, is_odd, what in kinds if is_odd.any())
 

@@ -52,6 +52,6 @@ class Places:
                 if text[offset] == "{":
                     name, key_end = _DECODER.raw_decode(text, start)
                     value = self._after_filler(key_end)
-                end = _DECODER.raw_decode(text, value)[1]
+                _, end = _DECODER.raw_decode(text, value)
                 members[name] = _Member(start, value, end)
         return self._members[offset]

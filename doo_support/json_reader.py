@@ -66,7 +66,7 @@ def _object(pairs: list[tuple[str, Any]]) -> Document:
     if len(members) == len(pairs):
         return members
     repeated = RepeatedKeys(members)
-    repeated.key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+    [(repeated.key, _)] = Counter(key for key, _ in pairs).most_common(1)
     return repeated
 
 

@@ -36,5 +36,6 @@ def item_note(item: int) -> str:
     match = re.fullmatch("Y([Yi-o])I([/-:])", id_text(item))
     if not match:
         return ""
-    level = ord(match[2]) - ord("0")
-    return f"random {_ITEM_CLASSES[match[1]]}, {'any level' if level < 0 else f'level {level}'}"
+    item_class, digit = match.groups()
+    level = ord(digit) - ord("0")
+    return f"random {_ITEM_CLASSES[item_class]}, {'any level' if level < 0 else f'level {level}'}"

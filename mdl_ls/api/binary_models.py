@@ -77,7 +77,7 @@ def _with_lines(model: Model, text: bytes, remarks: Sequence[mdx.Remark]) -> lis
     if not remarks:
         return []
     placed = sorted({(model.tree.range(span)[0], message) for span, message in remarks})
-    positions = Positions(text, last=placed[:_MOST_SHOWN][-1][0])
+    positions = Positions(text, last=max(offset for offset, _ in placed[:_MOST_SHOWN]))
     shown = [positions.before(message, offset) for offset, message in placed[:_MOST_SHOWN]]
     shown[-1] += and_more(len(placed) - len(shown), "place")
     return shown

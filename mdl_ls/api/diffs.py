@@ -59,16 +59,24 @@ def _marked(mark: bytes, lines: list[bytes]) -> bytes:
 def _equal_runs(old: list[bytes], new: list[bytes]) -> list[Match]:
     """As `get_matching_blocks` gives them, with an empty one at the end."""
     old_keys, new_keys = ([line.translate(None, WHITESPACE) for line in lines] for lines in (old, new))
-    runs: list[list[int]] = []
+    starts: list[_Pair] = []
+    sizes: list[int] = []
     following = None
     for old_index, new_index in _pairs(old_keys, new_keys):
         if old[old_index] == new[new_index]:
             if (old_index, new_index) == following:
-                runs[-1][2] += 1
+                sizes[-1] += 1
             else:
-                runs.append([old_index, new_index, 1])
+                starts.append((old_index, new_index))
+                sizes.append(1)
             following = old_index + 1, new_index + 1
-    return [*(Match(*run) for run in runs), Match(len(old), len(new), 0)]
+    runs = [Match(*start, size) for start, size in zip(starts, sizes, strict=True)]
+    return [*runs, Match(len(old), len(new), 0)]
+
+
+def _after(pair: _Pair) -> _Pair:
+    old_index, new_index = pair
+    return old_index + 1, new_index + 1
 
 
 def _pairs(old: list[bytes], new: list[bytes]) -> Iterator[_Pair]:
@@ -77,10 +85,10 @@ def _pairs(old: list[bytes], new: list[bytes]) -> Iterator[_Pair]:
     for anchor in [*_anchors(old, new), end]:
         while pair := _nearest_pair(old, new, start, anchor):
             yield pair
-            start = pair[0] + 1, pair[1] + 1
+            start = _after(pair)
         if anchor != end:
             yield anchor
-        start = anchor[0] + 1, anchor[1] + 1
+        start = _after(anchor)
 
 
 def _anchors(old: list[bytes], new: list[bytes]) -> list[_Pair]:

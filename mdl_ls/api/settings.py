@@ -82,9 +82,12 @@ def _parsed(source: Path, data: bytes) -> Settings:
         hint = "; write a path in 'single quotes', or with /" if b"\\" in data else ""
         raise SettingsError(f"{source}: {error}{hint}") from None
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        keys = "; the keys are " + ", ".join(_Stored.__struct_encode_fields__) if "unknown field" in str(error) else ""
-        levels = "; the levels are error, warning, info, hint and off" * ("$.severity[" in str(error))
-        raise SettingsError(f"{source}: {error}{keys}{levels}") from None
+        hint = ""
+        if "unknown field" in str(error):
+            hint = "; the keys are " + ", ".join(_Stored.__struct_encode_fields__)
+        elif "$.severity[" in str(error):
+            hint = "; the levels are error, warning, info, hint and off"
+        raise SettingsError(f"{source}: {error}{hint}") from None
     if any(not path.isprintable() for path in (*stored.exclude, *stored.texture_roots)):
         raise SettingsError(f"{source}: a backslash in double quotes is an escape; write a path in 'single quotes'")
     return Settings(**msgspec.structs.asdict(stored), source=source)

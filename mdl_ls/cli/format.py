@@ -47,11 +47,14 @@ def format_(paths: tuple[Path, ...], check: bool, diff: bool) -> None:
         raise click.UsageError("give --check or --diff, not both")
     batch, changed, unchanged = Batch(), 0, 0
     for path, outcome in batch.run(partial(_format_file, check=check, diff=diff), batch.expand(paths, [".mdl"])):
-        changed += outcome.changed
-        unchanged += not outcome.changed
+        if outcome.changed:
+            changed += 1
+        else:
+            unchanged += 1
         write_output(outcome.output)
         if check and outcome.changed:
             click.echo(f"Would format {printable(str(path))}")
     if (changed or unchanged) and paths != (STDIN,):
-        tell(f"{counted(changed, 'file')} {'would be ' * (check or diff)}formatted, {unchanged:,} already in order.")
+        done = "would be formatted" if check or diff else "formatted"
+        tell(f"{counted(changed, 'file')} {done}, {unchanged:,} already in order.")
     batch.exit(FINDINGS if changed and (check or diff) else 0)

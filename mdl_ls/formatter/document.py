@@ -83,7 +83,9 @@ def format_changes(tree: Tree, newline: bytes, start: int, end: int) -> Iterator
     for (segment, pieces), base in zip(_formatted(tree, newline, first, last), tree.starts[first:], strict=False):
         for leaf, offset, piece in zip(segment.leaves, segment.offsets, pieces, strict=False):
             leaf_start, leaf_end = base + offset, base + offset + len(leaf.text)
-            if piece != leaf.text and leaf_end > start and leaf_start + len(leaf.lead) < end + (end == tree.size):
+            if piece == leaf.text or leaf_end <= start:
+                continue
+            if leaf_start + len(leaf.lead) < end or end == tree.size:
                 yield Change(leaf_start, leaf_end, piece)
 
 

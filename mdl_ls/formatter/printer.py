@@ -37,7 +37,12 @@ def _breaks_line(space: bytes) -> bool:
 
 
 def _join(tokens: list[Token]) -> bytes:
-    return b"".join(b" " * (index > 0 and token.kind not in ",:") + token.text for index, token in enumerate(tokens))
+    pieces: list[bytes] = []
+    for token in tokens:
+        if pieces and token.kind not in ",:":
+            pieces.append(b" ")
+        pieces.append(token.text)
+    return b"".join(pieces)
 
 
 class Printer:

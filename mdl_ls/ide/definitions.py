@@ -71,7 +71,7 @@ def _at_time(model: Model, track: Entity, time: float) -> list[Index]:
     return [
         Index(Space.SEQUENCE, index)
         for index, interval in enumerate(model[timeline.intervals])
-        if interval and interval[0] <= time <= interval[1]
+        if timeline.holds(interval, time)
     ]
 
 

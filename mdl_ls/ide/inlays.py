@@ -49,12 +49,12 @@ class Annotation(NamedTuple):
 @derived(timeline.sequences)
 def _stretches(sequences: tuple[timeline.SequenceInfo, ...]) -> tuple[list[int], list[tuple[tuple[int, str], ...]]]:
     """The times at which the set of playing sequences changes, and that set before the first and after each."""
-    changes = sorted(
-        (time, index)
-        for index, (_, interval) in enumerate(sequences)
-        if interval and interval[0] <= interval[1]
-        for time in (interval[0], interval[1] + 1)
-    )
+    changes: list[tuple[int, int]] = []
+    for index, sequence in enumerate(sequences):
+        start, end = sequence.interval or timeline.NO_INTERVAL
+        if start <= end:
+            changes += (start, index), (end + 1, index)
+    changes.sort()
     playing: dict[int, str] = {}
     sets: list[tuple[tuple[int, str], ...]] = [()]
     for _, index in changes:

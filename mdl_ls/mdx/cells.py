@@ -3,6 +3,7 @@
 import math
 import struct
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Cell(Part):
         self.within = within
         self.since, self.until = field.since, field.until
         self.name = field.name
-        self.keyword = b"static " * field.wants_static + field.name.encode()
+        self.keyword = (f"static {field.name}" if field.wants_static else field.name).encode()
         self._what = f"`{field.name}`"
 
     def show(self, stored: bytes, draft: Draft) -> None:
@@ -165,9 +166,10 @@ class Number(Cell):
         return writer.noted(track.head, "static", self.unhide)
 
     def absent(self, entity: Entity, writer: Writer) -> bytes:
-        for track in self.found(entity) if self.field.wants_static else ():
-            if isinstance(track, Entity) and (stored := self.under(track, writer)):
-                return stored
+        if self.field.wants_static:
+            for track in self.found(entity):
+                if isinstance(track, Entity) and (stored := self.under(track, writer)):
+                    return stored
         if self.default is None:
             writer.refuse(entity.name_span(), f"this `{entity.field.name}` has no `{self.name}`, which MDX needs")
         return self.default or bytes(self.size)
@@ -265,6 +267,11 @@ class Named(Cell):
         return word(_with_noted_value(integer_of(statement, self.field), 0, len(self.field.words), statement, writer))
 
 
+class Chosen(NamedTuple):
+    line: Statement
+    number: int
+
+
 class Choice(Part):
     """A number that the text gives as one of several flags. With none of them, it is 0."""
 
@@ -279,14 +286,15 @@ class Choice(Part):
         shown = number if number < len(self.names) else 0
         draft.line(self.names[shown], self.names[shown].encode() + b",", _value_item(number, shown))
 
-    def chosen(self, entity: Entity, writer: Writer) -> tuple[Statement, int] | None:
+    def chosen(self, entity: Entity, writer: Writer) -> Chosen | None:
         items = entity.items
-        given = [(item, n) for n, name in enumerate(self.names) if type(item := items.get(name)) is Statement]
+        given = [Chosen(item, n) for n, name in enumerate(self.names) if type(item := items.get(name)) is Statement]
         if len(given) > 1:
-            both = " and ".join(f"`{self.names[number]}`" for _, number in given[:2])
-            writer.refuse(entity.name_span(given[1][0]), f"MDX has room for only one of {both}")
+            first, second = given[:2]
+            both = f"`{self.names[first.number]}` and `{self.names[second.number]}`"
+            writer.refuse(entity.name_span(second.line), f"MDX has room for only one of {both}")
         return given[0] if given else None
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         chosen = self.chosen(entity, writer)
-        return word(_with_noted_value(chosen[1], 0, len(self.names), chosen[0], writer) if chosen else 0)
+        return word(_with_noted_value(chosen.number, 0, len(self.names), chosen.line, writer) if chosen else 0)

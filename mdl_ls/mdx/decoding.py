@@ -31,7 +31,10 @@ def _read_blocks(reader: Reader, found: list[Frame]) -> dict[Field, list[Draft]]
         chunk, first = KNOWN.get(reader.chunk), True
         while chunk and reader.left:
             draft, same = Draft(reader, chunk.field), blocks.setdefault(chunk.field, [])
-            draft.items += [b"new-chunk"] * bool(first and same) + [b"early"] * (chunk.field.since > reader.version)
+            if first and same:
+                draft.items.append(b"new-chunk")
+            if chunk.field.since > reader.version:
+                draft.items.append(b"early")
             chunk.block.decode(reader, draft)
             same.append(draft)
             first = False
@@ -83,7 +86,9 @@ def decode(data: bytes, fan_dialect: bool = False) -> bytes:
         for tag, start, end in found
         if tag not in KNOWN
     ]
-    for item in unknown + [mdx_comments.hex_item("trailing", trailing)] * bool(trailing):
+    if trailing:
+        unknown.append(mdx_comments.hex_item("trailing", trailing))
+    for item in unknown:
         reader.spend(1)
         pieces.append(b"\n" + mdx_comments.written([item]).lstrip())
     pieces[0] = pieces[0].lstrip()

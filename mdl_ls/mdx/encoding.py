@@ -58,7 +58,8 @@ def _drop_newer(field: Field, item: Statement | Entity, span: Span, writer: Writ
 
 def _refuse_what_has_no_place(entity: Entity, writer: Writer) -> None:
     doubtful = _doubtful_fields(entity.kind, writer.version)
-    for name in doubtful.keys() & entity.items if doubtful else ():
+    present = doubtful.keys() & entity.items if doubtful else ()
+    for name in present:
         field = doubtful[name]
         for item in entity.all(name):
             span = entity.name_span(item)

@@ -48,9 +48,11 @@ class Flags(Part):
         bits = self._kind_bit
         for name in entity.items:
             bits |= self._bits.get(name, 0)
-        for item in entity.all(_LISTED) if self._listed else ():
-            for listed in item.args if isinstance(item, Statement) else ():
-                bits |= self._bits[_LISTED + listed.decode()]
+        if self._listed:
+            for item in entity.all(_LISTED):
+                if isinstance(item, Statement):
+                    for listed in item.args:
+                        bits |= self._bits[_LISTED + listed.decode()]
         for item in entity.all(self._as_number):
             if isinstance(item, Statement):
                 bits |= checked(int(item.args[0]), entity.value_span(item), writer)

@@ -198,8 +198,9 @@ class Faces(Part):
         faces = only_block(entity, self._FIELD, writer)
         kinds: list[int] = []
         sizes: list[int] = []
-        indices = b"".join([writer.integers(child, 2).tobytes() for child in faces.children]) if faces else b""
-        for primitives in faces.children if faces else ():
+        lists = faces.children if faces else []
+        indices = b"".join([writer.integers(primitives, 2).tobytes() for primitives in lists])
+        for primitives in lists:
             kinds += [primitives.field.bit or 0] * primitives.row_count
             sizes += tables.Table(primitives).list_sizes()
         if faces and (noted_sizes := _noted_sizes(faces, sum(sizes), writer)) is not None:
@@ -230,7 +231,8 @@ class Groups(Part):
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         groups = only_block(entity, self._FIELD, writer)
         lines = group_lines(groups) if groups else []
-        for group in groups.children if groups else ():
+        group_blocks = groups.children if groups else []
+        for group in group_blocks:
             if len(group.all(MATRICES.name)) != 1:
                 writer.refuse(group.name_span(), "a `Group` takes one `Matrices` line")
         sizes, ids = [len(line.args) for line in lines], [int(id_) for line in lines for id_ in line.args]

@@ -113,9 +113,8 @@ class Slots(Part):
                 fixed.add(slot)
                 continue
             # One writer stores 0 for every animated slot, and means its position.
-            is_misnumbered = slot not in SLOT_FIELDS or (
-                slot == 0 and (0 in fixed or bool(animated and not animated[0][1]))
-            )
+            zero_is_taken = 0 in fixed or any(earlier == 0 for _, earlier in animated[:1])
+            is_misnumbered = slot not in SLOT_FIELDS or (slot == 0 and zero_is_taken)
             shown = min(position, len(SLOT_FIELDS) - 1) if is_misnumbered else slot
             reader.needs_fan_dialect |= shown != 0
             track = draft.block(SLOT_FIELDS[shown], place=TEXTURE.name)

@@ -12,7 +12,8 @@ def nan_items(numbers: NDArray[np.float32]) -> list[bytes]:
     if np.isin(bits, _PLAIN_NANS).all():
         return []
     changes = np.flatnonzero(bits != bits[-1])
-    return [b"nan=" + b",".join([b"0x%08x" % word for word in bits[: changes[-1] + 2 if len(changes) else 1].tolist()])]
+    last_run_start = changes[-1] + 1 if len(changes) else 0
+    return [b"nan=" + b",".join([b"0x%08x" % word for word in bits[: last_run_start + 1].tolist()])]
 
 
 def restore_nans(numbers: NDArray[np.float32], words: list[int]) -> None:

@@ -23,7 +23,9 @@ _COMMA, _POINT, _ZERO = b",.0"
 def _template(shape: RowShape, line_start: bytes) -> list[bytes]:
     """What stands before, between and after the values of one row. A key's time is `%d`."""
     value = b"{@}," if shape.width else b"@,"
-    row = b"%d:" * shape.keyed + value + (b"InTan" + value + b"OutTan" + value) * shape.tangents
+    row = b"%d:" + value if shape.keyed else value
+    if shape.tangents:
+        row += b"InTan" + value + b"OutTan" + value
     return (line_start + lay_out_rows(row, shape, line_start)).split(b"@")
 
 

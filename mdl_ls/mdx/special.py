@@ -153,7 +153,7 @@ class Shape(Part):
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         chosen, points = self._KIND.chosen(entity, writer), only_block(entity, self._POINTS, writer)
-        kind = chosen[1] if chosen else 0
+        kind = chosen.number if chosen else 0
         name, radius = self._KIND.names[kind], self._RADIUS.encode(entity, writer)
         if points is None or points.row_count != self._point_count(name):
             message = f"MDX stores a `{name}` as {counted(self._point_count(name), 'point')} in `Vertices`"
@@ -161,7 +161,8 @@ class Shape(Part):
             return b""
         if name not in self._ROUND and any(radius):
             writer.refuse(entity.name_span(entity.items[self._RADIUS.name]), f"MDX stores no radius for a `{name}`")
-        return word(kind) + writer.floats(points) + radius * (name in self._ROUND)
+        stored = word(kind) + writer.floats(points)
+        return stored + radius if name in self._ROUND else stored
 
 
 def _usual_variant(version: int) -> int:

@@ -40,11 +40,11 @@ def encode_track(track: Entity, writer: Writer) -> bytes:
     if chosen is None:
         writer.refuse(track.name_span(), f"`{field.name}` names no interpolation, such as `Linear`")
         return b""
-    tangents = chosen[1] >= _FIRST_WITH_TANGENTS
+    tangents = chosen.number >= _FIRST_WITH_TANGENTS
     table = Table(track)
     if table.keys_with_tangents != (track.row_count if tangents else 0):
         need = "needs `InTan` and `OutTan`" if tangents else "has no room for `InTan` and `OutTan`"
-        message = f"each key of a `{_INTERPOLATION.names[chosen[1]]}` track {need}"
+        message = f"each key of a `{_INTERPOLATION.names[chosen.number]}` track {need}"
         writer.refuse(table.time_span(int((table.has_tangents != tangents).argmax())), message)
         return b""
     stride = 1 + (field.type.width or 1) * (3 if tangents else 1)
@@ -52,11 +52,11 @@ def encode_track(track: Entity, writer: Writer) -> bytes:
         keys = writer.integers(track, 4).tobytes()
     else:
         keys = writer.floats(track, stride)
-        if not writer.numbers.all_times_fit and len(
-            wrong := misfits(writer.numbers.exact(track)[::stride], *limits(4))
-        ):
-            writer.refuse(Table(track).time_span(int(wrong[0])), out_of_range("time", 4).replace("`time`", "times"))
-    return _HEADER.pack(field.tag, track.row_count, chosen[1]) + GLOBAL_SEQUENCE.encode(track, writer) + keys
+        if not writer.numbers.all_times_fit:
+            wrong = misfits(writer.numbers.exact(track)[::stride], *limits(4))
+            if len(wrong):
+                writer.refuse(table.time_span(int(wrong[0])), out_of_range("time", 4).replace("`time`", "times"))
+    return _HEADER.pack(field.tag, track.row_count, chosen.number) + GLOBAL_SEQUENCE.encode(track, writer) + keys
 
 
 class Tracks(Part):
@@ -96,9 +96,9 @@ class Tracks(Part):
     def _in_text(self, entity: Entity) -> list[Entity]:
         children = entity.children
         if self._within:
-            children = [
-                each for child in children for each in (child.children if child.field is self._within else [child])
-            ]
+            children = []
+            for child in entity.children:
+                children += child.children if child.field is self._within else [child]
         return [child for child in children if child.kind is TRACK and child.field.tag in self._fields]
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:

@@ -88,10 +88,11 @@ class Writer:
 
     def agreed(self, entity: Entity, what: str, values: Sequence[tuple[Statement, T]]) -> T:
         """The value that one or more lines give for one field."""
+        _, first = values[0]
         for statement, value in values[1:]:
-            if value != values[0][1]:
+            if value != first:
                 self.refuse(entity.name_span(statement), f"{what} is given twice, and MDX has room for one value")
-        return values[0][1]
+        return first
 
     def integers(self, table: Entity, size: int, least: int | None = None) -> NDArray[np.unsignedinteger]:
         numbers = self.numbers.exact(table)
@@ -113,9 +114,12 @@ class Writer:
         infinite = np.isinf(self.numbers.stored(table))
         if stride:
             infinite[::stride] = False
-        start = 0
-        for rows in table.rows if infinite.any() else ():
-            indices = np.flatnonzero(infinite[start : (start := start + rows.count * rows.shape.numbers)])
+        if not infinite.any():
+            return
+        end = 0
+        for rows in table.rows:
+            start, end = end, end + rows.count * rows.shape.numbers
+            indices = np.flatnonzero(infinite[start:end])
             tokens = row_text.number_tokens(rows) if len(indices) else []
             if token := next((tokens[index] for index in indices if tokens[index].kind != "non_finite"), None):
                 self.refuse(table.segment.span(rows, token), TOO_LARGE_FOR_FLOAT)

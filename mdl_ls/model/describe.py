@@ -18,9 +18,18 @@ from mdl_ls.wording import counted, printable
 _MOST_LISTED = 4
 
 
+def _interval_text(sequence: Entity) -> str:
+    if (interval := interval_of(sequence)) is None:
+        return ""
+    start, end = interval
+    return f"{start} to {end}, {end - start} ms"
+
+
 def _joined(parts: list[str], separator: str = ", ") -> str:
     parts = list(dict.fromkeys(filter(None, parts)))
-    return separator.join(parts[:_MOST_LISTED] + ["..."] * (len(parts) > _MOST_LISTED))
+    if len(parts) > _MOST_LISTED:
+        parts[_MOST_LISTED:] = ["..."]
+    return separator.join(parts)
 
 
 def replaceable_name(id_: int) -> str:
@@ -47,7 +56,7 @@ def _target_name(model: Model, space: Space, index: int | None, geoset: Entity |
 def _texture_file(model: Model, layer: Entity) -> str:
     if (texture := fixed_texture(layer)) is None:
         return "animated texture"
-    return target_name(model, Space.TEXTURE, texture).replace("/", "\\").rpartition("\\")[2]
+    return target_name(model, Space.TEXTURE, texture).replace("/", "\\").split("\\")[-1]
 
 
 def _geoset_size(geoset: Entity) -> str:
@@ -121,8 +130,7 @@ def detail(model: Model, entity: Entity) -> str:
     if kind is geometry.GEOSET:
         return _geoset_size(entity)
     if kind is header.SEQUENCE:
-        interval = interval_of(entity)
-        return f"{interval[0]} to {interval[1]}, {interval[1] - interval[0]} ms" if interval else ""
+        return _interval_text(entity)
     if kind is header.VERSION:
         return str(entity.integer("FormatVersion") or "")
     if kind is materials.MATERIAL:

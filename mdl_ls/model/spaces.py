@@ -62,7 +62,8 @@ def block_counts(outline: tuple[tuple[tuple[str, ...], bool], ...]) -> Counter[s
 def doubtful(doubts: tuple[frozenset[str], ...], outline: tuple[tuple[tuple[str, ...], bool], ...]) -> frozenset[str]:
     """The top-level keywords of which a block may be missing or misread, because of a syntax error."""
     names, cut_short = outline[-1]
-    lost = _ORDER[_ORDER.index(names[-1]) if names else 0 :] if cut_short else []
+    last_seen = _ORDER.index(names[-1]) if cut_short and names else 0
+    lost = _ORDER[last_seen:] if cut_short else []
     return frozenset(lost).union(*doubts)
 
 
@@ -145,11 +146,13 @@ class Target(NamedTuple):
 @remembered
 def members(model: Model, space: Space) -> list[Target]:
     """The members of a space of the whole model, in the order of the text. Only for nodes is that not their index."""
-    return [
-        Target.of(item, block)
-        for block in model.blocks(*_kinds(space))
-        for item in ([block] if block.field.defines else entries(block))
-    ]
+    found: list[Target] = []
+    for block in model.blocks(*_kinds(space)):
+        if block.field.defines:
+            found.append(Target.of(block, block))
+        else:
+            found += [Target.of(item, block) for item in entries(block)]
+    return found
 
 
 def local_members(geoset: Entity, space: Space) -> list[Target]:

@@ -17,15 +17,13 @@ def type_text(field: Field) -> str:
         return "shaped like the key's value" if field.repeats else "a flag"
     words = ", ".join(f"`{word.name}`" for word in field.words)
     text = field.type.description
-    if words:
-        text = (
-            f"one of {words}"
-            if field.type is WORD
-            else f"{text} ({words})"
-            if field.type.width is None
-            else f"{text} or {words}"
-        )
-    return _FORMS[field.form].format(text + f" ({field.unit})" * bool(field.unit))
+    if words and field.type is WORD:
+        text = f"one of {words}"
+    elif words:
+        text += f" ({words})" if field.type.width is None else f" or {words}"
+    if field.unit:
+        text += f" ({field.unit})"
+    return _FORMS[field.form].format(text)
 
 
 def default_text(field: Field) -> str | None:
@@ -45,11 +43,12 @@ def version_text(field: Field) -> str:
 
 
 def facts(field: Field) -> str:
-    default = default_text(field)
-    parts = [
-        f"Type: {type_text(field)}",
-        f"Default: `{default}`" if default else "Required" * field.required,
-        f"In {version_text(field)}",
-        "Also written " + ", ".join(f"`{alias}`" for alias in field.aliases) if field.aliases else "",
-    ]
-    return ". ".join(filter(None, parts)) + "."
+    parts = [f"Type: {type_text(field)}"]
+    if default := default_text(field):
+        parts.append(f"Default: `{default}`")
+    elif field.required:
+        parts.append("Required")
+    parts.append(f"In {version_text(field)}")
+    if field.aliases:
+        parts.append("Also written " + ", ".join(f"`{alias}`" for alias in field.aliases))
+    return ". ".join(parts) + "."

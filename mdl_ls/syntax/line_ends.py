@@ -12,7 +12,8 @@ def count_line_ends(data: bytes) -> Counter[bytes]:
 
 
 def commonest(counts: Counter[bytes]) -> bytes:
-    return max([(count, end) for end, count in counts.items() if count], default=(0, b"\n"))[1]
+    _, newline = max([(count, end) for end, count in counts.items() if count], default=(0, b"\n"))
+    return newline
 
 
 def newline_of(data: bytes) -> bytes:

@@ -50,7 +50,7 @@ class _Piece:
         points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
         escaped = (points >= 0xDC80) & (points <= 0xDCFF)
         sizes = np.where(escaped, 1, 1 + np.searchsorted([0x80, 0x800, 0x10000], points, side="right"))
-        units = 1 + (points >= 0x10000) * (self._unit is Unit.UTF16)
+        units = np.where(points >= 0x10000, 2 if self._unit is Unit.UTF16 else 1, 1)
         starts, columns = (np.concatenate(([0], np.cumsum(part))).astype(np.int32) for part in (sizes, units))
         return starts.data, columns.data
 

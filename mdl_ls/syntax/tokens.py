@@ -97,4 +97,5 @@ def decode(text: bytes) -> str:
 def excerpt(text: bytes | str, limit: int = 40) -> str:
     """A piece of a model, made short and printable enough to quote in a message."""
     whole = decode(text[: limit * 4 + 4]) if isinstance(text, bytes) else text
-    return printable(whole[:limit]) + "..." * (len(whole) > limit)
+    shown = printable(whole[:limit])
+    return shown + "..." if len(whole) > limit else shown

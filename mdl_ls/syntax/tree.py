@@ -78,8 +78,10 @@ class Tree:
     def _is_readable(self, check_head: bool) -> bool:
         if self.size > MAX_FILE_BYTES or self._items >= MAX_ITEMS or self._trouble >= MAX_MISSING_COMMAS:
             return False
+        if not check_head:
+            return True
         head = b""
-        for leaf in self.leaves() if check_head else ():
+        for leaf in self.leaves():
             if len(head := head + leaf.text[:HEAD_BYTES]) >= HEAD_BYTES:
                 break
         return identify(head) is None
@@ -170,13 +172,14 @@ def parse(data: bytes, quick: bool = True) -> Tree:
     refusal = TOO_LARGE if len(data) > MAX_FILE_BYTES else identify(data)
     leaves: list[Leaf] = []
     trouble = 0
-    for leaf in () if refusal else lex(data, quick=quick):
-        leaves.append(leaf)
-        if (not leaf.plain and (trouble := trouble + trouble_of(leaf)) >= MAX_MISSING_COMMAS) or len(
-            leaves
-        ) >= MAX_ITEMS:
-            refusal = _past_a_limit(leaves)
-            break
+    if not refusal:
+        for leaf in lex(data, quick=quick):
+            leaves.append(leaf)
+            if not leaf.plain:
+                trouble += trouble_of(leaf)
+            if trouble >= MAX_MISSING_COMMAS or len(leaves) >= MAX_ITEMS:
+                refusal = _past_a_limit(leaves)
+                break
     segments = [Segment([Unread(data)])] if refusal else [Segment(group) for group in split(leaves)]
     return Tree(segments, [segment.size for segment in segments], len(leaves), trouble, refusal)
 

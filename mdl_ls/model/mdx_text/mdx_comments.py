@@ -94,7 +94,9 @@ class Item(NamedTuple):
 
 def _items(segment: Segment, index: int, subject: Leaf | None) -> Iterator[Item]:
     text, base = segment.leaves[index].text, segment.offsets[index]
-    for word in _words(text) if b"mdx:" in text else ():
+    if b"mdx:" not in text:
+        return
+    for word in _words(text):
         name = word["name"].decode()
         # The items of a line that is commented out are out with it.
         if subject or name in OF_THE_FILE or _ALONE.match(text):

@@ -38,7 +38,7 @@ def _largest(entity: Entity, name: str) -> float:
 
 def reach(node: Entity) -> Reach:
     payload = node.child("Particle") or node
-    life = _range(payload, "LifeSpan")[1]
+    _, life = _range(payload, "LifeSpan")
     radius = area = angle = flight = 0.0
     speeds = (0.0, 0.0)
     if node.kind is PARTICLE_EMITTER2:

@@ -78,7 +78,8 @@ def references_in(entity: Entity, space: Space, window: tuple[int, int] | None =
             if item.kind is TRACK and implied.fixed_twin(item) is None:
                 yield References(item, field, [int(implied.under(item)[0])])
             table = Table(item)
-            for rows in table.batches(*window) if window else [range(table.length)]:
+            batches = table.batches(*window) if window else [range(table.length)]
+            for rows in batches:
                 yield _in_rows(table, rows)
     if fields and fields[0].default == 0 and not any(field.name in entity.items for field in fields):
         yield References(entity, fields[0], [0])

@@ -150,7 +150,8 @@ class Table:
 
     def value_index(self, row: int) -> int:
         """Where a row's value starts, which for a key is after its time."""
-        return self.first_index(row) + (self.entity.kind is TRACK)
+        first = self.first_index(row)
+        return first + 1 if self.entity.kind is TRACK else first
 
     def first_indices(self, rows: range | None = None) -> Positions:
         rows = range(self.length) if rows is None else rows

@@ -42,7 +42,8 @@ def stored_box(entity: Entity) -> Box:
 
 def is_inside_out(box: Box) -> bool:
     """As the game sees it, in single precision."""
-    return any(map(gt, *box)) and any(map(gt, array("f", box[0]), array("f", box[1])))
+    low, high = box
+    return any(map(gt, low, high)) and any(map(gt, array("f", low), array("f", high)))
 
 
 def stored_extent(entity: Entity) -> Extent:

@@ -18,7 +18,7 @@ from mdl_ls.syntax import Comment
 
 _RANKS = {kind: rank for rank, kind in enumerate(NODE_KINDS)}
 BONE_RANK = 0
-_QUOTED_NAME = re.compile(rb'[ \t]*+//[ \t]*+"([^"]*+)"[ \t]*+')
+_QUOTED_NAME = re.compile(rb'[ \t]*+//[ \t]*+"(?P<name>[^"]*+)"[ \t]*+')
 
 
 class Nodes(NamedTuple):
@@ -120,8 +120,10 @@ def comment_on_parent(node: Entity) -> tuple[Comment, re.Match[bytes]] | None:
 @fact(*NODE_KINDS)
 def names_after_parent(node: Entity) -> bytes | None:
     """The name that tools repeat in a comment."""
-    found = comment_on_parent(node)
-    return found[1][1] if found else None
+    if (found := comment_on_parent(node)) is None:
+        return None
+    _, match = found
+    return match["name"]
 
 
 def _row_count(table: Entity) -> int | None:

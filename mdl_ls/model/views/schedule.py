@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mdl_ls.model.tables import Floats, Marks, Positions
-from mdl_ls.model.views.timeline import NO_INTERVAL, Interval
+from mdl_ls.model.views.timeline import NO_INTERVAL, Interval, can_hold_keys
 
 
 def within(times: Floats, intervals: Iterable[Interval | None]) -> Marks:
     """Which times lie in any of the intervals, ends included."""
-    ends = np.array([ends for ends in intervals if ends and ends[0] <= ends[1]], np.float64).reshape(-1, 2)
+    ends = np.array(list(filter(can_hold_keys, intervals)), np.float64).reshape(-1, 2)
     return np.searchsorted(np.sort(ends[:, 0]), times, "right") > np.searchsorted(np.sort(ends[:, 1]), times, "left")
 
 
@@ -35,15 +35,18 @@ class Schedule(NamedTuple):
 @lru_cache(8)
 def schedule_of(intervals: tuple[Interval | None, ...]) -> Schedule:
     spans = [interval or NO_INTERVAL for interval in (*intervals, None)]
-    waiting = sorted([(start, index) for index, (start, end) in enumerate(spans) if start <= end], reverse=True)
-    edges = sorted({edge for start, index in waiting for edge in (start, spans[index][1] + 1)})
+    starts, ends = zip(*spans, strict=True)
+    waiting = [index for index, span in enumerate(spans) if can_hold_keys(span)]
+    waiting.sort(key=starts.__getitem__, reverse=True)
+    edges = sorted({edge for index in waiting for edge in (starts[index], ends[index] + 1)})
     playing: list[int] = []
     owners = [-1]
     for edge in edges:
-        while waiting and waiting[-1][0] <= edge:
-            heappush(playing, waiting.pop()[1])
-        while playing and spans[playing[0]][1] < edge:
+        while waiting and starts[waiting[-1]] <= edge:
+            heappush(playing, waiting.pop())
+        while playing and ends[playing[0]] < edge:
             heappop(playing)
         owners.append(playing[0] if playing else -1)
-    starts, ends = np.array(spans, np.float64).T
-    return Schedule(starts, ends, np.array(edges, np.float64), np.array(owners))
+    return Schedule(
+        np.array(starts, np.float64), np.array(ends, np.float64), np.array(edges, np.float64), np.array(owners)
+    )

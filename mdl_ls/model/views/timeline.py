@@ -28,7 +28,10 @@ def _signed(time: int) -> int:
 
 def interval_of(sequence: Entity) -> Interval | None:
     statement = sequence.statement("Interval")
-    return (_signed(int(statement.args[0])), _signed(int(statement.args[1]))) if statement else None
+    if statement is None:
+        return None
+    start, end = statement.args
+    return _signed(int(start)), _signed(int(end))
 
 
 @fact(SEQUENCES)
@@ -53,9 +56,21 @@ def known_intervals(found: tuple[Interval | None, ...], size: int | None) -> tup
     return None if size is None else found
 
 
+def can_hold_keys(interval: Interval | None) -> bool:
+    start, end = interval or NO_INTERVAL
+    return start <= end
+
+
+def holds(interval: Interval | None, time: float) -> bool:
+    start, end = interval or NO_INTERVAL
+    return start <= time <= end
+
+
 def are_sound(found: tuple[Interval | None, ...] | None) -> bool:
     """Whether there are sequences, and each has an interval that can hold a key."""
-    return bool(found) and all(interval and interval[0] <= interval[1] for interval in found or ())
+    if not found:
+        return False
+    return all(map(can_hold_keys, found))
 
 
 @fact(GLOBAL_SEQUENCES)

@@ -1,6 +1,7 @@
 """Folding ranges."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from lsprotocol import types
 
@@ -11,8 +12,12 @@ from mdl_ls.syntax import Block, Comment, Node, Segment
 
 _DEFAULT_LIMIT = 5000
 
-Fold = tuple[int, int, int, bool]
-"""Depth, first line, last line, and whether it is of comments."""
+
+class Fold(NamedTuple):
+    depth: int
+    first_line: int
+    last_line: int
+    is_comment: bool
 
 
 def _folds(snapshot: Snapshot, segment: Segment, base: int, nodes: list[Node], depth: int) -> Iterator[Fold]:
@@ -20,18 +25,19 @@ def _folds(snapshot: Snapshot, segment: Segment, base: int, nodes: list[Node], d
         _, start, end = segment.span(node)
         return snapshot.lines.line_of(base + start), snapshot.lines.line_of(base + end)
 
-    comments: list[tuple[int, int]] = []
+    comment_starts: dict[int, int] = {}  # The first line of each run of comments, by its last.
     for node in nodes:
         if isinstance(node, Block):
             first, last = lines(node)
-            last -= node.closer is not None and node.closer.starts_line  # The closing brace stays in view.
+            if node.closer is not None and node.closer.starts_line:
+                last -= 1  # The closing brace stays in view.
             if last > first:
-                yield depth, first, last, False
+                yield Fold(depth, first, last, is_comment=False)
                 yield from _folds(snapshot, segment, base, node.children, depth + 1)
         elif isinstance(node, Comment) and (node.starts_line or base + segment.offset_of(node) <= 3):
             first, last = lines(node)
-            comments.append((comments.pop()[0] if comments and comments[-1][1] == first - 1 else first, last))
-    yield from ((depth, first, last, True) for first, last in comments if last > first)
+            comment_starts[last] = comment_starts.pop(first - 1, first)
+    yield from (Fold(depth, first, last, is_comment=True) for last, first in comment_starts.items() if last > first)
 
 
 @feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
@@ -43,6 +49,6 @@ async def folding_ranges(snapshot: Snapshot, _: types.FoldingRangeParams) -> Jso
     return Json(
         [
             {"startLine": first, "endLine": last} | ({"kind": "comment"} if is_comment else {})
-            for _, first, last, is_comment in sorted(outermost, key=lambda fold: fold[1])
+            for _, first, last, is_comment in sorted(outermost, key=lambda fold: fold.first_line)
         ]
     )

@@ -31,13 +31,16 @@ def _named_at(snapshot: Snapshot, position: types.Position) -> tuple[Entity, Spa
 
 @feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
 def prepare_rename(snapshot: Snapshot, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
-    found = _named_at(snapshot, params.position)
-    return found and types.PrepareRenamePlaceholder(snapshot.range(found[1]), found[0].label)
+    if not (found := _named_at(snapshot, params.position)):
+        return None
+    block, marked = found
+    return types.PrepareRenamePlaceholder(snapshot.range(marked), block.label)
 
 
 @feature(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))
 def rename_block(snapshot: Snapshot, params: types.RenameParams) -> types.WorkspaceEdit:
     if not (found := _named_at(snapshot, params.position)):
         raise MdlError("only a block with a name in quotes, such as a node or a sequence, can be renamed")
-    changes = rename(snapshot.model, found[0], params.new_name.encode("utf-8", "replace"))
+    block, _ = found
+    changes = rename(snapshot.model, block, params.new_name.encode("utf-8", "replace"))
     return snapshot.workspace_edit(edits.resolve(snapshot.model.tree, changes))

@@ -41,7 +41,8 @@ def _selection(snapshot: Snapshot, position: types.Position) -> dict[str, Any]:
     place, tree = place_at(snapshot.model, offset), snapshot.model.tree
     ranges = [(offset, offset)]
     for start, end in [*map(tree.range, _candidates(place) if place else ()), (0, tree.size)]:
-        if start <= ranges[-1][0] and ranges[-1][1] <= end and (start, end) != ranges[-1]:
+        inner_start, inner_end = ranges[-1]
+        if start <= inner_start and inner_end <= end and (start, end) != ranges[-1]:
             ranges.append((start, end))
     selection: dict[str, Any] = {}
     for start, end in reversed(ranges[1:] or ranges):

@@ -61,7 +61,9 @@ def _labels(context: Context, field: Field) -> dict[str, str]:
 
 def _choice(field: Field, label: str, addition: add.Addition) -> Choice:
     text = addition.text if field is addition.field else add.in_new_list(addition)
-    detail = f"new {addition.space.value} {addition.number}" + ", with its pivot" * (addition.space is Space.NODE)
+    detail = f"new {addition.space.value} {addition.number}"
+    if addition.space is Space.NODE:
+        detail += ", with its pivot"
     return Choice(label, _parts(text), CompletionItemKind.Class, detail, fields.help_for(field), addition=addition)
 
 
@@ -83,11 +85,8 @@ def _obstacle(context: Context, model: Model, field: Field) -> str | None:
 
 
 def choices(context: Context) -> Iterator[Choice]:
-    allowed = [
-        field
-        for field in ([context.field] if context.field else context.block.kind.members)
-        if fields.needs_more_edits(field) and fields.is_allowed(context, field)
-    ]
+    possible = [context.field] if context.field else context.block.kind.members
+    allowed = [field for field in possible if fields.needs_more_edits(field) and fields.is_allowed(context, field)]
     offered = [(field, label, name) for field in allowed for label, name in _labels(context, field).items()]
     found = [offered[n] for n in matching(context.typed_from(context.start), [label for _, label, _ in offered])]
     model = _without_typed_text(context) if found else context.model

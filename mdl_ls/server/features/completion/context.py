@@ -61,7 +61,8 @@ class Context:
     @property
     def values(self) -> list[Token]:
         """What follows the keyword."""
-        return self.before[self.is_static + bool(self.keyword) :]
+        tokens = self.before[1:] if self.is_static else self.before
+        return tokens[1:] if self.keyword else tokens
 
     @property
     def opener(self) -> Token | None:
@@ -94,7 +95,7 @@ class Context:
     @property
     def comma(self) -> str:
         """What a finished value still needs after it."""
-        return "," * self.stands_alone
+        return "," if self.stands_alone else ""
 
 
 def _has_closed_vector(leaf: Leaf | None) -> bool:
@@ -166,7 +167,8 @@ def context_at(snapshot: Snapshot, cursor: int) -> Context | None:
     line = lines.line_of(cursor)
     line_start, line_end = lines.line_start(line), min(lines.line_end(line), cursor + _REACH)
     earliest = _earliest(model, cursor, line_start)
-    first = _token_start(model, max(earliest, cursor - _REACH) - (cursor == earliest))
+    reach = cursor - 1 if cursor == earliest else max(earliest, cursor - _REACH)
+    first = _token_start(model, reach)
     if first == 0 and lines.slice(0, len(BYTE_ORDER_MARK)) == BYTE_ORDER_MARK:
         first = len(BYTE_ORDER_MARK)
     tokens = [token for token in _tokens(snapshot, first, max(line_end, first)) if token.end > earliest]

@@ -93,7 +93,8 @@ def _fixed(context: Context, field: Field) -> Parts:
         value = (Blank(str(describe.own_index(context.model, context.block))),)
     if field.counts:
         value = (str(context.model[spaces.block_counts][field.counts]),)
-    return "static " * field.wants_static + f"{field.name} ", *value, ","
+    keyword = f"static {field.name}" if field.wants_static else field.name
+    return f"{keyword} ", *value, ","
 
 
 def _first_time(context: Context) -> Blank:
@@ -125,7 +126,8 @@ def help_for(field: Field) -> str:
 
 
 def keyword_alone(field: Field, detail: str = "", static: bool = False) -> Choice:
-    return Choice(field.name, ("static " * static + field.name,), CompletionItemKind.Keyword, detail, help_for(field))
+    text = f"static {field.name}" if static else field.name
+    return Choice(field.name, (text,), CompletionItemKind.Keyword, detail, help_for(field))
 
 
 def _slots(context: Context) -> Iterator[Choice]:
@@ -156,7 +158,7 @@ def choices(context: Context) -> Iterator[Choice]:
             yield Choice(field.name, _block(context, field), CompletionItemKind.Struct, "", help_for(field))
         else:
             if field.form is not Form.TRACK:
-                detail = "static" * field.wants_static
+                detail = "static" if field.wants_static else ""
                 yield Choice(field.name, _fixed(context, field), CompletionItemKind.Field, detail, help_for(field))
             if field.kind is TRACK and not context.is_static:
                 label = f"{field.name} track" if field.wants_static else field.name

@@ -51,13 +51,15 @@ def _possible_parents(context: Context) -> Iterator[Listed]:
         if new := [child for child in children.get(id_, ()) if child not in seen]:
             seen.update(new)
             family += new
-    return (node for node in model[_nodes] if node[0] not in seen)
+    return ((id_, name, keyword) for id_, name, keyword in model[_nodes] if id_ not in seen)
 
 
 def _targets(context: Context, field: Field) -> Iterable[Listed]:
     model, space, block = context.model, field.ref, context.block
     if space is Space.NODE:
-        return _possible_parents(context) if field.name == "Parent" else (n for n in model[_nodes] if n[2] == "Bone")
+        if field.name == "Parent":
+            return _possible_parents(context)
+        return ((id_, name, keyword) for id_, name, keyword in model[_nodes] if keyword == "Bone")
     if space is Space.UV_SET:
         geosets = definitions.geosets_drawn_with(model, block.parent)
         sets = min([len(geoset.all("TVertices")) for geoset in geosets], default=1)
@@ -73,7 +75,7 @@ def _numbers(context: Context, listed: Iterable[Listed], end: str) -> Iterator[C
     """Digits match the start of the number, and anything else the name."""
     typed = context.typed_from(context.value_start).strip()
     if typed.isdecimal():
-        listed = (entry for entry in listed if str(entry[0]).startswith(typed))
+        listed = ((number, name, detail) for number, name, detail in listed if str(number).startswith(typed))
     elif typed:
         every = list(listed)
         listed = map(every.__getitem__, holding(typed, [name for _, name, _ in every]))
@@ -144,7 +146,9 @@ def in_row(context: Context) -> Iterator[Choice]:
     """The numbers of a key or table row: a sequence's ends for a time, and targets for a reference."""
     block, field, opener = context.block, context.block.field, context.opener
     if block.kind in TIMED and opener is None:
-        end = ": " * context.stands_alone if block.kind is TRACK else context.comma
+        end = context.comma
+        if block.kind is TRACK and context.stands_alone:
+            end = ": "
         yield from _numbers(context, _times(context), end)
     elif block.kind is geometry.SKIN_WEIGHTS:
         if _is_at_skin_bone(context):

@@ -20,11 +20,11 @@ def _when(model: Model, track: Entity, time: float) -> str:
         durations = model[timeline.durations]
         length = f", which lasts {durations[clock]} ms" if 0 <= clock < len(durations) else ""
         return f"At {time:.0f} ms of global sequence {clock}{length}."
-    within = [
-        f"{code(name)} (sequence {index}), {time - interval[0]:.0f} ms into its {interval[1] - interval[0]}"
-        for index, (name, interval) in enumerate(model[timeline.sequences])
-        if interval and interval[0] <= time <= interval[1]
-    ]
+    within = []
+    for index, (name, interval) in enumerate(model[timeline.sequences]):
+        if interval and timeline.holds(interval, time):
+            start, end = interval
+            within.append(f"{code(name)} (sequence {index}), {time - start:.0f} ms into its {end - start}")
     if len(within) > 1:
         return f"In several sequences:\n{bullets(within)}"
     return f"In {within[0]}." if within else "In no sequence, so it is never played."

@@ -146,7 +146,8 @@ def explain(model: Model, entity: Entity, field: Field, statement: Statement, to
         names = [f"{int(id_)}: {node_name(model, id_)}" for id_ in numbers]
         return [f"**Matrix group {index}**\n{bullets(names)}"]
     if field.name == "Interval" and (interval := timeline.interval_of(entity)):
-        length = interval[1] - interval[0]
+        start, end = interval
+        length = end - start
         return [f"Lasts {length:.0f} ms: {short(round(length * 0.03, 1))} frames at 30 a second."]
     if field.type is INT3 and field.name == "Alpha":
         return [", then ".join(f"{number / 255:.0%}" for number in numbers) + " opaque."]
