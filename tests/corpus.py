@@ -10,7 +10,8 @@ CORPUS = Path(os.environ.get("MDL_CORPUS", ROOT.parent / "shared" / "corpus"))
 
 THOROUGH = bool(os.environ.get("MDL_THOROUGH"))
 
-needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="no corpus of real files; set MDL_CORPUS")
+_NO_CORPUS = f"no corpus of real files in {CORPUS}; set MDL_CORPUS"
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason=_NO_CORPUS)
 
 
 def seeds(count):
@@ -23,7 +24,12 @@ def corpus_files(*folders):
     return sorted(path for folder in folders for path in (CORPUS / folder).glob("*") if path.is_file())
 
 
+def corpus_cases(*folders, choose=list):
+    """The files as cases of a test, or those that `choose` takes of them. With none, one case that skips."""
+    reason = f"the corpus has no fitting files in {', '.join(folders)}" if CORPUS.is_dir() else _NO_CORPUS
+    return choose(corpus_files(*folders)) or [pytest.param(None, id="corpus", marks=pytest.mark.skip(reason=reason))]
+
+
 def each_file(*folders):
     """Runs a test once for each corpus file, given as `path`."""
-    missing = [pytest.param(None, marks=needs_corpus)]
-    return pytest.mark.parametrize("path", corpus_files(*folders) or missing, ids=lambda path: path and path.name)
+    return pytest.mark.parametrize("path", corpus_cases(*folders), ids=lambda path: path.name)

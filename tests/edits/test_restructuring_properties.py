@@ -20,17 +20,19 @@ from mdl_ls.ops.retime import retime
 from mdl_ls.ops.visibility import Visibility, can_be_hidden
 from mdl_ls.schema import TRACK, Space
 from mdl_ls.syntax import rows
-from tests.corpus import THOROUGH, corpus_files, seeds
+from tests.corpus import THOROUGH, corpus_cases, seeds
 from tests.edits.meaning import Version
 from tests.edits.tangled import tangled
 
 _SAMPLES = 401
 """More than a generated sequence has milliseconds."""
-_REAL = corpus_files("mdl")
-_SOURCES = [
-    *seeds(8),
-    *(_REAL if THOROUGH else [path for path in _REAL if 15_000 < path.stat().st_size < 250_000][::9]),
-]
+
+
+def _a_few(paths):
+    return [path for path in paths if 15_000 < path.stat().st_size < 250_000][::9]
+
+
+_SOURCES = [*seeds(8), *corpus_cases("mdl", choose=list if THOROUGH else _a_few)]
 
 
 @pytest.fixture(params=_SOURCES, ids=lambda source: getattr(source, "name", source))
@@ -51,6 +53,11 @@ def some(items, count=2):
     return Random(len(items)).sample(items, min(count, len(items)))
 
 
+def cases(items, count=2):
+    """`some`, for a test's outermost loop. A test that has nothing to try does not pass."""
+    return some(items, count) or pytest.skip("this model has nothing to try it on")
+
+
 def playable(version):
     return [index for index, ends in enumerate(version.intervals) if ends and 0 <= ends[0] < ends[1]]
 
@@ -63,11 +70,20 @@ def assert_close(first, second):
     np.testing.assert_allclose(first, second, rtol=1e-4, atol=1e-4)
 
 
+@pytest.mark.parametrize("seed", seeds(8))
+def test_generated_models_give_the_inner_loops_something_to_do(seed):
+    version = Version(tangled(seed))
+    assert len(playable(version)) > 1
+    assert version.geosets
+    assert all(geoset.child("Faces") for geoset in version.geosets)
+    assert all(version.played(index) for index in playable(version))
+
+
 @pytest.mark.parametrize("space", [space for space in spaces.HOMES if space is not Space.SEQUENCE], ids=str)
 def test_deleting_leaves_every_other_reference_and_pose(old, space):
     free = [n for n in range(len(spaces.members(old.model, space))) if not obstacle(old.model, space, {n})]
     parents = set(old.links("Parent")) if space is Space.NODE else set()
-    for index in {*some(free), *some(parents.intersection(free), 3)}:
+    for index in {*cases(free), *some(parents.intersection(free), 3)}:
         new = old.after(delete(old.model, space, {index}))
         gone = {other: set() for other in spaces.HOMES} | {space: {index}}
         if space is Space.GEOSET:
@@ -86,7 +102,7 @@ def test_deleting_leaves_every_other_reference_and_pose(old, space):
 
 
 def test_deleting_a_sequence_leaves_the_others_and_none_of_its_own_keys(old):
-    for index in some(playable(old)):
+    for index in cases(playable(old)):
         new = old.after(delete(old.model, Space.SEQUENCE, {index}))
         assert new.members(Space.SEQUENCE) == without(old.members(Space.SEQUENCE), {index})
         for now, before in some(enumerate(without(range(len(old.intervals)), {index})), 4):
@@ -122,7 +138,7 @@ def triangles(version, sequence, moved_by=frozenset()):
 @pytest.mark.parametrize("with_nodes", [True, False])
 def test_deleting_a_part_leaves_every_other_triangle_where_it_was(old, with_nodes):
     sequence = next(iter(playable(old)), None)
-    for id_ in some(old.model[spaces.node_ids], 3):
+    for id_ in cases(old.model[spaces.node_ids], 3):
         ids = descendants(old.model, id_)
         new = old.after(delete_geometry(old.model, ids, with_nodes))
         assert new.members(Space.NODE) == without(old.members(Space.NODE), ids if with_nodes else ())
@@ -143,7 +159,7 @@ def unplayed(version):
 
 @pytest.mark.parametrize("how", ["double", "shrink", "later", "last"])
 def test_a_retimed_sequence_has_the_same_keys_and_the_others_play_as_before(old, how):
-    for index in some(playable(old)):
+    for index in cases(playable(old)):
         first, last = old.intervals[index]
         length, latest = last - first, max(end for _, end in old.intervals)
         start = {"later": last + 7, "last": latest + 1}.get(how, first)
@@ -163,8 +179,9 @@ def test_a_retimed_sequence_has_the_same_keys_and_the_others_play_as_before(old,
             assert np.abs(np.array(now[2]) - np.array(before[2]) * scale).max() <= slack
             offsets.update(before[2])
         offsets = np.array(some(sorted(offsets), 30))
-        for geoset in some(range(len(old.geosets))) if how != "shrink" and len(offsets) else ():
-            assert_close(new.pose(geoset, index, offsets * scale), old.pose(geoset, index, offsets))
+        if how != "shrink" and len(offsets):
+            for geoset in some(range(len(old.geosets))):
+                assert_close(new.pose(geoset, index, offsets * scale), old.pose(geoset, index, offsets))
 
 
 def values_in(version, track, sequence):
@@ -189,18 +206,22 @@ def hideable(version):
 
 @pytest.mark.parametrize("only", [False, True])
 def test_hiding_changes_the_sequences_that_it_names(old, only):
+    tried = False
     for position, entity in some(enumerate(hideable(old)), 4):
         visibility = Visibility(old.model, entity)
         for index in some([n for n in playable(old) if not visibility.obstacle(n)], 1):
+            tried = True
             new = old.after(visibility.change(index, only, only))
             assert opacity(new, position, index).any() == only
             for other in set(playable(old)) - {index}:
                 assert_close(opacity(new, position, other), 0 if only else opacity(old, position, other))
+    if not tried:
+        pytest.skip("nothing that was picked can be hidden")
 
 
 def test_a_new_interpolation_with_tangents_keeps_the_motion(old):
     tracks = [(n, track) for n, track in enumerate(old.timed()) if track.kind is TRACK]
-    for position, track in some(tracks, 3):
+    for position, track in cases(tracks, 3):
         for name in track_forms.other_interpolations(track):
             new = old.after(track_forms.change_interpolation(old.model, track, name))
             changed, keys = new.timed()[position], Table(track).keys
@@ -217,7 +238,7 @@ def test_a_new_interpolation_with_tangents_keeps_the_motion(old):
 
 @pytest.mark.parametrize("one_to_a_row", [True, False])
 def test_regrouped_faces_are_the_same_triangles(old, one_to_a_row):
-    for index, geoset in some(enumerate(old.geosets), 1):
+    for index, geoset in cases(enumerate(old.geosets), 1):
         if block := geoset.child("Faces"):
             new = old.after(faces.regroup(old.model, block, one_to_a_row))
             assert new.members(Space.GEOSET) == old.members(Space.GEOSET)

@@ -110,11 +110,13 @@ def test_twins_made_by_other_converters(text, binary):
 
 @pytest.mark.skipif(
     not shutil.which("node") or not (ROOT / "tests/benchmarks/node_modules/mdx-m3-viewer").is_dir(),
-    reason="mdx-m3-viewer is not installed; `make bench` installs it",
+    reason="mdx-m3-viewer is not installed; `make peers` installs it",
 )
-def test_the_peer_sees_one_model_in_our_mdx_and_our_mdl(tmp_path):
+@pytest.mark.parametrize("are_real", [False, pytest.param(True, marks=needs_corpus)], ids=["cases", "corpus"])
+def test_the_peer_sees_one_model_in_our_mdx_and_our_mdl(tmp_path, are_real):
+    paths = corpus_files("mdl", "mdx") if are_real else CASES.glob("*.mdl")
     arguments, excused = [], {}
-    for path in [*CASES.glob("*.mdl"), *corpus_files("mdl", "mdx")]:
+    for path in paths:
         if _name(path) in REFUSED | DAMAGED or path.stat().st_size > 600_000:
             continue
         data = mdl_to_mdx(path.read_bytes() if path.suffix == ".mdl" else mdx_to_mdl(path.read_bytes()))
@@ -130,6 +132,7 @@ def test_the_peer_sees_one_model_in_our_mdx_and_our_mdl(tmp_path):
             excused[str(arguments[-2])] = "|".join(place for sign, place in reasons.items() if re.search(sign, text))
     result = subprocess.run(["node", Path(__file__).with_name("peer.cjs"), *arguments], check=True, capture_output=True)
     found = json.loads(result.stdout)
+    assert found
     assert found.keys() == excused.keys()
     assert [
         (name, place) for name in found for place in found[name] if not re.search(rf"\.({excused[name]})$", place)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from mdl_ls.rules.hive import levels
-from tests.corpus import ROOT, corpus_files
+from tests.corpus import ROOT, corpus_cases, corpus_files
 from tests.markup import CASES, encoded
 from tests.rules.hive_models import MODELS, UNREADABLE
 from tests.rules.hive_peer import PACKAGE, PEER_RULES, run_ours, run_peer
@@ -74,7 +74,9 @@ REFUSALS = {
 REFUSED = {name: word for files in REFUSALS.values() for name, word in files.items()}
 OTHER_MDX = "MDX of other versions than 800 and 1000"
 
-FILES = [*sorted(CASES.glob("*.mdl")), *corpus_files("fixtures", "mdl", "mdx")]
+OWN_FILES = sorted(CASES.glob("*.mdl"))
+REAL_FOLDERS = ("fixtures", "mdl", "mdx")
+FILES = [*OWN_FILES, *corpus_files(*REAL_FOLDERS)]
 
 
 @pytest.fixture(scope="module")
@@ -87,12 +89,16 @@ def verdicts(tmp_path_factory):
     return dict(zip(paths, zip(paths.values(), run_peer(paths.values()), strict=True), strict=True))
 
 
+def names(paths):
+    return [path.name for path in paths]
+
+
 def is_other_mdx(path):
     data = path.read_bytes()
     return data.startswith(b"MDLXVERS") and int.from_bytes(data[12:16], "little") not in (800, 1000)
 
 
-@pytest.mark.parametrize("name", [*MODELS, *(path.name for path in FILES)])
+@pytest.mark.parametrize("name", [*MODELS, *names(OWN_FILES), *corpus_cases(*REAL_FOLDERS, choose=names)])
 def test_we_say_what_the_peer_says(verdicts, name):
     path, theirs = verdicts[name]
     ours = run_ours(path)

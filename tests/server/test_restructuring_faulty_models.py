@@ -9,8 +9,8 @@ import pytest
 from mdl_ls import MdlError, edits
 from mdl_ls.server.actions import deleting, hiding, retiming, rewriting
 from mdl_ls.syntax import Statement
+from tests.corpus import THOROUGH
 from tests.edits.tangled import tangled
-from tests.edits.test_restructuring_properties import THOROUGH
 from tests.markup import TORCH, reports_of
 from tests.mutations import mutated
 from tests.snapshots import document_of
