@@ -10,7 +10,7 @@ from mdl_ls.model.tables import Marks
 from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.engine.base import Fix, Report, Rule
-from mdl_ls.rules.engine.keys import Keys
+from mdl_ls.rules.engine.keys import KeyBatch
 from mdl_ls.rules.engine.registry import checks_keys
 from mdl_ls.rules.text.literals import INTEGER_RANGE
 from mdl_ls.rules.text.shapes import VALUE_SHAPE
@@ -59,7 +59,7 @@ def time_of(table: KeyTable, key: int) -> str:
 
 
 @checks_keys
-def fractions(keys: Keys) -> Iterator[Report]:
+def fractions(keys: KeyBatch) -> Iterator[Report]:
     table = keys.table
     for found in table.by_track(keys.fractional):
         if not found.track.field.type.integer:  # All numbers of those are checked with the other indices.
@@ -68,7 +68,7 @@ def fractions(keys: Keys) -> Iterator[Report]:
 
 
 @checks_keys
-def too_large(keys: Keys) -> Iterator[Report]:
+def too_large(keys: KeyBatch) -> Iterator[Report]:
     for found in keys.table.by_track(keys.beyond_32_bits & np.isfinite(keys.table.times)):
         if found.track.kind is TRACK:  # An event's times are checked as they are spelled.
             yield INTEGER_RANGE.at(found.span(), "this time does not fit in 32 bits")
@@ -82,7 +82,7 @@ def report_falling(table: KeyTable, falling: Marks) -> Iterator[Report]:
 
 
 @checks_keys
-def out_of_order(keys: Keys) -> Iterator[Report]:
+def out_of_order(keys: KeyBatch) -> Iterator[Report]:
     return report_falling(keys.table, keys.falling)
 
 
@@ -111,7 +111,7 @@ def report_repeated(table: KeyTable, repeated: Marks) -> Iterator[Report]:
 
 
 @checks_keys
-def duplicates(keys: Keys) -> Iterator[Report]:
+def duplicates(keys: KeyBatch) -> Iterator[Report]:
     return report_repeated(keys.table, keys.ordered & (keys.table.gaps == 0))
 
 
@@ -122,5 +122,5 @@ def report_negative(table: KeyTable, negative: Marks) -> Iterator[Report]:
 
 
 @checks_keys
-def negative_times(keys: Keys) -> Iterator[Report]:
+def negative_times(keys: KeyBatch) -> Iterator[Report]:
     return report_negative(keys.table, keys.ordered & (keys.table.times < 0))

@@ -16,7 +16,7 @@ from mdl_ls.model.views.schedule import Schedule, schedule_of
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation.key_order import deleting, time_of
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
-from mdl_ls.rules.engine.keys import Keys
+from mdl_ls.rules.engine.keys import KeyBatch
 from mdl_ls.rules.engine.registry import checks_keys
 from mdl_ls.schema import TRACK, Space
 from mdl_ls.schema.types import QUATERNION
@@ -65,7 +65,7 @@ class Timing:
     def __init__(
         self, table: KeyTable, usable: Marks, schedule: Schedule, durations: Sequence[float], judged: bool
     ) -> None:
-        """`judged` says whether the sequences are sound enough to judge keys by. A duration that is not, is NaN."""
+        """`judged` says whether the sequences are sound enough to judge keys by. NaN is a duration that is not."""
         self.table, self.schedule = table, schedule
         clocks = [Track(track).clock for track in table.tracks]
         laps = [durations[n] if n is not None and 0 <= n < len(durations) else np.nan for n in clocks]
@@ -76,7 +76,8 @@ class Timing:
         if not self.shared.all():
             lap = self.laps[table.track]
             self.usable |= usable & ~np.isnan(lap)
-            self.sequence = np.where(self.shared, self.sequence, ((table.times >= 0) & (table.times <= lap)) - 1)
+            in_lap = (table.times >= 0) & (table.times <= lap)
+            self.sequence = np.where(self.shared, self.sequence, np.where(in_lap, 0, -1))
         self.played = self.usable & (self.sequence >= 0)
 
     def groups(self) -> tuple[Positions, Positions]:
@@ -90,7 +91,7 @@ class Timing:
 
 
 @remembered
-def _timing(keys: Keys) -> Timing:
+def _timing(keys: KeyBatch) -> Timing:
     durations = [duration if duration > 0 else np.nan for duration in keys.durations]
     schedule = schedule_of(keys.intervals or ())
     return Timing(keys.table, keys.ordered, schedule, durations, timeline.are_sound(keys.intervals))
@@ -114,7 +115,7 @@ def report_unplayed(timing: Timing, unplayed: Marks) -> Iterator[Report]:
 
 
 @checks_keys
-def outside(keys: Keys) -> Iterator[Report]:
+def outside(keys: KeyBatch) -> Iterator[Report]:
     table, timing = keys.table, _timing(keys)
     unplayed = timing.usable & ~timing.played & (table.times != 0)
     # Where all keys lie past the end of a global sequence, the first holds as a constant.
@@ -156,9 +157,10 @@ def report_openings(timing: Timing, late: Openings, faulty: Marks) -> Iterator[R
     in_order = ~table.any_in_track(table.gaps < 0)
     for owner, own in faults.items():
         track, fault = table.tracks[owner], own[0]
-        if track.choice("interpolation") in (None, "DontInterp"):
+        if Track(track).interpolation in (None, "DontInterp"):
             continue
-        noun, openings = "sequence" if shared[fault] else "global sequence", sorted(set(map(int, starts[own])))
+        noun = "sequence" if shared[fault] else "global sequence"
+        openings = sorted(set(map(int, starts[own])))
         fix = Fix("Repeat the first key at the start", partial(repeat_next_keys, track=track, times=openings))
         yield MISSING_OPENING_KEY.at(
             table.span(int(first[fault])),
@@ -170,7 +172,7 @@ def report_openings(timing: Timing, late: Openings, faulty: Marks) -> Iterator[R
 
 
 @checks_keys
-def late_openings(keys: Keys) -> Iterator[Report]:
+def late_openings(keys: KeyBatch) -> Iterator[Report]:
     table, timing = keys.table, _timing(keys)
     if (late := late_starts(timing)) is None:
         return
@@ -239,5 +241,5 @@ def report_alike(
 
 
 @checks_keys
-def redundant(keys: Keys) -> Iterator[Report]:
+def redundant(keys: KeyBatch) -> Iterator[Report]:
     return report_alike(keys.table, _alike(_timing(keys)), lambda track: Track(track).each_key_acts, may_be_safe=True)

@@ -129,7 +129,9 @@ def overlaps_among(intervals: dict[int, Interval]) -> dict[int, int]:
             found[index] = previous
         elif longest is not None and start < intervals[longest][1]:
             found[max(index, longest)] = min(index, longest)
-        previous, longest = index, index if longest is None or end > intervals[longest][1] else longest
+        previous = index
+        if longest is None or end > intervals[longest][1]:
+            longest = index
     return found
 
 

@@ -111,7 +111,7 @@ def report_interpolated(track: Entity, word: str) -> Report:
 @checks_blocks(TRACK)
 def track_forms(entities: list[Entity]) -> Iterator[Report]:
     for track in entities:
-        word = track.choice("interpolation")
+        word = Track(track).interpolation
         if not track.row_count:
             if track.head.shape != "i" or not int(track.head.args[0]):  # Otherwise the count is what is wrong.
                 yield _empty(track)

@@ -11,7 +11,7 @@ from mdl_ls.model import Entity, Model
 from mdl_ls.model.tables import Table
 from mdl_ls.model.tables.key_table import TrackKeys
 from mdl_ls.rules.engine.base import Fix, Report, Rule
-from mdl_ls.rules.engine.keys import Keys
+from mdl_ls.rules.engine.keys import KeyBatch
 from mdl_ls.rules.engine.registry import checks_blocks, checks_keys
 from mdl_ls.schema import KINDS
 from mdl_ls.schema.emitters import POPCORN_EMITTER
@@ -103,7 +103,7 @@ def _normalised(numbers: list[float]) -> list[float]:
 
 
 @checks_keys
-def keyed_values(keys: Keys) -> Iterator[Report]:
+def keyed_values(keys: KeyBatch) -> Iterator[Report]:
     table, usable = keys.table, keys.readable
     fields, values = [track.field for track in table.tracks], table.values
     if any(ranged := [field in _RANGED_FIELDS for field in fields]):

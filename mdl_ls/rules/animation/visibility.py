@@ -123,7 +123,8 @@ def visibility(
     switches = list(filter(None, map(_switch, parts))) if timeline.are_sound(intervals) else []
     # Both faults need keys in most sequences. This also keeps tracks times sequences within the size of the file.
     switches = [track for track in switches if track.row_count * 2 > len(sequences)]
-    showings, hidden_tracks = _showings(switches, schedule_of(intervals)) if switches else [], set[Entity]()
+    showings = _showings(switches, schedule_of(intervals)) if switches else []
+    hidden_tracks: set[Entity] = set()
     for track, showing in zip(switches, showings, strict=True):
         if showing is None:
             continue
@@ -133,7 +134,9 @@ def visibility(
         elif shows_without_keys and (report := _gap(track, showing, sequences)):
             yield report
     for entity in entities:
-        faded = entity.children if entity.kind is MATERIAL else [entity] if entity.kind is GEOSET_ANIM else []
+        if entity.kind not in (MATERIAL, GEOSET_ANIM):
+            continue
+        faded = entity.children if entity.kind is MATERIAL else [entity]
         if faded and not entity.damaged and all(_is_always_hidden(part, hidden_tracks) for part in faded):
             what = "its geoset" if entity.kind is GEOSET_ANIM else "this material"
             subject = "the `Alpha` of every layer" if len(faded) > 1 else "`Alpha`"

@@ -17,7 +17,7 @@ _KEYS_AT_ONCE = 2**15
 """Arrays of this size stay in the processor's cache."""
 
 
-class Keys:
+class KeyBatch:
     """The keys of some tracks. The marks let a check leave out the tracks with a fault that would mislead it."""
 
     def __init__(self, tracks: list[Entity], intervals: Intervals, durations: tuple[int, ...]) -> None:
@@ -50,12 +50,12 @@ def _batches(tracks: list[Entity]) -> Iterator[list[Entity]]:
 
 
 def in_one_pass(
-    checks: list[Callable[[Keys], Iterable[Report]]],
+    checks: list[Callable[[KeyBatch], Iterable[Report]]],
 ) -> Callable[[list[Entity], Intervals, tuple[int, ...]], Iterator[Report]]:
     def key_pass(tracks: list[Entity], intervals: Intervals, durations: tuple[int, ...]) -> Iterator[Report]:
         for batch in _batches(tracks):
             with np.errstate(all="ignore"):
-                keys = Keys(batch, intervals, durations)
+                keys = KeyBatch(batch, intervals, durations)
                 reports = [report for check in checks for report in check(keys)]
             yield from reports
 

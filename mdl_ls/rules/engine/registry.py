@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar, TypeVarTuple, overload
 
 from mdl_ls.model import Entity, Model, Note, NoteKind, Query
 from mdl_ls.rules.engine.base import Report
-from mdl_ls.rules.engine.keys import Keys
+from mdl_ls.rules.engine.keys import KeyBatch
 from mdl_ls.schema import Kind
 
 Subject = TypeVar("Subject")
@@ -92,7 +92,7 @@ class Registry:
         """
         self.segments = _Decorator[list[Entity]](self.checks, Scope.SEGMENTS).needing
         """As `blocks`, for `function(roots, *values_of_needs)`. It gets broken segments too."""
-        self.keys = _Decorator[Keys](self.checks, Scope.KEYS)
+        self.keys = _Decorator[KeyBatch](self.checks, Scope.KEYS)
         """As `blocks`, for `function(keys)`. All such functions share one reading of the keys."""
         self.file = _Decorator[Model](self.checks, Scope.FILE)
         """For `function(model)`, which runs first on every version. If it reports, nothing else is checked."""

@@ -97,6 +97,11 @@ def _directives(root: Entity) -> tuple[Directive, ...]:
     return tuple(found)
 
 
+def _reaching_as_far(before: tuple[int, float], this: tuple[int, float]) -> tuple[int, float]:
+    (_, end_before), (start, end) = before, this
+    return start, max(end_before, end)
+
+
 @derived(_directives)
 def _covered(directives: tuple[tuple[Directive, ...], ...]) -> dict[tuple[int, str], list[tuple[int, float]]]:
     """By segment index and code: ranges in order, each reaching as far as any that starts no later."""
@@ -107,10 +112,7 @@ def _covered(directives: tuple[tuple[Directive, ...], ...]) -> dict[tuple[int, s
                 ranges.setdefault((index, code), []).append((start, end))
                 if covers_next_segment:
                     ranges.setdefault((index + 1, code), []).append((0, float("inf")))
-    return {
-        key: list(accumulate(sorted(found), lambda before, this: (this[0], max(before[1], this[1]))))
-        for key, found in ranges.items()
-    }
+    return {key: list(accumulate(sorted(found), _reaching_as_far)) for key, found in ranges.items()}
 
 
 def unsuppressed(model: Model, reports: list[Report]) -> list[Report]:

@@ -1,7 +1,7 @@
 """Geosets whose lists do not line up, or are too long or empty."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from mdl_ls.edits import Edit, splice
@@ -124,10 +124,10 @@ def _lengths(geoset: Entity) -> Iterator[tuple[Entity, int]]:
 def _uneven_lists(vertices: Entity, lengths: list[tuple[Entity, int]]) -> Report:
     count = vertices.row_count
     odd = [(table, length) for table, length in lengths if length != count]
-    if len(odd) == len(lengths) > 1 and len({length for _, length in odd}) == 1:
-        message = f"`Vertices` has {counted(count, 'row')}, but the geoset's other lists have {odd[0][1]:,}"
-        return VERTEX_LIST_LENGTH.at(vertices.name_span(), message)
     (table, length), *others = odd
+    if len(odd) == len(lengths) > 1 and len({length for _, length in odd}) == 1:
+        message = f"`Vertices` has {counted(count, 'row')}, but the geoset's other lists have {length:,}"
+        return VERTEX_LIST_LENGTH.at(vertices.name_span(), message)
     message = f"`{table.field.name}` has {counted(length, 'row')} for {counted(count, 'vertex')}"
     return VERTEX_LIST_LENGTH.at(
         table.name_span(),
@@ -165,7 +165,8 @@ def vertex_lists(geosets: list[Entity]) -> Iterator[Report]:
         if count and vertices and any(length != count for _, length in lengths):
             yield _uneven_lists(vertices, lengths)
             # A vertex that is missing from one list only is one fault, not one for each face that names it.
-            most = max(count, Counter(length for _, length in lengths).most_common(1)[0][0])
+            ((usual, _),) = Counter(length for _, length in lengths).most_common(1)
+            most = max(count, usual)
         if faces := geoset.child("Faces"):
             yield from _faulty_faces(faces, count, most)
         sets = Mesh(geoset).uv_sets
@@ -208,7 +209,7 @@ def large_geosets(
 
 @fact(GEOSET)
 def extent_counts(geoset: Entity) -> int | None:
-    return None if geoset.damaged or geoset.broken else len(geoset.all("Anim"))
+    return None if geoset.damaged or geoset.broken else len(Mesh(geoset).sequence_extents)
 
 
 @derived(spaces.format_version, spaces.SIZES[Space.SEQUENCE])
@@ -218,7 +219,7 @@ def wanted_extents(version: int | None, sequences: int | None) -> int | None:
 
 def _resized_extents(positions: list[int], wanted: int, model: Model) -> Iterator[Edit]:
     for geoset in (model.blocks(GEOSET)[position] for position in positions):
-        blocks = geoset.all("Anim")
+        blocks = Mesh(geoset).sequence_extents
         yield from (splice.delete(model, geoset, block) for block in blocks[wanted:])
         if len(blocks) < wanted:
             lines = [line for field in GEOSET_EXTENT.members if (line := geoset.statement(field.name))]
@@ -226,7 +227,7 @@ def _resized_extents(positions: list[int], wanted: int, model: Model) -> Iterato
             body = b"".join([(b"%b { %b }," if b"," in value else b"%b %b,") % (name, value) for name, value in texts])
             added = (b"Anim { %b }" % body) * (wanted - len(blocks))
             earlier = GEOSET.members[: GEOSET.members.index(GEOSET.fields["Anim"]) + 1]
-            after = blocks or [item for field, item in geoset.members() if field in earlier]
+            after: Sequence[splice.Item] = blocks or [item for field, item in geoset.members() if field in earlier]
             yield splice.add(model, geoset, added, after[-1] if after else None)
 
 

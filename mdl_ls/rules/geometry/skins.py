@@ -160,7 +160,7 @@ def group_counts(model: Model, crowded: tuple[tuple[int, int] | None, ...], soun
 
 def _balanced(table: Entity, _: Model) -> Iterator[Edit]:
     """Scales the weights of each vertex, and gives what rounding leaves over to its heaviest."""
-    old = weights.bones_and_weights(table)[1]
+    _bones, old = weights.bones_and_weights(table)
     new, sums = old.copy(), old.sum(axis=1)
     off = np.flatnonzero((sums != weights.WHOLE) & (sums > 0) & ((old >= 0) & (old <= weights.WHOLE)).all(axis=1))
     new[off] = old[off] * weights.WHOLE // sums[off, None]

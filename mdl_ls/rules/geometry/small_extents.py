@@ -71,8 +71,9 @@ def _meshes(geoset: Entity) -> _Mesh:
 
 @fact(*NODE_KINDS)
 def _own_motions(node: Entity) -> _Motion:
-    moves = "Translation" in node.items or "Rotation" in node.items
-    return _Motion.SCALED if "Scaling" in node.items else _Motion.MOVED if moves else _Motion.NONE
+    if "Scaling" in node.items:
+        return _Motion.SCALED
+    return _Motion.MOVED if "Translation" in node.items or "Rotation" in node.items else _Motion.NONE
 
 
 @derived(spaces.node_ids, _own_motions, children_of)
@@ -91,14 +92,19 @@ def _motions(
 
 
 def _longest_side(box: Box | None) -> float:
-    return max(map(sub, box[1], box[0])) if box else 0
+    if box is None:
+        return 0
+    low, high = box
+    longest: float = max(map(sub, high, low))
+    return longest
 
 
 def _overhang(extent: Box | None, mesh: _Mesh, size: float, motions: dict[int, _Motion]) -> float:
     """How far the mesh reaches out of the extent, if that is far for a thing of this size."""
     if extent is None or mesh.box is None:
         return 0
-    distance: float = max(*map(sub, extent[0], mesh.box[0]), *map(sub, mesh.box[1], extent[1]))
+    (low, high), (mesh_low, mesh_high) = extent, mesh.box
+    distance: float = max(*map(sub, low, mesh_low), *map(sub, mesh_high, high))
     if not _WELL_OUTSIDE * size < distance < math.inf or not size:
         return 0
     own = motions.values() if mesh.bones is None else [motions.get(bone, _Motion.NONE) for bone in mesh.bones]

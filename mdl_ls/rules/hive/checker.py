@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import wraps
 
 from mdl_ls.model import Model
-from mdl_ls.rules.animation import key_timing
+from mdl_ls.rules.animation import key_order, key_timing
 from mdl_ls.rules.engine.base import Report
 from mdl_ls.rules.engine.checker import Checker
 from mdl_ls.rules.engine.registry import CHECKS, Check
@@ -13,7 +13,13 @@ from mdl_ls.rules.hive import geometry, header, materials, nodes, sequences, tra
 from mdl_ls.rules.hive.exemptions import unexempt
 from mdl_ls.rules.hive.own import DECIDED, OWN
 
-_WASTED = (key_timing.outside, key_timing.late_openings, key_timing.redundant)
+WASTED = (
+    key_order.duplicates,
+    key_order.negative_times,
+    key_timing.outside,
+    key_timing.late_openings,
+    key_timing.redundant,
+)
 """Costly checks whose every report would be dropped. Leaving them out only saves time."""
 
 
@@ -25,7 +31,7 @@ def _undecided(check: Check) -> Check:
     return replace(check, run=run)
 
 
-_CHECKS = [*(_undecided(check) for check in CHECKS if check.run not in _WASTED), *OWN.checks]
+_CHECKS = [*(_undecided(check) for check in CHECKS if check.run not in WASTED), *OWN.checks]
 
 
 class HiveChecker(Checker):

@@ -11,7 +11,7 @@ from mdl_ls.model.views.schedule import schedule_of
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation import key_order, key_timing, track_forms
 from mdl_ls.rules.engine.base import Report
-from mdl_ls.rules.engine.keys import Keys
+from mdl_ls.rules.engine.keys import KeyBatch
 from mdl_ls.rules.hive.exemptions import is_in_attachment
 from mdl_ls.rules.hive.own import OWN, decides
 from mdl_ls.schema import TRACK
@@ -20,7 +20,7 @@ _SAME = 0.001
 
 
 @remembered
-def _seen(keys: Keys) -> Marks:
+def _seen(keys: KeyBatch) -> Marks:
     """That checker leaves a track whose global sequence is missing, but not one that is out of order."""
 
     def is_seen(track: Entity) -> bool:
@@ -32,7 +32,7 @@ def _seen(keys: Keys) -> Marks:
 
 @decides(key_order.KEY_ORDER, key_order.DUPLICATE_KEY, key_order.NEGATIVE_KEY)
 @OWN.keys
-def times(keys: Keys) -> Iterator[Report]:
+def times(keys: KeyBatch) -> Iterator[Report]:
     table, seen = keys.table, _seen(keys)
     yield from key_order.report_falling(table, seen & (table.gaps < 0))
     yield from key_order.report_repeated(table, seen & (table.gaps == 0))
@@ -54,7 +54,7 @@ def _alike(timing: key_timing.Timing) -> Positions:
 
 @decides(key_timing.KEY_OUTSIDE_SEQUENCE, key_timing.MISSING_OPENING_KEY, key_timing.REDUNDANT_KEY)
 @OWN.keys
-def timings(keys: Keys) -> Iterator[Report]:
+def timings(keys: KeyBatch) -> Iterator[Report]:
     table, schedule = keys.table, schedule_of(keys.intervals or ())
     timing = key_timing.Timing(table, _seen(keys), schedule, keys.durations, judged=keys.intervals is not None)
     yield from key_timing.report_unplayed(timing, timing.usable & ~timing.played & (table.times != 0))
@@ -70,6 +70,6 @@ def interpolated_visibility(tracks: list[Entity]) -> Iterator[Report]:
     for track in tracks:
         if track.field.name != "Visibility" or not track.row_count or is_in_attachment(track):
             continue
-        word = track.choice("interpolation")
+        word = Track(track).interpolation
         if word and word != "DontInterp" and not track_forms.wrong_tangents(track, word):
             yield track_forms.report_interpolated(track, word)

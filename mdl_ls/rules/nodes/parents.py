@@ -124,8 +124,9 @@ def _comment_span(model: Model, position: int) -> Span:
     node = model.blocks(*NODE_KINDS)[position]
     found = hierarchy.comment_on_parent(node)
     assert found
-    start = node.segment.offset_of(found[0])
-    return Span(node.segment, start + found[1].start(1), start + found[1].end(1))
+    comment, name = found
+    start = node.segment.offset_of(comment)
+    return Span(node.segment, start + name.start(1), start + name.end(1))
 
 
 def _corrected(stale: dict[int, bytes], model: Model) -> list[Edit]:

@@ -74,7 +74,7 @@ def non_finite_numbers(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
                         (entity.segment.span(leaf, token), token.text)
                     )
     for numbers in found.values():
-        span, text = next((number for number in numbers if b"#" in number[1]), numbers[0])
+        span, text = next(((span, text) for span, text in numbers if b"#" in text), numbers[0])
         yield NON_FINITE_NUMBER.at(
             span,
             f"`{excerpt(text)}` is not a finite number{and_more(len(numbers) - 1, 'number')}",

@@ -55,11 +55,17 @@ def _found(statement: Statement) -> str:
 
 
 def _default_fix(entity: Entity, statement: Statement, field: Field) -> Fix | None:
-    default = field.default if field.default is not None else 0 if field.type.width == 0 else None
-    if default is None or (field.default is None and field.ref is None):
-        return None
-    text = vector(default) if isinstance(default, tuple) else f'"{default}"' if field.type is STRING else default
-    text = text if isinstance(text, str) else short(text)
+    default = field.default
+    if default is None:
+        if field.ref is None or field.type.width != 0:
+            return None
+        default = 0
+    if isinstance(default, tuple):
+        text = vector(default)
+    elif field.type is STRING:
+        text = f'"{default}"'
+    else:
+        text = default if isinstance(default, str) else short(default)
     name = entity.name_span(statement)
     return replacing(f"Write `{text}`", Span(name.segment, name.end, name.end), f" {text}")
 
@@ -155,18 +161,16 @@ def fractions_for_indices(entities: list[Entity]) -> Iterator[Report]:
             yield VALUE_SHAPE.at(table.number_span(index), message)
 
 
-@checks_blocks(SEQUENCE, even_damaged=True)
+@checks_blocks(SEQUENCE)
 def missing_intervals(sequences: list[Entity]) -> Iterator[Report]:
     for sequence in sequences:
-        if "Interval" not in sequence.items and not sequence.damaged:
+        if "Interval" not in sequence.items:
             yield MISSING_VALUE.at(sequence.name_span(), "this sequence has no `Interval`")
 
 
-@checks_blocks(SKIN_WEIGHTS, SEGMENT_COLOR, even_damaged=True)
+@checks_blocks(SKIN_WEIGHTS, SEGMENT_COLOR)
 def incomplete_sets(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
-        if entity.damaged:
-            continue
         if entity.field.type is SKIN:
             if spare := weights.left_over(entity):
                 count = Table(entity).number_count
