@@ -1,9 +1,12 @@
-"""Writes the pages that come from the rules and the schema. `make docs` runs it, and a test fails if they are stale."""
+"""Writes the pages that come from the rules, operations and schema. A test fails if `make docs` has not been run."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from mdl_ls.api.rule_selection import expand
+from mdl_ls.ops.engine import Operation
+from mdl_ls.ops.engine.arguments import Argument
+from mdl_ls.ops.engine.registry import operations
 from mdl_ls.rules import RULES
 from mdl_ls.rules.hive import levels
 from mdl_ls.schema import FIELDS, FILE, KINDS, NODE_KINDS, TRACK, Field, Kind
@@ -31,6 +34,35 @@ def rules_page() -> Iterator[str]:
         yield f"| [`{rule.code}`](#{rule.code}) | {severity} | {levels.LEVELS.get(rule.code, '')} | {rule.summary} |"
     for rule in rules:
         yield f"\n## {rule.code}\n\n{rule.summary}\n\n{rule.explanation}"
+
+
+def _argument_row(operation: type[Operation], argument: Argument) -> str:
+    usage = f"{argument.option} {argument.metavar}".strip().replace("|", r"\|")
+    if argument.required:
+        default = "required"
+    elif argument.name in operation.one_of:
+        default = "one of these"
+    else:
+        default = f"`{argument.default_text}`" if argument.default_text else ""
+    repeats = " May be repeated." if argument.repeats else ""
+    return f"| `{usage}` | {default} | {argument.about.help}{repeats} |"
+
+
+def operations_page() -> Iterator[str]:
+    yield "# Operations\n"
+    yield (
+        "Each is a subcommand of `mdl-ls edit`, a class in `mdl_ls.ops` and an entry of **MDL: Edit Model…** and\n"
+        "`:MdlEdit`. [Restructuring](restructuring.md) says how to run them, and how to name things.\n"
+    )
+    listed = sorted(operations().items())
+    yield "| Operation | Does |\n|---|---|"
+    yield from (f"| [`{name}`](#{name}) | {operation.purpose()} |" for name, operation in listed)
+    for name, operation in listed:
+        fields = ", ".join(argument.name for argument in operation.arguments())
+        yield f"\n## {name}\n\n{operation.help()}\n\nIn Python: `ops.{operation.__name__}({fields})`"
+        if operation.arguments():
+            yield "\n| Argument | Default | Meaning |\n|---|---|---|"
+            yield from (_argument_row(operation, argument) for argument in operation.arguments())
 
 
 def _table(fields: list[Field]) -> Iterator[str]:
@@ -70,7 +102,7 @@ def reference_page() -> Iterator[str]:
 
 
 def pages() -> dict[Path, str]:
-    made = {"rules.md": rules_page(), "mdl-reference.md": reference_page()}
+    made = {"rules.md": rules_page(), "operations.md": operations_page(), "mdl-reference.md": reference_page()}
     return {HERE / name: "\n".join([NOTICE, *lines, ""]) for name, lines in made.items()}
 
 

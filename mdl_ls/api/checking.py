@@ -15,9 +15,7 @@ from mdl_ls.api.gc_pause import paused_collection
 from mdl_ls.api.positions import Positions
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
-from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, describe, places
-from mdl_ls.model.mdx_text.mdx_comments import keeps_comments
 from mdl_ls.rules import Report
 from mdl_ls.rules.text.binary import DAMAGED_MDX
 from mdl_ls.severity import Severity
@@ -77,7 +75,7 @@ def check_text(
 def check_binary_model(data: bytes, settings: Settings, path: Path | None, fix: bool, detailed: bool) -> Checked:
     """The findings are those of the text view; after fixes, of the fixed file's."""
     from mdl_ls import mdx  # Only a binary model waits for this import.
-    from mdl_ls.api import binary_models
+    from mdl_ls.api.mdx_editing import stored_again
 
     try:
         text = mdx.decode(data, fan_dialect=settings.dialect == "fan")
@@ -88,10 +86,10 @@ def check_binary_model(data: bytes, settings: Settings, path: Path | None, fix: 
         finding = Finding(path=name, code=DAMAGED_MDX.code, severity=severity, message=str(damage), offset=damage.byte)
         return Checked([finding], data)
     settings = settings.for_mdx()
-    if fix and (fixed := fix_all(parse(text), Analysis(settings, path))).applied:
-        if not keeps_comments(text, fixed.data):
-            raise MdlError("the fixes would drop data from a `// mdx:` comment, so the file was not changed")
-        if (binary := binary_models.encode(fixed.data)[0]) != binary_models.encode(text)[0]:
+    if fix:
+        tree = parse(text)
+        fixed = fix_all(tree, Analysis(settings, path))
+        if (binary := stored_again(data, tree, fixed.changes, fixed.tree)) != data:
             return check_binary_model(binary, settings, path, False, detailed)._replace(fixed=fixed.applied)
     return check_text(text, settings, path, False, detailed, name_blocks=True)._replace(data=data)
 

@@ -14,6 +14,7 @@ import click
 from mdl_ls.cli.batch import FAILED, tell
 from mdl_ls.cli.check import check
 from mdl_ls.cli.convert import convert
+from mdl_ls.cli.edit import edit
 from mdl_ls.cli.format import format_
 from mdl_ls.cli.rule import rule
 from mdl_ls.cli.serve import serve
@@ -46,12 +47,12 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[check, convert, format_, rule, serve, view],
+    commands=[check, convert, edit, format_, rule, serve, view],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mdl-ls", message="mdl-ls %(version)s")
 def main() -> None:
-    """Check, format and convert Warcraft III models and placement files.
+    """Check, format, edit and convert Warcraft III models and placement files.
 
     The exit status is 0 when all is well, 1 when an error or warning was found or `format --check` would change a file,
     and 2 when the job could not be done for some file.

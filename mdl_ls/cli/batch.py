@@ -124,13 +124,18 @@ class Batch:
                 elif path == given:
                     tell(f"{printable(str(path))}: excluded by mdl-ls.toml")
 
-    def run(self, job: Callable[[Path], T], paths: list[Path], spread: bool = True) -> Iterator[tuple[Path, T]]:
-        """The results in order. With `spread`, the job may go to other processes, and so must be picklable."""
+    def run(
+        self, job: Callable[[Path], T], paths: list[Path], spread: bool = True, cost: float = 1
+    ) -> Iterator[tuple[Path, T]]:
+        """The results in order. With `spread`, the job may go to other processes, and so must be picklable.
+
+        `cost` is how many times as long as a check the job takes.
+        """
         attempt = partial(_attempt, job)
         with ExitStack() as stack:
             results: Iterable[T | _Failure] = map(attempt, paths)
             workers = min(os.cpu_count() or 1, len(paths), 8)
-            if spread and workers > 1 and STDIN not in paths and sum(map(_size, paths)) > _WORTH_PROCESSES:
+            if spread and workers > 1 and STDIN not in paths and cost * sum(map(_size, paths)) > _WORTH_PROCESSES:
                 from concurrent.futures import ProcessPoolExecutor
 
                 pool = ProcessPoolExecutor(workers, initializer=_leave_interrupts_to_parent)

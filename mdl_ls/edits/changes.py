@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import accumulate
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 from mdl_ls.formatter import Change
@@ -15,13 +14,17 @@ class Edit(NamedTuple):
     text: bytes
 
 
-def resolve(tree: Tree, edits: Iterable[Edit]) -> list[Change]:
+AnyEdit = Edit | Change
+"""An `Edit` lies in one segment. A `Change` goes by the offsets of the file, and may reach across several."""
+
+
+def resolve(tree: Tree, edits: Iterable[AnyEdit]) -> list[Change]:
     """The edits by file offset, in order. Insertions at one place keep the order given.
 
     An edit inside a deleted range is dropped, so a caller may renumber everything and also delete some.
     """
     changes: list[Change] = []
-    placed = [Change(*tree.range(edit.span), edit.text) for edit in edits]
+    placed = [edit if isinstance(edit, Change) else Change(*tree.range(edit.span), edit.text) for edit in edits]
     for change in sorted(placed, key=lambda change: (change.start, change.start < change.end, -change.end)):
         if not changes or change.start >= changes[-1].end:
             changes.append(change)
@@ -41,24 +44,37 @@ def apply(data: bytes, changes: Iterable[Change]) -> bytes:
 
 def compose(first: list[Change], middle: bytes, second: list[Change]) -> list[Change]:
     """The changes to the original text that do `first`, which gives `middle`, and then `second`."""
-    shifts = accumulate((len(text) - (end - start) for start, end, text in first), initial=0)
-    made = [(c.start + shift, c.start + shift + len(c.text), c, None) for c, shift in zip(first, shifts, strict=False)]
+    placed: list[_Placed] = []
+    shift = 0
+    for change in first:
+        growth = len(change.text) - (change.end - change.start)
+        placed.append(_Placed(change.start + shift, change.end + shift + growth, growth, None))
+        shift += growth
+    placed += [_Placed(change.start, change.end, 0, change.text) for change in second]
     groups: list[_Group] = []
-    for start, end, earlier, later in sorted([*made, *((c.start, c.end, None, c) for c in second)], key=itemgetter(0)):
+    for start, end, growth, later_text in sorted(placed, key=attrgetter("start")):
         if not groups or start > groups[-1].end:
             groups.append(_Group(start, end))
         group = groups[-1]
         group.end = max(group.end, end)
-        if earlier:
-            group.growth += len(earlier.text) - (earlier.end - earlier.start)
-        elif later:
-            group.later.append(Change(start - group.start, end - group.start, later.text))
+        group.growth += growth
+        if later_text is not None:
+            group.later.append(Change(start - group.start, end - group.start, later_text))
     changes, shift = [], 0
     for group in groups:
         text = apply(middle[group.start : group.end], group.later)
         changes.append(Change(group.start - shift, group.end - shift - group.growth, text))
         shift += group.growth
     return changes
+
+
+class _Placed(NamedTuple):
+    """A change of either round, by its place in the text between them."""
+
+    start: int
+    end: int
+    growth: int
+    later_text: bytes | None
 
 
 @dataclass

@@ -52,7 +52,10 @@ def delete_triangles(model: Model, faces: Entity, gone: list[Marks]) -> Iterator
                 emptied.append(span)
             elif count:
                 yield from _shortened(table, first, marks[first : first + size])
-            first, lists, indices = first + size, lists + (count < size), indices + size - count
+            first += size
+            indices += size - count
+            if count < size:
+                lists += 1
         yield from splice.close_gaps(model, emptied)
     yield from splice.set_counts(faces, lists, indices)
 

@@ -1,10 +1,19 @@
 """Changes the items of the `// mdx:` comment that trails a line."""
 
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from operator import attrgetter
+
 from mdl_ls.edits import splice
 from mdl_ls.edits.changes import Edit
+from mdl_ls.errors import MdlError
+from mdl_ls.formatter import Change
 from mdl_ls.model import Model
 from mdl_ls.model.mdx_text import mdx_comments
-from mdl_ls.syntax import Leaf, Segment, Span
+from mdl_ls.syntax import Leaf, Segment, Span, Tree
+from mdl_ls.syntax.lexer import lex
 
 
 def set_item(model: Model, segment: Segment, subject: Leaf, name: str, value: bytes) -> Edit:
@@ -31,3 +40,39 @@ def remove_item(item: mdx_comments.Item) -> Edit:
     if b"".join((before + after).split()) == b"//mdx:":
         return Edit(Span(segment, base, base + len(comment.text)), b"")
     return Edit(Span(segment, base + len(before.rstrip()), end), b"")
+
+
+def require_kept(before: Tree, changes: list[Change], after: Tree) -> None:
+    """Refuses changes that lose an item, unless they delete what it describes or are aimed at the comment itself."""
+    old = list(mdx_comments.all_items(before))
+    if not old:
+        return
+    lost = Counter(item.name for item in old) - Counter(item.name for item in mdx_comments.all_items(after))
+    if lost:
+        lost -= Counter(item.name for item in _meant_to_go(before, changes, old))
+    if lost:
+        raise MdlError(f"this would drop `{min(lost)}` from a `// mdx:` comment, so nothing was changed")
+
+
+def _meant_to_go(tree: Tree, changes: list[Change], items: list[mdx_comments.Item]) -> Iterator[mdx_comments.Item]:
+    data = tree.to_bytes()
+
+    @cache
+    def deleted_by(change: Change) -> Counter[tuple[type[Leaf], str]]:
+        return _lines_in(data[change.start : change.end]) - _lines_in(change.text)
+
+    for item in items:
+        start, end = tree.range(item.span)
+        index = bisect_right(changes, start, key=attrgetter("start")) - 1
+        if index < 0 or changes[index].end < end:
+            continue
+        change, segment = changes[index], item.span.segment
+        comment = segment.leaf_at(item.span.start)
+        comment_start = tree.start_of[segment] + segment.offset_of(comment)
+        is_aimed = comment_start <= change.start and change.end <= comment_start + len(comment.text)
+        if is_aimed or (item.subject and (type(item.subject), item.subject.name) in deleted_by(change)):
+            yield item
+
+
+def _lines_in(text: bytes) -> Counter[tuple[type[Leaf], str]]:
+    return Counter((type(leaf), leaf.name) for leaf in lex(text))

@@ -47,7 +47,8 @@ def renumber(
     """
     require_sound(model)
     edits: list[Edit] = []
-    for block in [within] if within else model.blocks():
+    blocks = [within] if within else model.blocks()
+    for block in blocks:
         is_indexed = space is Space.NODE and block.kind is geometry.GEOSET and Skin(block).lists_each_bone
         for found in references_under(block, space):
             if found.is_implied:
@@ -85,8 +86,10 @@ def _rewritten(model: Model, found: References, mapping: Numbering) -> Iterator[
             span = entity.segment.span(line, tokens[which])
             if new is not None:
                 yield Edit(span, b"%d" % new)
+            elif field.optional_ref and field.words:
+                yield Edit(span, field.words[0].name.encode())
             elif field.optional_ref:
-                yield Edit(span, field.words[0].name.encode()) if field.words else splice.delete(model, entity, line)
+                yield splice.delete(model, entity, line)
 
 
 def _made_explicit(model: Model, found: References, mapping: Numbering) -> Iterator[Edit]:

@@ -25,7 +25,9 @@ def _chunks(table: Table) -> Iterator[tuple[Rows, int, int]]:
     """Each with the index of its first number, and of the first after it."""
     first = 0
     for rows in table.entity.rows:
-        yield rows, first, (first := first + rows.count * rows.shape.numbers)
+        end = first + rows.count * rows.shape.numbers
+        yield rows, first, end
+        first = end
 
 
 def delete_rows(model: Model, table: Table, gone: Marks, added: int = 0) -> list[Edit]:
@@ -33,7 +35,8 @@ def delete_rows(model: Model, table: Table, gone: Marks, added: int = 0) -> list
     entity, spans, keys_before = table.entity, [], 0
     for rows, first, end in _chunks(table):
         if entity.kind is TRACK:
-            own = gone[keys_before : (keys_before := keys_before + rows.count)]
+            own = gone[keys_before : keys_before + rows.count]
+            keys_before += rows.count
         else:  # Without braces, each of a skin's numbers is written as a row.
             own = gone[np.minimum(np.arange(first, end, rows.shape.numbers) // table.width, len(gone) - 1)]
         if runs := list(marked_runs(own)):

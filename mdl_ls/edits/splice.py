@@ -118,8 +118,8 @@ def set_field(model: Model, owner: Entity, name: str, value: bytes) -> Edit:
     """Gives a field a fixed value: in place if it has one, and otherwise on a new line in the usual order."""
     if statement := owner.statement(name):
         return Edit(owner.value_span(statement), value)
-    line = b"%b%b %b," % (b"static " * owner.kind.fields[name].wants_static, name.encode(), value)
-    return add_field(model, owner, name, line)
+    form = b"static %b %b," if owner.kind.fields[name].wants_static else b"%b %b,"
+    return add_field(model, owner, name, form % (name.encode(), value))
 
 
 def add_field(model: Model, owner: Entity, name: str, text: bytes) -> Edit:

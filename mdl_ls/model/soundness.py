@@ -22,3 +22,11 @@ def is_sound(readable: tuple[bool, ...]) -> bool:
 def require_sound(model: Model) -> None:
     if not model[is_sound]:
         raise MdlError(UNSOUND)
+
+
+def require_model(model: Model) -> None:
+    """Refuses a file that is something else, or empty."""
+    if model.tree.refusal:
+        raise MdlError(model.tree.refusal.message)
+    if not model.tree.has_blocks:
+        raise MdlError(model.tree.emptiness)

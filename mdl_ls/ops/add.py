@@ -1,13 +1,16 @@
 """Adds a whole block, with all that has to change so that the model stays valid."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
 from mdl_ls.edits import splice
 from mdl_ls.edits.changes import Edit
+from mdl_ls.edits.geoset_extents import add_anims, extent_lines
 from mdl_ls.edits.keys import key_text
+from mdl_ls.edits.model_counts import recounted
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, derived, fact, spaces
@@ -56,6 +59,8 @@ def obstacle(model: Model, field: Field) -> str | None:
         return UNSOUND
     if not model.tree.has_blocks:
         return "a model starts with its `Version` and `Model` blocks"
+    if field.since > (model[spaces.format_version] or 800):
+        return f"`{field.name}` needs version {field.since}"
     if field.defines is Space.NODE and (reason := obstacle_to_renumbering(model)):
         return reason
     if field.defines is Space.SEQUENCE and model[_free_time] + _PAUSE > _LATEST:
@@ -102,16 +107,16 @@ class Addition(NamedTuple):
             return templates.node(self.field, self.name, self._node_links(), self.model[timeline.intervals])
         if self.space is Space.SEQUENCE:
             start, like = self.model[_free_time], _pattern(self.model)
-            source = like[1] if like else self.model.first(header.MODEL)
+            source = like.sequence if like else self.model.first(header.MODEL)
             return templates.sequence(self.name, (start, start + _PAUSE), source)
         if self.space is Space.GEOSET_ANIM:
-            return templates.geoset_anim(_plain_geoset(self.model) or 0)
+            return templates.geoset_anim(_plain_geoset(self.model) or 0, b"static Alpha 1,")
         return templates.ENTRIES[self.space]
 
     def _node_links(self) -> dict[str, int]:
         links = {"ObjectId": self.number}
         if self.parent is not None:
-            links["Parent"] = self.parent + (self.parent >= links["ObjectId"])
+            links["Parent"] = self.parent + 1 if self.parent >= self.number else self.parent
         if self.field.kind is nodes.ATTACHMENT:
             written = list(self.model[_attachment_ids])
             written.insert(self.position, -1)
@@ -120,19 +125,22 @@ class Addition(NamedTuple):
         return links
 
     def consequences(self) -> list[Edit]:
-        """Every edit but the one that writes `text`."""
+        """Every edit but the one that writes `text`, and those of the `Num...` lines. It must have no obstacle."""
         model, space, number = self.model, self.space, self.number
-        if reason := obstacle(model, self.field):
-            raise MdlError(reason)
         size = len(spaces.members(model, space))
         mapping = {old: old + 1 for old in range(number, size)}
-        edits = [*_counts(model, self.field), *_resources(model, self.field)]
+        edits = [*_list_count(model, self.field), *_resources(model, self.field)]
         if space is Space.NODE:
             return edits + self._for_node(mapping, size)
         if space is Space.SEQUENCE:
             assert not mapping, "a sequence is only added last, since triggers play sequences by number"
             return [*edits, *_geoset_extents(model, size), *_hiding_keys(model)]
         return edits + (renumber(model, space, mapping) if mapping else [])
+
+    def counts(self) -> Iterator[Edit]:
+        """The `Num...` lines, for a caller that writes the text itself and so runs no operation."""
+        before = self.model[spaces.block_counts]
+        return recounted(self.model, before, before + Counter([self.field.name]))
 
     def _for_node(self, mapping: dict[int, int], size: int) -> list[Edit]:
         model, number = self.model, self.number
@@ -170,19 +178,9 @@ def _list_of(model: Model, field: Field) -> Entity | None:
     return next(reversed(model.blocks(kind)), None)
 
 
-def _counts(model: Model, field: Field) -> Iterator[Edit]:
-    if field in LISTS:
-        if block := _list_of(model, field):
-            yield from splice.set_counts(block, len(spaces.entries(block)) + 1)
-    elif summary := model.first(header.MODEL):
-        counting = [member for member in header.MODEL.members if member.counts == field.name]
-        written = [member for member in counting if member.name in summary.items]
-        # Blizzard's tools leave out a count only when it is 0, and others leave out all of them.
-        has_counts = any(member.counts and member.name in summary.items for member in header.MODEL.members)
-        if not written and has_counts and field.kind is not nodes.COLLISION_SHAPE:
-            written = counting[:1]
-        total = model[spaces.block_counts][field.name] + 1
-        yield from (splice.set_field(model, summary, member.name, b"%d" % total) for member in written)
+def _list_count(model: Model, field: Field) -> Iterator[Edit]:
+    if field in LISTS and (block := _list_of(model, field)):
+        yield from splice.set_counts(block, len(spaces.entries(block)) + 1)
 
 
 def _resources(model: Model, field: Field) -> Iterator[Edit]:
@@ -198,10 +196,15 @@ def _plainest_stand(sequences: tuple[timeline.SequenceInfo, ...]) -> int:
     return min([(len(each), index) for index, each in enumerate(words) if "stand" in each], default=(0, 0))[1]
 
 
-def _pattern(model: Model) -> tuple[int, Entity] | None:
+class _Pattern(NamedTuple):
+    number: int
+    sequence: Entity
+
+
+def _pattern(model: Model) -> _Pattern | None:
     """The sequence that a new one looks like: the plainest `Stand`, or else the first."""
     target = spaces.resolve(model, Space.SEQUENCE, model[_plainest_stand])
-    return target and (model[_plainest_stand], target.owner)
+    return target and _Pattern(model[_plainest_stand], target.owner)
 
 
 def _geoset_extents(model: Model, sequences: int) -> Iterator[Edit]:
@@ -209,16 +212,13 @@ def _geoset_extents(model: Model, sequences: int) -> Iterator[Edit]:
     for geoset in model.blocks(geometry.GEOSET):
         extents = Mesh(geoset).sequence_extents
         if len(extents) == sequences and (extents or (model[spaces.format_version] or 800) == 800):
-            text = templates.geoset_extent(extents[like[0]] if like else geoset)
-            earlier = geoset.kind.members[: geoset.kind.members.index(geoset.kind.fields["Anim"]) + 1]
-            after = [item for member, item in geoset.members() if member in earlier]
-            yield splice.add(model, geoset, text, [None, *after, *extents][-1])
+            yield add_anims(model, geoset, [extent_lines(extents[like.number] if like else geoset)])
 
 
 def _hiding_keys(model: Model) -> Iterator[Edit]:
     """Without a key in the new sequence, a corpse or an effect that is hidden in `Stand` would show in it."""
     like = _pattern(model)
-    interval = like and timeline.interval_of(like[1])
+    interval = like and timeline.interval_of(like.sequence)
     if not interval:
         return
     for track in on_shared_timeline(model.entities.get(TRACK, [])):
@@ -255,6 +255,8 @@ def in_new_list(addition: Addition) -> bytes:
 
 def add(model: Model, field: Field, name: str = "", parent: int | None = None) -> list[Edit]:
     """Adds one of `ADDABLE` after the others of its kind. A node's `parent` is an id from before the edit."""
+    if reason := obstacle(model, field):
+        raise MdlError(reason)
     addition = last(model, field, name, parent)
     consequences = addition.consequences()
     if field not in LISTS:

@@ -1,10 +1,9 @@
 """Deletes members of a space, with whatever exists only for them, and mends every reference."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mdl_ls import progress
-from mdl_ls.edits import keys, rows, splice
+from mdl_ls.edits import AnyEdit, keys, rows, splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.name_comments import renamed_in_comments
 from mdl_ls.edits.passes import in_passes
@@ -19,11 +18,11 @@ from mdl_ls.model.views.schedule import within
 from mdl_ls.model.views.skin import Skin, bound_in
 from mdl_ls.model.views.track import SharedKeys
 from mdl_ls.ops.obstacles import obstacle
-from mdl_ls.schema import FILE, Space, geometry, header, nodes
+from mdl_ls.schema import FILE, Space, geometry, nodes
 from mdl_ls.syntax import Comment, Span
 
 
-def delete(model: Model, space: Space, indices: set[int]) -> list[Edit]:
+def delete(model: Model, space: Space, indices: set[int]) -> Sequence[AnyEdit]:
     """For nodes, `indices` are ids. Raises `MdlError` with what stands in the way.
 
     A geoset takes its `GeosetAnim` and `Glider` along, and a node its pivot; its children move to its parent.
@@ -49,17 +48,15 @@ def _remove(model: Model, gone: dict[Space, set[int]], *others: Entity) -> list[
     edits, targets = list[Edit](), list(map(Target, others))
     for space, indices in gone.items():
         members = spaces.members(model, space)
-        edits += renumber(model, space, closing_up(len(members), indices)) if indices else ()
+        if indices:
+            edits += renumber(model, space, closing_up(len(members), indices))
         targets += [Target(node_of(model, index)) if space is Space.NODE else members[index] for index in indices]
     lists: dict[Entity, list[splice.Item]] = {}
     for target in targets:
         lists.setdefault(target.owner if target.statement else target.owner.parent, []).append(target.item)
-    blocks = Counter[str]()
     for container, items in lists.items():
         edits += _without_entries(model, container, items)
-        if container.kind is FILE:
-            blocks.update(item.field.name for item in items if isinstance(item, Entity))
-    return [*edits, *_model_counts(model, blocks)]
+    return edits
 
 
 def _without_entries(model: Model, container: Entity, items: list[splice.Item]) -> list[Edit]:
@@ -80,16 +77,9 @@ def _without(model: Model, owner: Entity, item: splice.Item) -> list[Edit]:
     leaf = segment.leaf_at(max(before - tree.starts[index], 0))
     edits = [splice.rewrite(model, span, b"")]
     if type(leaf) is Comment and leaf.starts_line and b"mdl-ls:" in leaf.text:
-        edits.append(Edit(Span(segment, start := segment.offset_of(leaf), start + len(leaf.text)), b""))
+        start = segment.offset_of(leaf)
+        edits.append(Edit(Span(segment, start, start + len(leaf.text)), b""))
     return edits
-
-
-def _model_counts(model: Model, deleted: Counter[str]) -> Iterator[Edit]:
-    for summary in model.blocks(header.MODEL):
-        for field in header.MODEL.members:
-            if field.counts and field.counts in deleted and (line := summary.statement(field.name)):
-                left = model[spaces.block_counts][field.counts] - deleted[field.counts]
-                yield Edit(summary.arg_span(line), b"%d" % left) if left else splice.delete(model, summary, line)
 
 
 def _detach(model: Model, ids: set[int]) -> Iterator[Edit]:
@@ -118,7 +108,9 @@ def _heir(model: Model, id_: int, gone: set[int], known: dict[int, int | None]) 
         known[at] = None  # Which also ends a loop of parents.
         path.append(at)
         at = node_of(model, at).integer("Parent")
-    heir = known[at] if at in known else at if at in model[spaces.node_positions] else None
+    heir = None if at is None else known.get(at, at)
+    if heir not in model[spaces.node_positions]:
+        heir = None
     known.update(dict.fromkeys(path, heir))
     return heir
 
@@ -138,7 +130,7 @@ def _without_groups(model: Model, geoset: Entity, gone: set[int]) -> Iterator[Ed
     yield from splice.set_counts(groups, len(kept), sum(map(len, kept)))
 
 
-def _delete_sequences(model: Model, indices: set[int]) -> list[Edit]:
+def _delete_sequences(model: Model, indices: set[int]) -> Sequence[AnyEdit]:
     intervals, line = model[timeline.intervals], SharedKeys(model)
     gone = within(line.times, [intervals[index] for index in indices])
     gone &= ~within(line.times, [interval for index, interval in enumerate(intervals) if index not in indices])
@@ -148,7 +140,9 @@ def _delete_sequences(model: Model, indices: set[int]) -> list[Edit]:
     for track, part in progress.steps(line.marked(gone)):
         if track.kind is not nodes.EVENT_TRACK or not gone[part].all():
             edits += keys.delete_keys(model, track, gone[part])
+            continue
         # An event without a time breaks the game. One that cannot go keeps its times, which no longer play.
-        elif not obstacle(model, Space.NODE, {id_ := spaces.index_of(model, Space.NODE, Target(track.parent))}):
+        id_ = spaces.index_of(model, Space.NODE, Target(track.parent))
+        if not obstacle(model, Space.NODE, {id_}):
             silent.add(id_)
     return in_passes(model, lambda _: edits, lambda now: delete(now, Space.NODE, silent)) if silent else edits

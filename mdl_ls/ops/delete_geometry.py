@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdl_ls import progress
-from mdl_ls.edits import faces, rows
+from mdl_ls.edits import AnyEdit, Change, faces, rows
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.errors import MdlError
@@ -28,7 +28,8 @@ class _Cut:
             raise MdlError("its lists of vertices, normals, UVs and bindings differ in length")
         self.triangles: list[Marks] = []
         block = geoset.child("Faces")
-        for table in faces.triangle_tables(block) if block and not self.vertices.all() else ():
+        tables = faces.triangle_tables(block) if block and not self.vertices.all() else []
+        for table in tables:
             corners = as_indices(Table(table).flat)
             if ((corners < 0) | (corners >= len(self.vertices))).any():
                 raise MdlError("a triangle names a vertex that is not there")
@@ -40,7 +41,7 @@ def _per_vertex(geoset: Entity) -> list[Table]:
     return [table for table in Mesh(geoset).per_vertex if table.number_count]
 
 
-def delete_geometry(model: Model, ids: set[int], with_nodes: bool) -> list[Edit]:
+def delete_geometry(model: Model, ids: set[int], with_nodes: bool) -> list[Change]:
     """A geoset that is left without a triangle goes whole. `ids` must hold every descendant of its nodes."""
     if fault := fault_in(model, Space.NODE):
         raise MdlError(fault)
@@ -57,7 +58,7 @@ def delete_geometry(model: Model, ids: set[int], with_nodes: bool) -> list[Edit]
         for index, cut in progress.steps(partial):
             yield from _cut_out(now, now.blocks(geometry.GEOSET)[index], cut)
 
-    def close_up(now: Model) -> Iterator[Edit]:
+    def close_up(now: Model) -> Iterator[AnyEdit]:
         for index, cut in progress.steps(partial):
             kept = np.flatnonzero(~cut.vertices).tolist()
             mapping = {old: new for new, old in enumerate(kept) if old != new}
@@ -65,7 +66,9 @@ def delete_geometry(model: Model, ids: set[int], with_nodes: bool) -> list[Edit]
                 yield from rows.renumbered(table, mapping)
         yield from delete(now, Space.GEOSET, {index for index, cut in cuts.items() if cut.takes_all})
 
-    return in_passes(model, cut_out, close_up, *[lambda now: delete(now, Space.NODE, ids)] * with_nodes)
+    if with_nodes:
+        return in_passes(model, cut_out, close_up, lambda now: delete(now, Space.NODE, ids))
+    return in_passes(model, cut_out, close_up)
 
 
 def _cut_out(model: Model, geoset: Entity, cut: _Cut) -> Iterator[Edit]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from mdl_ls.edits import splice
 from mdl_ls.edits.changes import Edit
+from mdl_ls.edits.geoset_extents import add_anims
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.posing.played_boxes import boxes_of
@@ -16,6 +17,7 @@ from mdl_ls.model.spaces import format_version
 from mdl_ls.model.tables import Floats
 from mdl_ls.model.views.extents import EXTENT_FIELDS, Extent, stored_extent
 from mdl_ls.model.views.mesh import Mesh
+from mdl_ls.ops.engine import Cursor, Offer, Operation, Result
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL, SEQUENCES
 from mdl_ls.wording import short, vector
@@ -51,12 +53,8 @@ def _write(model: Model, entity: Entity, extent: Extent) -> Iterator[Edit]:
             yield splice.set_field(model, entity, name, text)
 
 
-def _add_anims(model: Model, geoset: Entity, extents: list[Extent]) -> Edit:
-    anim = b"Anim { MinimumExtent %b, MaximumExtent %b, BoundsRadius %b, }\n"
-    earlier = GEOSET.members[: GEOSET.members.index(GEOSET.fields["Anim"]) + 1]
-    before = geoset.all("Anim") or [item for field, item in geoset.members() if field in earlier]
-    text = b"".join([anim % tuple(_texts(extent)) for extent in extents])
-    return splice.add(model, geoset, text.rstrip(), before[-1] if before else None)
+def _lines(extent: Extent) -> bytes:
+    return b"MinimumExtent %b, MaximumExtent %b, BoundsRadius %b," % tuple(_texts(extent))
 
 
 def compute_extents(model: Model, only: Callable[[Entity], bool] | None = None) -> list[Edit]:
@@ -76,7 +74,26 @@ def compute_extents(model: Model, only: Callable[[Entity], bool] | None = None) 
         places[geoset] = part, every
         places |= {anim: (part, index if index < len(sequences) else every) for index, anim in enumerate(anims)}
         if only is None and model[format_version] == 800 and (lacking := range(len(anims), len(sequences))):
-            additions.append(_add_anims(model, geoset, [_around(low[part, n], high[part, n]) for n in lacking]))
+            extents = [_around(low[part, index], high[part, index]) for index in lacking]
+            additions.append(add_anims(model, geoset, map(_lines, extents)))
     chosen = [(entity, place) for entity, place in places.items() if only is None or only(entity)]
     edits = [edit for entity, place in chosen for edit in _write(model, entity, _around(low[place], high[place]))]
     return edits + additions
+
+
+class ComputeExtents(Operation, frozen=True):
+    """Work out every extent afresh, by playing the model.
+
+    Each geoset of a classic model also gets the `Anim` blocks that it lacks.
+    """
+
+    action_kind = "source.computeExtents.mdl"
+    cost = 10
+
+    def edits(self, model: Model) -> Result:
+        return Result(compute_extents(model), "computed the extents")
+
+    @classmethod
+    def offers(cls, cursor: Cursor) -> Iterator[Offer]:
+        if cursor.model.first(MODEL):
+            yield Offer("Compute all extents", cls())

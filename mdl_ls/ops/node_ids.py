@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from mdl_ls.edits import splice
+from mdl_ls.edits import AnyEdit, Change, splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.node_rows import detach_spare_comments
 from mdl_ls.edits.passes import in_passes
@@ -13,9 +13,10 @@ from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import Nodes
 from mdl_ls.model.views.skin import bindings
+from mdl_ls.ops.engine import Cursor, Offer, Operation, Result
 from mdl_ls.schema import NODE_KINDS, Space
 from mdl_ls.schema.nodes import ATTACHMENT
-from mdl_ls.syntax import Comment, Span, tokenize
+from mdl_ls.syntax import Comment, tokenize
 from mdl_ls.syntax.tokens import WHITESPACE
 
 
@@ -45,9 +46,10 @@ def _renumbered(model: Model, order: Sequence[int], meant: Sequence[int], rows: 
     return renumber(model, Space.NODE, mapping, own_ids=new_ids, rows=[rows[position] for position in order])
 
 
-def close_gaps(model: Model, pivots_by_id: bool) -> list[Edit]:
+def close_gaps(model: Model, pivots_by_id: bool) -> Sequence[AnyEdit]:
     """Bones first, then by id. The pivots either have a row for each id, missing ones too, or for each node."""
-    ids, kinds = _nodes(model)[:2]
+    nodes = _nodes(model)
+    ids, kinds = nodes.ids, nodes.ranks
     by_id = sorted(range(len(ids)), key=ids.__getitem__)
     rank = {position: rank for rank, position in enumerate(by_id)}
     order = sorted(by_id, key=lambda position: kinds[position] != hierarchy.BONE_RANK)
@@ -61,7 +63,7 @@ def close_gaps(model: Model, pivots_by_id: bool) -> list[Edit]:
     )
 
 
-def separate_ids(model: Model, leaving: Collection[int]) -> list[Edit]:
+def separate_ids(model: Model, leaving: Collection[int]) -> Sequence[AnyEdit]:
     """The nodes at these positions give up a shared id, and whatever names that id goes on meaning the other node.
 
     Each takes a pivot that no node has, or else a copy of the one that it shared.
@@ -80,7 +82,7 @@ def separate_ids(model: Model, leaving: Collection[int]) -> list[Edit]:
     return in_passes(model, lambda model: _renumbered(model, order, meant, rows), _moved)
 
 
-def sort_nodes(model: Model) -> list[Edit]:
+def sort_nodes(model: Model) -> list[Change]:
     if obstacle := hierarchy.obstacle_to_renumbering(model):
         raise MdlError(obstacle)
     nodes = _nodes(model)
@@ -117,7 +119,7 @@ def _range_with_comments(model: Model, data: bytes, node: Entity) -> tuple[int, 
     return end - len(text.lstrip(WHITESPACE)), end
 
 
-def _moved(model: Model) -> Iterator[Edit]:
+def _moved(model: Model) -> Iterator[Change]:
     """Puts the blocks in the order of their ids, in the places that nodes have now."""
     ids, data = _nodes(model).ids, model.tree.to_bytes()
     slots = [_range_with_comments(model, data, node) for node in model.blocks(*NODE_KINDS)]
@@ -127,5 +129,22 @@ def _moved(model: Model) -> Iterator[Edit]:
             last_line = text.splitlines()[-1]
             if data[end : end + 1] not in b"\r\n" and any(token.kind == "comment" for token in tokenize(last_line)):
                 text += model.tree.newline
-            # Offsets in the first segment are offsets in the file.
-            yield Edit(Span(model.tree.segments[0], start, end), text)
+            yield Change(start, end, text)
+
+
+class SortNodes(Operation, frozen=True):
+    """Put the nodes and their ids in the order that the game wants."""
+
+    action_kind = "source.sortNodes.mdl"
+
+    def obstacle(self, model: Model) -> str | None:
+        return hierarchy.obstacle_to_renumbering(model)
+
+    def edits(self, model: Model) -> Result:
+        return Result(sort_nodes(model), "sorted the nodes")
+
+    @classmethod
+    def offers(cls, cursor: Cursor) -> Iterator[Offer]:
+        nodes = cursor.model[hierarchy.nodes]
+        needless = "the nodes are already in order" if nodes and is_sorted(nodes) else None
+        yield Offer("Sort the nodes and their ids", cls(), needless)

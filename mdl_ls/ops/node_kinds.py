@@ -1,56 +1,67 @@
-"""Adds a node, or turns nodes into another kind, and then puts the ids back in the game's order."""
+"""Turns bones into helpers and back. They differ only in a bone's links."""
 
 from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal
 
-from mdl_ls.edits import splice
-from mdl_ls.edits.changes import Edit
-from mdl_ls.edits.node_rows import rearrange_node_rows
+from mdl_ls.edits import Change, Edit, splice
 from mdl_ls.edits.passes import in_passes
-from mdl_ls.model import Model, spaces
+from mdl_ls.model import Entity, Model
+from mdl_ls.model.describe import described
+from mdl_ls.model.spaces import Target
+from mdl_ls.model.views.hierarchy import obstacle_to_renumbering
+from mdl_ls.model.views.skin import bound_vertices
+from mdl_ls.ops.engine import NODES, Arg, Operation, Result, Which
 from mdl_ls.ops.node_ids import sort_nodes
-from mdl_ls.schema import NODE_KINDS, Kind
-from mdl_ls.schema.header import MODEL
-from mdl_ls.schema.nodes import BONE
+from mdl_ls.schema import Kind
+from mdl_ls.schema.nodes import BONE, HELPER
+from mdl_ls.wording import counted
 
 _BONE_LINKS = {"GeosetId": b"Multiple", "GeosetAnimId": b"None"}
 
 
-def _recounted(model: Model, *keywords: str) -> Iterator[Edit]:
-    counts = model[spaces.block_counts]
-    for header in model.blocks(MODEL)[:1]:
-        for field in MODEL.members:
-            if field.counts and field.counts in keywords and header.statement(field.name):
-                yield splice.set_field(model, header, field.name, b"%d" % counts[field.counts])
+def _can_change(node: Entity) -> bool:
+    return node.kind in (BONE, HELPER)
 
 
-def change_kind(model: Model, positions: Sequence[int], kind: Kind) -> list[Edit]:
-    """Between `Bone` and `Helper`, which differ only in a bone's links."""
+class SetNodeKind(Operation, frozen=True):
+    """Turn helpers into bones, or bones into helpers.
 
-    def rewrite(model: Model) -> Iterator[Edit]:
-        blocks = model.blocks(*NODE_KINDS)
-        for node in (blocks[position] for position in positions):
-            yield Edit(node.name_span(), kind.name.encode())
-            for name, unset in _BONE_LINKS.items():
-                if kind is BONE:
-                    after = node.statement("Parent") or node.statement("ObjectId")
-                    yield splice.add(model, node, b"%b %b," % (name.encode(), unset), after)
-                else:
-                    yield from (splice.delete(model, node, item) for item in node.all(name))
+    The nodes are then sorted, since bones come first.
+    """
 
-    return in_passes(model, rewrite, lambda model: _recounted(model, "Bone", "Helper"), sort_nodes)
+    node: Annotated[Sequence[Which], Arg("The bone or helper.", NODES, only=_can_change)]
+    kind: Annotated[Literal["Bone", "Helper"], Arg("What it becomes.")]
+
+    def obstacle(self, model: Model) -> str | None:
+        if reason := obstacle_to_renumbering(model):
+            return reason
+        for target in self._changing(model):
+            if not _can_change(target.owner):
+                return f"{described(model, target.owner)} is neither a bone nor a helper"
+            if self.kind == "Helper" and (count := model[bound_vertices][NODES.index(model, target)]):
+                return f"{described(model, target.owner)} has {counted(count, 'vertex')} bound to it"
+        return None
+
+    def _changing(self, model: Model) -> list[Target]:
+        return [target for target in NODES.find_all(model, self.node) if target.owner.field.name != self.kind]
+
+    def edits(self, model: Model) -> Result:
+        changing = self._changing(model)
+        edits = [edit for target in changing for edit in self._rewritten(model, target.owner)]
+        changes = in_passes(model, lambda _: edits, sort_nodes) if edits else []
+        return Result(changes, f"changed {NODES.described(model, changing)} to `{self.kind}`")
+
+    def _rewritten(self, model: Model, node: Entity) -> Iterator[Edit]:
+        yield Edit(node.name_span(), self.kind.encode())
+        for name, unset in _BONE_LINKS.items():
+            if self.kind == "Bone":
+                after = node.statement("Parent") or node.statement("ObjectId")
+                yield splice.add(model, node, b"%b %b," % (name.encode(), unset), after)
+            else:
+                yield from (splice.delete(model, node, item) for item in node.all(name))
 
 
-def add_node(model: Model, kind: Kind, name: bytes) -> list[Edit]:
-    """A node without a parent, with its pivot at the origin."""
-    count = len(model.blocks(*NODE_KINDS))
-
-    def write_ids(model: Model) -> Iterator[Edit]:
-        for position, node in enumerate(model.blocks(*NODE_KINDS)):
-            if "ObjectId" not in node.items:
-                yield splice.set_field(model, node, "ObjectId", b"%d" % position)
-
-    def add(model: Model) -> Iterator[Edit]:
-        yield splice.add_block(model, kind.name, b'%b "%b" { ObjectId %d, }' % (kind.name.encode(), name, count))
-        yield from rearrange_node_rows(model, [*range(count), None])
-
-    return in_passes(model, write_ids, add, lambda model: _recounted(model, kind.name), sort_nodes)
+def change_kind(model: Model, positions: Sequence[int], kind: Kind) -> list[Change]:
+    """For findings, which know nodes by their positions."""
+    nodes = NODES.targets(model)
+    return SetNodeKind([nodes[position] for position in positions], "Bone" if kind is BONE else "Helper").changes(model)

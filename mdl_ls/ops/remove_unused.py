@@ -1,27 +1,50 @@
 """Deletes the textures, materials, texture animations and global sequences that the model can do without."""
 
+from collections.abc import Iterator
 from functools import partial
 
-from mdl_ls.edits.changes import Edit
+from mdl_ls.edits import Change
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.model import Model
 from mdl_ls.model.refs import usage
 from mdl_ls.model.soundness import require_sound
 from mdl_ls.ops.delete import delete
+from mdl_ls.ops.engine import Cursor, Offer, Operation, Result
 from mdl_ls.schema import Space
+from mdl_ls.wording import counted, listed
 
 
-def remove_unused(model: Model) -> list[Edit]:
-    require_sound(model)
-    gone: dict[Space, set[int]] = {}
+def _unused(model: Model) -> dict[Space, set[int]]:
+    found: dict[Space, set[int]] = {}
     for member in model[usage.unused]:
-        gone.setdefault(member.space, set()).add(member.number)
-    return in_passes(model, *(partial(delete, space=space, indices=indices) for space, indices in gone.items()))
+        found.setdefault(member.space, set()).add(member.number)
+    return found
 
 
-def merge(model: Model, space: Space, copy: int, original: int) -> list[Edit]:
+def remove_unused(model: Model) -> list[Change]:
+    require_sound(model)
+    steps = [partial(delete, space=space, indices=indices) for space, indices in _unused(model).items()]
+    return in_passes(model, *steps)
+
+
+def merge(model: Model, space: Space, copy: int, original: int) -> list[Change]:
     """Points every use of a member at its equal, and deletes it."""
     return in_passes(
         model, lambda model: renumber(model, space, {copy: original}), lambda model: delete(model, space, {copy})
     )
+
+
+class RemoveUnused(Operation, frozen=True):
+    """Delete unused textures, materials, texture animations and global sequences."""
+
+    action_kind = "source.removeUnused.mdl"
+
+    def edits(self, model: Model) -> Result:
+        gone = [counted(len(indices), space.value) for space, indices in _unused(model).items()]
+        return Result(remove_unused(model), f"deleted {listed(gone)}")
+
+    @classmethod
+    def offers(cls, cursor: Cursor) -> Iterator[Offer]:
+        needless = None if cursor.model[usage.unused] else "the model has nothing unused"
+        yield Offer(cls.purpose().removesuffix("."), cls(), needless)

@@ -1,19 +1,22 @@
 """Renames a block. Nothing refers to a name in earnest, but comments repeat it and Popcorn guides list sequences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
 
 from mdl_ls.edits import mdx_items, splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.name_comments import renamed_in_comments
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model.describe import described
 from mdl_ls.model.mdx_text import mdx_strings
 from mdl_ls.model.mdx_text.mdx_comments import items_of
 from mdl_ls.model.refs.references import references_under
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import timeline
-from mdl_ls.schema import Space, emitters, geometry
+from mdl_ls.ops.engine import NODES, SEQUENCES, Arg, Operation, Result, Things, Which
+from mdl_ls.schema import Space, emitters, geometry, nodes
 from mdl_ls.schema.types import NAME_BYTES, PATH_BYTES
 from mdl_ls.syntax import Comment, Span
 
@@ -24,11 +27,28 @@ def name_span(entity: Entity) -> Span:
     return Span(segment, start + 1, end - 1)
 
 
+def fault_in_name(name: bytes) -> str | None:
+    """Why a block cannot be called this."""
+    return _fault_in_spelling(name) or _fault_in_length(name)
+
+
+def _fault_in_spelling(name: bytes) -> str | None:
+    if not name.strip():
+        return "a name cannot be empty"
+    if re.search(rb'["\0-\x1f]', name):
+        return 'a name cannot hold `"`, a line break or another control character'
+    return None
+
+
+def _fault_in_length(stored: bytes) -> str | None:
+    if len(stored) > NAME_BYTES:
+        return f"this name takes {len(stored):,} bytes, and a model has room for {NAME_BYTES}"
+    return None
+
+
 def rename(model: Model, entity: Entity, new: bytes) -> list[Edit]:
-    if not new.strip():
-        raise MdlError("a name cannot be empty")
-    if re.search(rb'["\0-\x1f]', new):
-        raise MdlError('a name cannot hold `"`, a line break or another control character')
+    if fault := _fault_in_spelling(new):
+        raise MdlError(fault)
     old, space = entity.name or b"", entity.field.defines
     edits, stored, written = [], new, new
     if escaped := items_of(entity.segment, entity.head).get("escaped"):
@@ -38,8 +58,8 @@ def rename(model: Model, entity: Entity, new: bytes) -> list[Edit]:
         if stored == new:
             written = new
             edits.append(mdx_items.remove_item(escaped))
-    if len(stored) > NAME_BYTES:
-        raise MdlError(f"this name takes {len(stored):,} bytes, and a model has room for {NAME_BYTES}")
+    if fault := _fault_in_length(stored):
+        raise MdlError(fault)
     edits.append(Edit(name_span(entity), written))
     if space:
         spans = _comments_on(model, entity, space)
@@ -61,13 +81,15 @@ def _comments_on(model: Model, entity: Entity, space: Space) -> Iterator[Span]:
                     yield Span(segment, start, start + len(leaf.text))
         return
     yield splice.whole_span(entity, entity.head)
-    for root in model.roots if space is Space.NODE else ():
-        for found in references_under(root, space):
-            if found.statement and index in found.indices:
-                yield splice.whole_span(found.entity, found.statement)
-    for geoset in model.blocks(geometry.GEOSET) if space is Space.SEQUENCE else ():
-        for extent in geoset.all("Anim")[index : index + 1]:
-            yield splice.whole_span(geoset, extent.head if isinstance(extent, Entity) else extent)
+    if space is Space.NODE:
+        for root in model.roots:
+            for found in references_under(root, space):
+                if found.statement and index in found.indices:
+                    yield splice.whole_span(found.entity, found.statement)
+    if space is Space.SEQUENCE:
+        for geoset in model.blocks(geometry.GEOSET):
+            for extent in geoset.all("Anim")[index : index + 1]:
+                yield splice.whole_span(geoset, extent.head if isinstance(extent, Entity) else extent)
 
 
 def _in_guides(model: Model, sequence: Entity, new: bytes) -> Iterator[Edit]:
@@ -89,3 +111,38 @@ def _in_guides(model: Model, sequence: Entity, new: bytes) -> Iterator[Edit]:
                 raise MdlError(f"with this name an `AnimVisibilityGuide` would pass its limit of {PATH_BYTES} bytes")
             if text != line.args[0]:
                 yield Edit(emitter.arg_span(line), text)
+
+
+class _Cameras(Things):
+    noun = "camera"
+
+    def targets(self, model: Model) -> list[Target]:
+        return [Target(camera) for camera in model.blocks(nodes.CAMERA)]
+
+
+_NAMED = {"node": NODES, "sequence": SEQUENCES, "camera": _Cameras()}
+
+
+def _named_by(model: Model, given: Mapping[str, Any]) -> Entity:
+    [target] = [things.find(model, given[name]) for name, things in _NAMED.items() if given.get(name) is not None]
+    return target.owner
+
+
+class Rename(Operation, frozen=True, kw_only=True):
+    """Rename a node, a sequence or a camera.
+
+    Comments that repeat the name follow, and so does a sequence's entry in an `AnimVisibilityGuide`.
+    """
+
+    one_of = tuple(_NAMED)
+    node: Annotated[Which | None, Arg("The node.", NODES)] = None
+    sequence: Annotated[Which | None, Arg("The sequence.", SEQUENCES)] = None
+    camera: Annotated[Which | None, Arg("The camera.", _NAMED["camera"])] = None
+    name: Annotated[str, Arg("The new name.", suggest=lambda model, given: _named_by(model, given).label)]
+
+    def edits(self, model: Model) -> Result:
+        entity = _named_by(model, {name: getattr(self, name) for name in _NAMED})
+        if entity.name is None:
+            raise MdlError(f"{described(model, entity)} has no name in quotes")
+        edits = rename(model, entity, self.name.encode())
+        return Result(edits, f'renamed {described(model, entity)} to "{self.name}"')

@@ -1,8 +1,8 @@
 """Moves or stretches a sequence with its keys and events. Every other sequence plays as it did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -13,15 +13,17 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.describe import described
 from mdl_ls.model.soundness import require_sound
+from mdl_ls.model.spaces import Target
 from mdl_ls.model.tables import Floats, Table
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.schedule import within
 from mdl_ls.model.views.timeline import Interval
 from mdl_ls.model.views.track import SharedKeys
-from mdl_ls.schema import Space
+from mdl_ls.ops.engine import SEQUENCES, Arg, Cursor, Offer, Operation, Prompt, Result, Which
+from mdl_ls.schema import Space, header
 from mdl_ls.syntax import tokenize
 from mdl_ls.syntax.tokens import NUMBERS
-from mdl_ls.wording import counted, numbered
+from mdl_ls.wording import counted, listed, numbered
 
 LAST_TIME = 2**31 - 1
 
@@ -32,6 +34,12 @@ class Retiming(NamedTuple):
     """How many other sequences made way."""
     displaced: int
     """How many keys that no sequence plays made way."""
+
+    @property
+    def made_way(self) -> str:
+        """Such as `2 later sequences`, or empty."""
+        counts = {"later sequence": self.pushed, "unplayed key": self.displaced}
+        return listed([counted(count, noun) for noun, count in counts.items() if count])
 
 
 @dataclass
@@ -80,7 +88,8 @@ def plan(model: Model, index: int, start: int, end: int) -> tuple[Interval, list
     old = intervals[index]
     if old is None or old[0] > old[1]:
         raise MdlError("this sequence needs an `Interval` that runs forwards before it can be retimed")
-    if start < min(old[0], 0) or end < start + (old[0] < old[1]):
+    shortest = min(old[1] - old[0], 1)
+    if start < min(old[0], 0) or end - start < shortest:
         raise MdlError("a sequence must start at 0 or later, and end after it starts")
     stretches = _stretches(intervals, index)
     _make_way(model, stretches, old, (start, end))
@@ -97,7 +106,9 @@ def retime(model: Model, index: int, start: int, end: int) -> Retiming:
     sequences, intervals = spaces.members(model, Space.SEQUENCE), model[timeline.intervals]
     moved = {index: (start, end)}
     for stretch in stretches:
-        for other in stretch.indices if stretch.shift else ():
+        if not stretch.shift:
+            continue
+        for other in stretch.indices:
             first, last = intervals[other] or old
             moved[other] = (first + stretch.shift, last + stretch.shift)
     edits = [edit for other, interval in moved.items() for edit in _set_interval(sequences[other].owner, interval)]
@@ -202,3 +213,75 @@ def _with_times(
     if extra:
         yield splice.append(model, track, b"\n".join(extra))
         yield from splice.set_counts(track, len(times))
+
+
+def sequence_at(cursor: Cursor) -> tuple[Entity, Interval] | None:
+    """From its heading or its `Interval`."""
+    block = cursor.block
+    if block and block.kind is header.SEQUENCE and cursor.line in (block.head, block.statement("Interval")):
+        interval = timeline.interval_of(block)
+        return interval and (block, interval)
+    return None
+
+
+def _present_length(model: Model, given: Mapping[str, Any]) -> int | None:
+    interval = timeline.interval_of(SEQUENCES.find(model, given["sequence"]).owner)
+    return interval and interval[1] - interval[0]
+
+
+class Retime(Operation, frozen=True):
+    """Stretch or move a sequence with its keys and events.
+
+    Later sequences make way, and every other sequence plays as it did. No key is dropped.
+    """
+
+    sequence: Annotated[Which, Arg("The sequence.", SEQUENCES)]
+    length: Annotated[
+        int | None,
+        Arg(
+            "Its new length in milliseconds. Twice as long plays at half the speed.",
+            suggest=_present_length,
+            metavar="MS",
+        ),
+    ] = None
+    start: Annotated[int | None, Arg("The time at which it is to start.", metavar="MS")] = None
+
+    def _wanted(self, model: Model) -> tuple[int, int, int]:
+        """The sequence's index, and its new start and end."""
+        index = SEQUENCES.index(model, self.sequence)
+        old_start, old_end = model[timeline.intervals][index] or timeline.NO_INTERVAL
+        start = old_start if self.start is None else self.start
+        length = old_end - old_start if self.length is None else self.length
+        return index, start, start + length
+
+    def obstacle(self, model: Model) -> str | None:
+        if self.length is None and self.start is None:
+            return "give a new `length`, a new `start` or both"
+        plan(model, *self._wanted(model))
+        return None
+
+    def edits(self, model: Model) -> Result:
+        index, start, end = self._wanted(model)
+        result = retime(model, index, start, end)
+        summary = f"retimed {SEQUENCES.described(model, [index])} to run from {start} to {end}"
+        return Result(result.edits, f"{summary}, moving {result.made_way}" if result.made_way else summary)
+
+    def _pushed(self, model: Model) -> int:
+        if self.why_not(model):
+            return 0
+        _, stretches = plan(model, *self._wanted(model))
+        return sum(len(stretch.indices) for stretch in stretches if stretch.shift)
+
+    @classmethod
+    def offers(cls, cursor: Cursor) -> Iterator[Offer | Prompt]:
+        if not (found := sequence_at(cursor)):
+            return
+        model, (sequence, (start, end)) = cursor.model, found
+        index, what, old = SEQUENCES.index(model, Target(sequence)), described(model, sequence), end - start
+        yield Prompt(f"Retime {what}...", {"sequence": index, "start": None}, cls(index, old).why_not(model))
+        for how, length in (("twice", old * 2), ("half", (old + 1) // 2)):
+            if length != old:
+                operation = cls(index, length)
+                pushed = operation._pushed(model)
+                moving = f", moving {counted(pushed, 'later sequence')}" if pushed else ""
+                yield Offer(f"Make {what} {how} as long ({length:,} ms){moving}", operation)

@@ -6,6 +6,7 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.soundness import require_sound
 from mdl_ls.model.views import timeline
+from mdl_ls.ops.engine import Operation, Result
 from mdl_ls.schema import Space
 from mdl_ls.schema.geometry import GEOSET
 
@@ -23,3 +24,13 @@ def sort_sequences(model: Model) -> list[Edit]:
             raise MdlError("a geoset has `Anim` blocks for only some sequences; compute the extents first")
         edits += splice.reorder(model, slots, order[: len(slots)])
     return edits
+
+
+class SortSequences(Operation, frozen=True):
+    """List the sequences in order of time.
+
+    Triggers that play a sequence by its index need the new one.
+    """
+
+    def edits(self, model: Model) -> Result:
+        return Result(sort_sequences(model), "sorted the sequences")

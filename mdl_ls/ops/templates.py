@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from mdl_ls.edits.geoset_extents import extent_lines
 from mdl_ls.model import Entity
 from mdl_ls.model.views.timeline import Interval
-from mdl_ls.schema import Field, Space, geometry, names
+from mdl_ls.schema import Field, Space, names
 
 ENTRIES = {
     Space.GLOBAL_SEQUENCE: b"Duration 1000,",
@@ -49,27 +50,13 @@ def node(field: Field, name: str, links: Mapping[str, int], intervals: Sequence[
     return b'%b "%b"{%b%b}' % (field.name.encode(), (name or default_name(field)).encode(), lines, body)
 
 
-def _extent(source: Entity | None) -> bytes:
-    lines = [source.statement(field.name) for field in geometry.GEOSET_EXTENT.members] if source else []
-    return b"".join(
-        [
-            (b"%b{%b}," if len(line.args) > 1 else b"%b %b,") % (field.name.encode(), b",".join(line.args))
-            for field, line in zip(geometry.GEOSET_EXTENT.members, lines, strict=False)
-            if line
-        ]
-    )
-
-
 def sequence(name: str, interval: Interval, bounds_of: Entity | None) -> bytes:
     name = name or "Stand"
     words = names.words_of(name)
-    once = b"NonLooping," * bool(words & names.PLAYED_ONCE and "stand" not in words)
-    return b'Anim "%b"{Interval{%d,%d},%b%b}' % (name.encode(), *interval, once, _extent(bounds_of))
+    once = b"NonLooping," if words & names.PLAYED_ONCE and "stand" not in words else b""
+    extent = extent_lines(bounds_of) if bounds_of else b""
+    return b'Anim "%b"{Interval{%d,%d},%b%b}' % (name.encode(), *interval, once, extent)
 
 
-def geoset_extent(bounds_of: Entity) -> bytes:
-    return b"Anim{%b}" % _extent(bounds_of)
-
-
-def geoset_anim(geoset: int) -> bytes:
-    return b"GeosetAnim{static Alpha 1,GeosetId %d,}" % geoset
+def geoset_anim(geoset: int, alpha: bytes) -> bytes:
+    return b"GeosetAnim{%bGeosetId %d,}" % (alpha, geoset)

@@ -8,7 +8,6 @@ import numpy as np
 from mdl_ls.edits import keys, rows, splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.tangents import set_interpolation
-from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, implied
 from mdl_ls.model.tables import Floats, Table, spelling
 from mdl_ls.model.views import timeline
@@ -17,8 +16,6 @@ from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.common import INTERPOLATIONS
 from mdl_ls.schema.types import QUATERNION
 from mdl_ls.syntax import Span, Statement
-
-NO_SEQUENCES = "a track only plays in a sequence, and the model has none"
 
 _STORAGE_NOTE = re.compile(rb"//[ \t]*+mdx:")
 
@@ -34,8 +31,6 @@ def animate(model: Model, owner: Entity, field: Field, line: Statement) -> list[
     """Every sequence gets a key, since one without keys would take the field's default."""
     value = b"{%b}" % b",".join(line.args) if field.type.width else line.args[0]
     starts = [interval[0] for interval in model[timeline.intervals] if interval]
-    if not starts:
-        raise MdlError(NO_SEQUENCES)
     text = keys.track_text(line.name, "DontInterp" if only_steps(field) else "Linear", dict.fromkeys(starts, value))
     return [_replaced(model, owner, line, text)]
 
@@ -60,7 +55,7 @@ def make_static(model: Model, track: Entity) -> list[Edit]:
 
 
 def other_interpolations(track: Entity) -> list[str]:
-    names = [field.name for field in INTERPOLATIONS][: 1 if only_steps(track.field) else None]
+    names = ["DontInterp"] if only_steps(track.field) else [field.name for field in INTERPOLATIONS]
     return [name for name in names if name != track.choice("interpolation")]
 
 

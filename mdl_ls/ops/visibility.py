@@ -1,22 +1,21 @@
 """Hides or shows a geoset or an emitter by sequence. All sequences share one track, so each needs keys of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from mdl_ls.edits import keys, splice
 from mdl_ls.edits.changes import Edit
-from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, implied, spaces
-from mdl_ls.model.describe import described
-from mdl_ls.model.soundness import UNSOUND, is_sound
+from mdl_ls.model import Entity, Model, derived, implied, spaces
+from mdl_ls.model.memo import remembered
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.tables import Floats, Table
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.schedule import within
 from mdl_ls.model.views.skin import bound_in
 from mdl_ls.model.views.track import CURVED, Track
-from mdl_ls.schema import Space, geometry, header, nodes
+from mdl_ls.ops import templates
+from mdl_ls.schema import Space, geometry, nodes
 from mdl_ls.syntax import to_float
 
 
@@ -27,34 +26,46 @@ def can_be_hidden(entity: Entity) -> bool:
     return entity.kind in (geometry.GEOSET, geometry.GEOSET_ANIM)
 
 
+@derived(timeline.intervals)
+def _playing(intervals: tuple[timeline.Interval | None, ...]) -> dict[int, timeline.Interval]:
+    return {index: ends for index, ends in enumerate(intervals) if ends and ends[0] <= ends[1]}
+
+
+@derived(_playing)
+def _sharing_time(intervals: dict[int, timeline.Interval]) -> frozenset[int]:
+    starts, ends = np.array(list(intervals.values()), np.float64).reshape(-1, 2).T
+    overlapping = np.searchsorted(np.sort(starts), ends, "right") - np.searchsorted(np.sort(ends), starts)
+    return frozenset(index for index, count in zip(intervals, overlapping.tolist(), strict=True) if count > 1)
+
+
+@remembered
+def _owners(model: Model, entity: Entity) -> list[Entity]:
+    """The blocks whose tracks hide it."""
+    if entity.kind is not geometry.GEOSET:
+        return [entity]
+    index = spaces.index_of(model, Space.GEOSET, Target(entity))
+    return [anim for anim in model.blocks(geometry.GEOSET_ANIM) if anim.integer("GeosetId") == index]
+
+
 class Visibility:
     """The `Alpha` of a geoset or the `Visibility` of a node."""
 
     def __init__(self, model: Model, entity: Entity) -> None:
         self.model, self.entity = model, entity
         self.name = "Visibility" if entity.field.defines is Space.NODE else "Alpha"
-        self.owners = [entity]
-        if entity.kind is geometry.GEOSET:
-            index = spaces.index_of(model, Space.GEOSET, Target(entity))
-            self.owners = [anim for anim in model.blocks(geometry.GEOSET_ANIM) if anim.integer("GeosetId") == index]
-        self.intervals = {
-            index: ends for index, ends in enumerate(model[timeline.intervals]) if ends and ends[0] <= ends[1]
-        }
-        ends = np.array(list(self.intervals.values()), np.float64).reshape(-1, 2)
-        self._starts, self._ends = ends.T
-        begun = np.searchsorted(np.sort(self._starts), self._ends, "right")
-        sharing = begun - np.searchsorted(np.sort(self._ends), self._starts) > 1
-        self._sharing = dict(zip(self.intervals, sharing.tolist(), strict=True))
+        self.owners = _owners(model, entity)
+        self.intervals, self._sharing = model[_playing], model[_sharing_time]
 
     def _counts(self, times: Floats) -> dict[int, int]:
         """How many of these times each sequence holds."""
         times = np.sort(times)
-        counts = np.searchsorted(times, self._ends, "right") - np.searchsorted(times, self._starts)
+        starts, ends = np.array(list(self.intervals.values()), np.float64).reshape(-1, 2).T
+        counts = np.searchsorted(times, ends, "right") - np.searchsorted(times, starts)
         return dict(zip(self.intervals, counts.tolist(), strict=True))
 
     def _hidden_by(self, owner: Entity) -> set[int]:
         if track := owner.child(self.name):
-            times, values = Table(track).keys[:2]
+            times, values, *_ = Table(track).keys
             keyed, shown = self._counts(times), self._counts(times[values[:, 0] > 0])
             unkeyed = implied.numbers_under(track)[0]
             return {index for index in self.intervals if not (shown[index] if keyed[index] else unkeyed > 0)}
@@ -65,24 +76,21 @@ class Visibility:
         return set[int]().union(*map(self._hidden_by, self.owners))
 
     def obstacle(self, sequence: int) -> str | None:
-        if not self.model[is_sound]:
-            return UNSOUND
         tracks = filter(None, (owner.child(self.name) for owner in self.owners))
         if any(Track(track).clock is not None for track in tracks):
             return f"its `{self.name}` follows a global sequence, whichever sequence is playing"
         if sequence not in self.intervals:
             return "this sequence needs an `Interval` that runs forwards"
-        if self._sharing[sequence]:
+        if sequence in self._sharing:
             return "this sequence shares time, and so keys, with another; retime one of them first"
         return None
 
-    def change(self, sequence: int, show: bool, hide_elsewhere: bool = False) -> list[Edit]:
-        """Where it already shows for part of the sequence, as in a fade, showing it leaves that as it is."""
-        if reason := self.obstacle(sequence):
-            raise MdlError(f"{described(self.model, self.entity)}: {reason}")
-        wanted = dict.fromkeys(self.intervals if hide_elsewhere else (), False) | {sequence: show}
+    def change(self, sequences: Collection[int], show: bool, hide_elsewhere: bool = False) -> list[Edit]:
+        """Where it already shows for part of a sequence, as in a fade, showing it leaves that as it is."""
+        wanted = dict.fromkeys(self.intervals, False) if hide_elsewhere else {}
+        wanted |= dict.fromkeys(sequences, show)
         if not self.owners:
-            return list(self._new_geoset_anim(wanted))
+            return [] if all(wanted.values()) else [self._new_geoset_anim(wanted)]
         edits = list[Edit]()
         for owner in self.owners:
             track = owner.child(self.name)
@@ -102,26 +110,21 @@ class Visibility:
             return splice.replace(self.model, owner, line, self._track_text(wanted, line.args[0]))
         return splice.add_field(self.model, owner, self.name, self._track_text(wanted, b"1"))
 
-    def _new_geoset_anim(self, wanted: dict[int, bool]) -> Iterator[Edit]:
-        model = self.model
-        index = spaces.index_of(model, Space.GEOSET, Target(self.entity))
-        yield splice.add_block(
-            model, "GeosetAnim", b"GeosetAnim{%bGeosetId %d,}" % (self._track_text(wanted, b"1"), index)
-        )
-        for summary in model.blocks(header.MODEL):
-            if summary.statement("NumGeosets") or summary.statement("NumGeosetAnims"):
-                count = len(model.blocks(geometry.GEOSET_ANIM)) + 1
-                yield splice.set_field(model, summary, "NumGeosetAnims", b"%d" % count)
+    def _new_geoset_anim(self, wanted: dict[int, bool]) -> Edit:
+        index = spaces.index_of(self.model, Space.GEOSET, Target(self.entity))
+        return splice.add_block(self.model, "GeosetAnim", templates.geoset_anim(index, self._track_text(wanted, b"1")))
 
     def _in_track(self, owner: Entity, track: Entity, wanted: dict[int, bool]) -> Iterator[Edit]:
         times, interpolation = Table(track).times, track.choice("interpolation")
         keyed, hidden = self._counts(times), self._hidden_by(owner)
         changed = {index: show for index, show in wanted.items() if show == (index in hidden)}
         # What a sequence without keys shows is written out, unless the key would also fall in another sequence.
-        keyless = [index for index in self.intervals if not keyed[index] and not self._sharing[index]]
+        keyless = [index for index in self.intervals if not keyed[index] and index not in self._sharing]
         # A curve can rise between two zeros, and hiding one of two sequences that share time takes the other's keys.
         is_curved = interpolation in CURVED
-        changed |= {index: False for index, show in wanted.items() if not show and (is_curved or self._sharing[index])}
+        changed |= {
+            index: False for index, show in wanted.items() if not show and (is_curved or index in self._sharing)
+        }
         values = dict.fromkeys(keyless, keys.text_under(track))
         values |= {index: b"1" if show else b"0" for index, show in changed.items()}
         count = 1 if interpolation == "DontInterp" else 2

@@ -10,6 +10,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from mdl_ls import progress
+from mdl_ls.errors import MdlError
 from mdl_ls.server.server import Server
 
 T = TypeVar("T")
@@ -17,8 +18,12 @@ T = TypeVar("T")
 _QUIET_SECONDS = 0.3
 
 
+class Cancelled(MdlError):
+    code = "cancelled"
+
+
 async def in_background(server: Server, title: str, work: Callable[[], T]) -> T:
-    """Cancelling this stops the work at its next `progress.steps`."""
+    """Cancelling this, or its progress bar, stops the work at its next `progress.steps`."""
     fraction, stopped = 0.0, False
 
     def listen(done: float) -> None:
@@ -32,13 +37,15 @@ async def in_background(server: Server, title: str, work: Callable[[], T]) -> T:
     token = None
     try:
         while not (await asyncio.wait([job], timeout=_QUIET_SECONDS))[0]:
+            if token and server.work_done_progress.tokens[token].cancelled():
+                raise Cancelled("this was cancelled, and nothing was changed")
             if token:
                 server.work_done_progress.report(token, types.WorkDoneProgressReport(percentage=int(fraction * 100)))
             elif server.client.progress:
                 with suppress(JsonRpcException):
                     await server.work_done_progress.create_async(new_token := str(uuid4()))
                     server.work_done_progress.begin(
-                        token := new_token, types.WorkDoneProgressBegin(title, percentage=0)
+                        token := new_token, types.WorkDoneProgressBegin(title, cancellable=True, percentage=0)
                     )
         return job.result()
     finally:

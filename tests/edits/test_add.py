@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from mdl_ls import MdlError, edits, format_mdl
+from mdl_ls import MdlError, edits, format_mdl, ops
 from mdl_ls.model import Model, describe, spaces
 from mdl_ls.model.refs.references import references_under
 from mdl_ls.model.soundness import is_sound
@@ -16,6 +16,14 @@ from tests.snapshots import actions, after_action
 BONE, ATTACHMENT = FILE.fields["Bone"], FILE.fields["Attachment"]
 [SEQUENCE] = [field for field in add.LISTS if field.defines is Space.SEQUENCE]
 BARE = 'Version {\n\tFormatVersion 1000,\n}\nModel "a" {\n\tBoundsRadius 10,\n}\n'
+
+
+def added(model, field, name=None, parent=None):
+    if field.defines is Space.NODE:
+        return ops.AddNode(field.name, name, parent).changes(model)
+    if field.defines is Space.SEQUENCE:
+        return ops.AddSequence(name or "Stand").changes(model)
+    return ops.AddResource(field.defines.value.replace(" ", "-")).changes(model)
 
 
 def _faults(data):
@@ -50,15 +58,15 @@ def test_every_addition_leaves_the_model_valid(field, text):
     if field.since > model[spaces.format_version] or (field.name, text) == ("GeosetAnim", BARE):
         pytest.skip("this model cannot have one")
     if field.name == "EventObject" and text == BARE:  # An event needs a sequence to fire in.
-        text = edited(text, lambda model: add.add(model, SEQUENCE))
-    new = edited(text, lambda model: add.add(model, field)).encode()
+        text = edited(text, lambda model: added(model, SEQUENCE))
+    new = edited(text, lambda model: added(model, field)).encode()
     assert_only_added(text.encode(), new)
     assert len(spaces.members(Model.of(new), field.defines)) == len(spaces.members(model, field.defines)) + 1
     assert format_mdl(new) == new or format_mdl(text.encode()) != text.encode()
 
 
 def test_a_node_takes_its_place_among_the_kinds_and_its_parents_pivot():
-    new = edited(TORCH, lambda model: add.add(model, BONE, "Tip", parent=1))
+    new = edited(TORCH, lambda model: added(model, BONE, "Tip", parent=1))
     assert new == changed(
         TORCH,
         *("NumBones 2", "NumBones 3", "ObjectId 3", "ObjectId 4", "ObjectId 2", "ObjectId 3", "Points 4", "Points 5"),
@@ -69,14 +77,14 @@ def test_a_node_takes_its_place_among_the_kinds_and_its_parents_pivot():
 
 
 def test_a_parent_that_is_renumbered_and_ids_that_were_left_out():
-    new = edited(BARE + 'Helper "h" {\n}\nPivotPoints 1 {\n\t{ 1, 2, 3 },\n}\n', lambda m: add.add(m, BONE, "b", 0))
+    new = edited(BARE + 'Helper "h" {\n}\nPivotPoints 1 {\n\t{ 1, 2, 3 },\n}\n', lambda m: added(m, BONE, "b", 0))
     assert 'Bone "b" {\n\tObjectId 0,\n\tParent 1,' in new
     assert 'Helper "h" {\n\tObjectId 1,\n}\nPivotPoints 2 {\n\t{ 1, 2, 3 },\n\t{ 1, 2, 3 },' in new
 
 
 def test_a_sequence_starts_after_stray_keys_and_hides_what_stand_hides():
     text = changed(TORCH, "0: 1,\n\t\t3000: 0,", "0: 0,\n\t\t9500: 1,")
-    new = edited(text, lambda model: add.add(model, SEQUENCE, "Attack"))
+    new = edited(text, lambda model: added(model, SEQUENCE, "Attack"))
     assert 'Anim "Attack" {\n\t\tInterval { 11000, 12000 },\n\t\tNonLooping,\n\t\tMinimumExtent' in new
     assert "Visibility 3 {\n\t\tDontInterp,\n\t\t0: 0,\n\t\t9500: 1,\n\t\t11000: 0,\n\t}" in new
     assert (new.count("11000:"), new.count("\tAnim {")) == (1, 6)
@@ -85,7 +93,7 @@ def test_a_sequence_starts_after_stray_keys_and_hides_what_stand_hides():
 @pytest.mark.parametrize(("old", "new"), [("ObjectId 3", "ObjectId 2147483647"), ("Rows 1", "Rose 1")])
 def test_a_model_that_cannot_be_renumbered_is_refused(old, new):
     with pytest.raises(MdlError):
-        add.add(Model.of(changed(TORCH, old, new).encode()), BONE)
+        added(Model.of(changed(TORCH, old, new).encode()), BONE)
     offered = actions(changed(TORCH, old, new, 'Bone "Post"', '$0Bone "Post"'), "refactor.rewrite")
     assert all(action.disabled for action in offered if action.title.startswith("Add"))
 
@@ -115,5 +123,5 @@ def test_real_models(path):
         pytest.skip("large, or not readable")
     for field in (BONE, ATTACHMENT, SEQUENCE):
         if not add.obstacle(model, field):
-            changes = add.add(model, field, parent=0 if model[spaces.node_ids] and field is not SEQUENCE else None)
+            changes = added(model, field, parent=0 if model[spaces.node_ids] and field is not SEQUENCE else None)
             assert_only_added(data, edits.apply(data, edits.resolve(model.tree, changes)))

@@ -6,15 +6,16 @@ from random import Random
 import numpy as np
 import pytest
 
+from mdl_ls import ops
 from mdl_ls.edits import faces
 from mdl_ls.model import spaces
 from mdl_ls.model.posing.playback import Moments, sample
 from mdl_ls.model.posing.poses import patches
+from mdl_ls.model.spaces import Target
 from mdl_ls.model.tables import Table
 from mdl_ls.model.views.hierarchy import descendants
 from mdl_ls.ops import track_forms
-from mdl_ls.ops.delete import delete
-from mdl_ls.ops.delete_geometry import delete_geometry
+from mdl_ls.ops.delete_blocks import deletion
 from mdl_ls.ops.obstacles import fault_in, obstacle
 from mdl_ls.ops.retime import retime
 from mdl_ls.ops.visibility import Visibility, can_be_hidden
@@ -84,7 +85,7 @@ def test_deleting_leaves_every_other_reference_and_pose(old, space):
     free = [n for n in range(len(spaces.members(old.model, space))) if not obstacle(old.model, space, {n})]
     parents = set(old.links("Parent")) if space is Space.NODE else set()
     for index in {*cases(free), *some(parents.intersection(free), 3)}:
-        new = old.after(delete(old.model, space, {index}))
+        new = old.after(deletion(space, index).changes(old.model))
         gone = {other: set() for other in spaces.HOMES} | {space: {index}}
         if space is Space.GEOSET:
             anims = enumerate(spaces.members(old.model, Space.GEOSET_ANIM))
@@ -103,7 +104,7 @@ def test_deleting_leaves_every_other_reference_and_pose(old, space):
 
 def test_deleting_a_sequence_leaves_the_others_and_none_of_its_own_keys(old):
     for index in cases(playable(old)):
-        new = old.after(delete(old.model, Space.SEQUENCE, {index}))
+        new = old.after(ops.DeleteSequence(index).changes(old.model))
         assert new.members(Space.SEQUENCE) == without(old.members(Space.SEQUENCE), {index})
         for now, before in some(enumerate(without(range(len(old.intervals)), {index})), 4):
             assert new.played(now) == old.played(before)
@@ -140,7 +141,8 @@ def test_deleting_a_part_leaves_every_other_triangle_where_it_was(old, with_node
     sequence = next(iter(playable(old)), None)
     for id_ in cases(old.model[spaces.node_ids], 3):
         ids = descendants(old.model, id_)
-        new = old.after(delete_geometry(old.model, ids, with_nodes))
+        operation = ops.DeleteNode(id_, descendants=True) if with_nodes else ops.DeleteGeometry(id_)
+        new = old.after(operation.changes(old.model))
         assert new.members(Space.NODE) == without(old.members(Space.NODE), ids if with_nodes else ())
         for now, before in zip(triangles(new, sequence), triangles(old, sequence, ids), strict=True):
             assert now[0] == before[0]
@@ -211,7 +213,9 @@ def test_hiding_changes_the_sequences_that_it_names(old, only):
         visibility = Visibility(old.model, entity)
         for index in some([n for n in playable(old) if not visibility.obstacle(n)], 1):
             tried = True
-            new = old.after(visibility.change(index, only, only))
+            given = {"node" if entity.name is not None else "geoset": Target(entity), "sequence": index}
+            operation = ops.Show(**given, only=True) if only else ops.Hide(**given)
+            new = old.after(operation.changes(old.model))
             assert opacity(new, position, index).any() == only
             for other in set(playable(old)) - {index}:
                 assert_close(opacity(new, position, other), 0 if only else opacity(old, position, other))

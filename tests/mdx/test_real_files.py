@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,8 @@ import pytest
 from mdl_ls import MdlError, check, format_mdl, mdl_to_mdx, mdx_to_mdl
 from mdl_ls.api.checking import check_data
 from mdl_ls.api.formats import Format
-from mdl_ls.model.mdx_text.mdx_comments import keeps_comments
+from mdl_ls.model.mdx_text.mdx_comments import all_items
+from mdl_ls.syntax import parse
 from tests.corpus import CORPUS, ROOT, corpus_files, each_file, needs_corpus
 from tests.markup import CASES
 from tests.mdx.fuzz import assert_only_allowed_changes
@@ -56,7 +58,8 @@ def test_fixing_a_real_mdx_settles_and_keeps_its_comments(path):
     checked = check_data(data, Format.MDX, fix=True) if len(data) < 200_000 else pytest.skip("a large file")
     assert (checked.data != data) == bool(checked.fixed)
     if checked.fixed:
-        assert keeps_comments(mdx_to_mdl(data), mdx_to_mdl(checked.data))
+        old, new = (Counter(item[:2] for item in all_items(parse(mdx_to_mdl(each)))) for each in (data, checked.data))
+        assert old <= new
         assert not check_data(checked.data, Format.MDX, fix=True).fixed
 
 

@@ -7,15 +7,13 @@ from random import Random
 import pytest
 
 from mdl_ls import MdlError, edits
-from mdl_ls.server.actions import deleting, hiding, retiming, rewriting
+from mdl_ls.server.features.code_actions import actions_at
 from mdl_ls.syntax import Statement
 from tests.corpus import THOROUGH
 from tests.edits.tangled import tangled
 from tests.markup import TORCH, reports_of
 from tests.mutations import mutated
 from tests.snapshots import document_of
-
-PROVIDERS = (deleting.deletions, hiding.hiding, retiming.retimings, rewriting.track_rewrites, rewriting.face_rewrites)
 
 
 def unreadable(reports):
@@ -30,7 +28,7 @@ def test_every_action(seed):
     snapshot = document_of(text).snapshot()
     tree = snapshot.model.tree
     offsets = [tree.range(s.span(leaf))[0] for s in tree.segments for leaf in s.leaves if isinstance(leaf, Statement)]
-    offered = [action for offset in offsets for provide in PROVIDERS for action in provide(snapshot, offset, offset)]
+    offered = [action for offset in offsets for action in actions_at(snapshot, offset, offset, ["refactor"])]
     enabled = [action for action in offered if not action.disabled]
     for action in random.sample(enabled, min(len(enabled), 25)):
         with suppress(MdlError):

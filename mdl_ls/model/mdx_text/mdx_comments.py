@@ -6,11 +6,10 @@ how an older release tells it from prose, and refuses the text instead of losing
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.syntax import Comment, Leaf, Segment, Span, Tree, excerpt, parse
+from mdl_ls.syntax import Comment, Leaf, Segment, Span, Tree, excerpt
 
 ITEMS = {
     "static": "The fixed value under this track. It shows in a sequence where the track has no keys.",
@@ -127,14 +126,6 @@ def items_of(segment: Segment, subject: Leaf) -> dict[str, Item]:
         found |= {item.name: item for item in _items(segment, index, subject)}
         index += 1
     return found
-
-
-def keeps_comments(before: bytes, after: bytes) -> bool:
-    """Whether an edit of a text has left every item of its `// mdx:` comments."""
-    if b"mdx:" not in before:
-        return True
-    old, new = (Counter([item[:2] for item in all_items(parse(text))]) for text in (before, after))
-    return old <= new
 
 
 def whole_number(value: bytes, below: int = 2**32) -> int:

@@ -8,7 +8,7 @@ from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, spaces
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.timeline import SequenceInfo
-from mdl_ls.ops.add import add
+from mdl_ls.ops.add_blocks import AddSequence
 from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import Space
@@ -68,7 +68,7 @@ KNOWN_WORDS = SEQUENCE_PRIMARY | {"ready"}
 
 
 def adding_sequence(name: str) -> Fix:
-    return Fix(f'Add a sequence "{name}"', partial(add, field=SEQUENCES.fields["Anim"], name=name), exclusive=True)
+    return Fix(f'Add a sequence "{name}"', AddSequence(name).changes, exclusive=True)
 
 
 @lru_cache(4096)

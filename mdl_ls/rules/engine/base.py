@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from inspect import cleandoc
 from typing import NamedTuple
 
-from mdl_ls.edits import Edit
+from mdl_ls.edits import AnyEdit, Edit
 from mdl_ls.model import Model
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span
@@ -13,8 +13,11 @@ from mdl_ls.syntax import Span
 
 class Fix(NamedTuple):
     title: str
-    edits: Callable[[Model], Iterable[Edit]]
-    """Called only when the fix is chosen, with the model as it is then. It may refuse with `MdlError`."""
+    edits: Callable[[Model], Iterable[AnyEdit]]
+    """Called only when the fix is chosen, with the model as it is then. It may refuse with `MdlError`.
+
+    A fix that adds or deletes a block wraps an operation, as `AddSequence("Death").changes` does.
+    """
     safe: bool = False
     """It keeps the model's meaning, so it may be applied without asking."""
     exclusive: bool = False

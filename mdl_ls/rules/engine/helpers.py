@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from mdl_ls.edits import splice
 from mdl_ls.model import Entity, Fact, Model, derived, spaces
-from mdl_ls.ops.delete import delete
+from mdl_ls.ops.delete_blocks import deletion
 from mdl_ls.rules.engine.base import Fix, Related
 from mdl_ls.schema import Kind, Space
 from mdl_ls.schema.header import MODEL
@@ -47,7 +47,7 @@ def pointing_at(message: str, kinds: tuple[Kind, ...], positions: Sequence[int],
 
 
 def deleting(title: str, space: Space, index: int) -> Fix:
-    return Fix(title, lambda model: delete(model, space, {index}), exclusive=True)
+    return Fix(title, lambda model: deletion(space, index).changes(model), exclusive=True)
 
 
 def removing(title: str, owner: Entity, *items: splice.Item) -> Fix:

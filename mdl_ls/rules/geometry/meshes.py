@@ -1,10 +1,11 @@
 """Geosets whose lists do not line up, or are too long or empty."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, splice
+from mdl_ls.edits.geoset_extents import add_anims, extent_lines
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables import Table, integers, weights
@@ -15,7 +16,7 @@ from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
 from mdl_ls.rules.engine.helpers import deleting, flagged, pointing_at
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import Space
-from mdl_ls.schema.geometry import GEOSET, GEOSET_EXTENT, SKIN_WEIGHTS, VERTEX_GROUP
+from mdl_ls.schema.geometry import GEOSET, SKIN_WEIGHTS, VERTEX_GROUP
 from mdl_ls.schema.materials import MATERIALS
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Block
@@ -222,13 +223,7 @@ def _resized_extents(positions: list[int], wanted: int, model: Model) -> Iterato
         blocks = Mesh(geoset).sequence_extents
         yield from (splice.delete(model, geoset, block) for block in blocks[wanted:])
         if len(blocks) < wanted:
-            lines = [line for field in GEOSET_EXTENT.members if (line := geoset.statement(field.name))]
-            texts = [(line.name.encode(), b", ".join(line.args)) for line in lines]
-            body = b"".join([(b"%b { %b }," if b"," in value else b"%b %b,") % (name, value) for name, value in texts])
-            added = (b"Anim { %b }" % body) * (wanted - len(blocks))
-            earlier = GEOSET.members[: GEOSET.members.index(GEOSET.fields["Anim"]) + 1]
-            after: Sequence[splice.Item] = blocks or [item for field, item in geoset.members() if field in earlier]
-            yield splice.add(model, geoset, added, after[-1] if after else None)
+            yield add_anims(model, geoset, [extent_lines(geoset)] * (wanted - len(blocks)))
 
 
 def report_extent_count(model: Model, positions: list[int], count: int, wanted: int) -> Report:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, derived, fact, spaces
@@ -10,7 +9,7 @@ from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import hierarchy, timeline
 from mdl_ls.model.views.hierarchy import NodeRows, Nodes
-from mdl_ls.ops.node_kinds import add_node
+from mdl_ls.ops.add_blocks import AddNode
 from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import deleting, field_span, flagged, header_kind, pointing_at
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
@@ -109,7 +108,7 @@ def _is_unit(sequences: tuple[timeline.SequenceInfo, ...]) -> bool:
 
 def report_no_origin(header: Entity, nodes: Nodes | None, rows: NodeRows | None) -> Report:
     can_add = nodes and rows and nodes.is_regular and rows.pivots == len(nodes.ids)
-    add = partial(add_node, kind=ATTACHMENT, name=names.ORIGIN.encode())
+    add = AddNode("Attachment", names.ORIGIN).changes
     return MISSING_ORIGIN.at(
         header.name_span(),
         f'the model has no attachment called "{names.ORIGIN}"',

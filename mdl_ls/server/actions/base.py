@@ -9,6 +9,7 @@ from mdl_ls import edits
 from mdl_ls.formatter import Change
 from mdl_ls.model import Entity
 from mdl_ls.model.places import innermost
+from mdl_ls.ops.engine import Cursor
 from mdl_ls.rules import Report
 from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.syntax import Statement
@@ -46,12 +47,12 @@ def provides(*kinds: str) -> Callable[[Provider], Provider]:
     return register
 
 
-def editing(snapshot: Snapshot, make: Callable[[], Iterable[edits.Edit]]) -> Callable[[], list[Change]]:
+def editing(snapshot: Snapshot, make: Callable[[], Iterable[edits.AnyEdit]]) -> Callable[[], list[Change]]:
     """`Action.changes`, from a function that gives edits."""
     return lambda: edits.resolve(snapshot.model.tree, make())
 
 
-def statement_at(snapshot: Snapshot, offset: int) -> tuple[Entity, Statement] | None:
+def _statement_at(snapshot: Snapshot, offset: int) -> tuple[Entity, Statement] | None:
     """The heading or statement that the cursor is on or, failing that, with which its line starts.
 
     It comes with the block that it opens or stands in. Neovim leaves the cursor anywhere on a line.
@@ -68,7 +69,9 @@ def statement_at(snapshot: Snapshot, offset: int) -> tuple[Entity, Statement] | 
     return None
 
 
-def heading_at(snapshot: Snapshot, offset: int) -> Entity | None:
-    """The block whose heading holds the cursor."""
-    found = statement_at(snapshot, offset)
-    return found[0] if found and found[0].head is found[1] else None
+def cursor_at(snapshot: Snapshot, offset: int) -> Cursor:
+    found = _statement_at(snapshot, offset)
+    if found is None:
+        return Cursor(snapshot.model, offset, None, None)
+    block, line = found
+    return Cursor(snapshot.model, offset, None if block.broken else block, line)

@@ -9,21 +9,14 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from mdl_ls.errors import MdlError
 from mdl_ls.formatter import Change
+from mdl_ls.server.actions import operations
 from mdl_ls.server.actions.base import PROVIDERS, Action
 from mdl_ls.server.registry import command, server_feature
 from mdl_ls.server.server import Server
 from mdl_ls.server.slow_work import in_background
 from mdl_ls.server.snapshot import Snapshot
 
-KINDS = (
-    "quickfix",
-    "source.fixAll.mdl",
-    "source.computeExtents.mdl",
-    "source.sortNodes.mdl",
-    "source.removeUnused.mdl",
-    "refactor.delete",
-    "refactor.rewrite",
-)
+KINDS = ("quickfix", "source.fixAll.mdl", *operations.KINDS)
 
 _APPLY = "mdl.applyCodeAction"
 _MOST_BYTES_AT_ONCE = 100_000
@@ -131,9 +124,9 @@ def code_actions(server: Server, params: types.CodeActionParams) -> object:
 def _found_again(server: Server, ticket: _Ticket) -> tuple[Snapshot, Action]:
     snapshot = server.snapshot(ticket.uri)
     if snapshot and snapshot.version == ticket.version:
-        for action in actions_at(snapshot, ticket.start, ticket.end, [ticket.kind])[ticket.position :][:1]:
-            if action.title == ticket.title:
-                return snapshot, action
+        actions = actions_at(snapshot, ticket.start, ticket.end, [ticket.kind])
+        if 0 <= ticket.position < len(actions) and actions[ticket.position].title == ticket.title:
+            return snapshot, actions[ticket.position]
     raise MdlError("the model has changed since this was offered; ask for it again")
 
 

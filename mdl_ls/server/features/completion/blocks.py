@@ -7,8 +7,8 @@ from lsprotocol.types import CompletionItemKind
 
 from mdl_ls import edits
 from mdl_ls.formatter import Change, lay_out_fragment
-from mdl_ls.ide import suggested_names
 from mdl_ls.model import Model, spaces
+from mdl_ls.model.views import suggested_names
 from mdl_ls.ops import add, templates
 from mdl_ls.schema import Field, Heading, Space
 from mdl_ls.server.features.completion import fields
@@ -103,7 +103,7 @@ def choices(context: Context) -> Iterator[Choice]:
 def consequences(context: Context, addition: add.Addition) -> tuple[list[Change], list[Change]]:
     """The other changes, before and after the typed text, by their offsets in the document that still has it."""
     before, after, shift = [], [], context.end - context.start
-    for change in edits.resolve(addition.model.tree, addition.consequences()):
+    for change in edits.resolve(addition.model.tree, [*addition.counts(), *addition.consequences()]):
         if change.start < context.start:
             before.append(change._replace(end=min(change.end, context.start)))
             if change.end > context.start:  # White space around the typed text, which is being replaced.

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from lsprotocol.types import CompletionItemKind
 
-from mdl_ls.ide import definitions, suggested_names
+from mdl_ls.ide import definitions
 from mdl_ls.model import Entity, derived, describe, fact, spaces
 from mdl_ls.model.spaces import Target
-from mdl_ls.model.views import timeline
+from mdl_ls.model.views import suggested_names, timeline
 from mdl_ls.model.views.track import TIMED, Track
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Space, geometry, header, materials
 from mdl_ls.schema.types import INTS, STRING, WORDS

@@ -1,0 +1,85 @@
+"""Runs operations on the bytes of a model."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from mdl_ls.api import conversion, files
+from mdl_ls.api.formats import Format, format_of
+from mdl_ls.api.gc_pause import paused_collection
+from mdl_ls.api.mdx_editing import stored_again
+from mdl_ls.api.settings import DEFAULTS, Settings
+from mdl_ls.edits import Change
+from mdl_ls.edits.changes import compose
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Model
+from mdl_ls.ops.engine import Operation, Source
+from mdl_ls.ops.engine.arguments import Form
+from mdl_ls.wording import printable
+
+
+class Edited(NamedTuple):
+    data: bytes
+    """In the format that was given."""
+    summaries: list[str]
+    """A line for each operation that changed something."""
+    notes: list[str]
+    old_text: bytes
+    new_text: bytes
+
+
+def apply(data: bytes, *operations: Operation) -> bytes:
+    """The model after the operations, as MDL or MDX like `data`. Raises `MdlError` with the reason for a refusal."""
+    data = bytes(data)
+    return edit(data, format_of(None, data), map(with_sources, operations)).data
+
+
+def read_source(source: Source) -> bytes:
+    if isinstance(source, bytes):
+        return source
+    try:
+        data = files.read_if_there(Path(source))
+    except OSError as error:
+        reason = files.explain(error)
+    except (MdlError, ValueError) as error:  # The second is for a zero byte in the path.
+        reason = str(error)
+    else:
+        if data is not None:
+            return data
+        reason = "there is no such file"
+    raise MdlError(printable(f"cannot read {source}: {reason}"))
+
+
+def with_sources(operation: Operation) -> Operation:
+    """With the bytes of the files that it names."""
+    if not isinstance(operation, Operation):
+        raise TypeError(f"expected an operation such as `ops.SortNodes()`, not {operation!r}")
+    operation = operation.checked()
+    names = [argument.name for argument in operation.arguments() if argument.form is Form.FILE]
+    sources = {name: getattr(operation, name) for name in names}
+    read = {name: read_source(source) for name, source in sources.items() if source is not None}
+    return msgspec.structs.replace(operation, **read)
+
+
+@paused_collection()
+def edit(data: bytes, format_: Format, operations: Iterable[Operation], settings: Settings = DEFAULTS) -> Edited:
+    """The operations must have been through `with_sources`."""
+    if format_ not in (Format.MDL, Format.MDX):
+        raise MdlError("this is not a model, and only `.mdl` and `.mdx` files can be edited")
+    old_text = conversion.convert(data, format_, settings=settings).data if format_ is Format.MDX else data
+    model = Model.of(old_text)
+    old_tree, text = model.tree, old_text
+    changes, summaries, notes = list[Change](), list[str](), list[str]()
+    for operation in operations:
+        outcome = operation.run(model)
+        changes = compose(changes, text, outcome.changes) if changes else outcome.changes
+        model, text = outcome.model, outcome.model.tree.to_bytes()
+        notes += outcome.notes
+        if outcome.changes:
+            summaries.append(outcome.summary)
+    new = stored_again(data, old_tree, changes, model.tree) if format_ is Format.MDX else text
+    if new == data:
+        return Edited(data, [], notes, old_text, old_text)
+    return Edited(new, summaries, notes, old_text, text)

@@ -1,0 +1,27 @@
+"""The other models that an operation takes parts from."""
+
+from functools import lru_cache
+
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Model
+from mdl_ls.model.soundness import require_model, require_sound
+from mdl_ls.ops.engine.arguments import Source
+
+
+def source_model(source: Source) -> Model:
+    """The sound model in a `Source` argument, whether MDL or MDX."""
+    assert isinstance(source, bytes), "an operation never sees the disk: `api.editing.with_sources` reads its files"
+    try:
+        return _read(source)
+    except MdlError as error:
+        raise MdlError(f"the source cannot be used: {error}") from None
+
+
+@lru_cache(1)  # One source serves each file of a folder, and each question of a prompt.
+def _read(data: bytes) -> Model:
+    from mdl_ls import mdx  # Checking a text imports this module, and need not wait for that one.
+
+    model = Model.of(mdx.decode(data) if data.startswith(b"MDLX") else data)
+    require_model(model)
+    require_sound(model)
+    return model
