@@ -1,13 +1,13 @@
-local PROMPT_RETIME = "mdl.promptRetimeSequence"
+local PROMPT_EDIT = "mdl.promptEdit"
 
 return {
   cmd = { "mdl-ls", "serve" },
   filetypes = { "wc3mdl" },
   -- No root markers: one server finds the nearest mdl-ls.toml for each file.
-  init_options = { clientCommands = { PROMPT_RETIME } },
+  init_options = { clientCommands = { PROMPT_EDIT } },
   commands = {
-    [PROMPT_RETIME] = function(command, context)
-      require("mdl-ls.retime").prompt(command.arguments[1], context)
+    [PROMPT_EDIT] = function(command, context)
+      require("mdl-ls.server").reporting(require("mdl-ls.edit").continue, command.arguments[1], context.bufnr)
     end,
   },
   on_init = function(client)

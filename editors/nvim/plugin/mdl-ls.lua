@@ -33,9 +33,14 @@ end
 local function command(name, module, job, options)
   vim.api.nvim_create_user_command(name, function(call)
     require("mdl-ls.server").failing(require(module)[job], call.args ~= "" and call.args or nil, call.bang)
-  end, vim.tbl_extend("error", options, { nargs = "?", complete = "file" }))
+  end, vim.tbl_extend("keep", options, { nargs = "?", complete = "file" }))
 end
 
+local function operations(typed)
+  return require("mdl-ls.edit").complete(typed)
+end
+
+command("MdlEdit", "mdl-ls.edit", "start", { desc = "Run an operation on this model", complete = operations })
 command("MdlViewJson", "mdl-ls.views", "view_json", { desc = "Show a .doo file as JSON" })
 command("MdlExportMdx", "mdl-ls.export", "as_mdx", { desc = "Write this model as MDX", bang = true })
 command("MdlExportMdl", "mdl-ls.export", "as_mdl", { desc = "Write this model as MDL", bang = true })

@@ -1,14 +1,14 @@
 // Connects VS Code's events and commands to the parts of the extension.
 import * as vscode from "vscode";
 
+import { editModel, type EditRequest, promptEdit } from "./editing";
 import { EncodingGuard } from "./encoding";
 import { exportAsMdl, exportAsMdx } from "./exporting";
 import { Formatter } from "./formatting";
 import { reporting } from "./messages";
 import { viewAsText } from "./opening";
 import { offerInTerminals } from "./program";
-import { promptRetime, type Sequence } from "./retiming";
-import { MODELS, PROMPT_RETIME, Server } from "./server";
+import { MODELS, PROMPT_EDIT, Server } from "./server";
 import { DOO, MDX } from "./uris";
 import { ViewFileSystem } from "./viewFileSystem";
 import { registerViews } from "./views";
@@ -22,7 +22,8 @@ function commands(server: Server, views: ViewFileSystem): vscode.Disposable[] {
     "mdl.exportAsMdx": (file?: vscode.Uri) => exportAsMdx(server, file),
     "mdl.exportAsMdl": (file?: vscode.Uri) => exportAsMdl(server, file),
     "mdl.restartServer": () => server.restart(),
-    [PROMPT_RETIME]: (sequence: Sequence) => promptRetime(server, sequence),
+    "mdl.editModel": () => editModel(server),
+    [PROMPT_EDIT]: (request: EditRequest) => promptEdit(server, request),
   };
   return [
     ...Object.entries(handlers).map(([name, handler]) =>

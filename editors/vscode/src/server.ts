@@ -6,7 +6,7 @@ import { plain, reasonOf, Reported } from "./messages";
 import { findProgram } from "./program";
 import { uriConverters, VIEW_SCHEME } from "./uris";
 
-export const PROMPT_RETIME = "mdl.promptRetimeSequence";
+export const PROMPT_EDIT = "mdl.promptEdit";
 
 // wc3-model is the name that the Wurst extension gives to `.mdl`.
 export const MODELS = ["wc3mdl", "wc3-model"].flatMap((language) =>
@@ -135,7 +135,7 @@ export class Server {
       outputChannel: this.output,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       uriConverters,
-      initializationOptions: { ...options(), clientCommands: [PROMPT_RETIME] },
+      initializationOptions: { ...options(), clientCommands: [PROMPT_EDIT] },
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
