@@ -71,6 +71,12 @@ def renumber(
     return edits
 
 
+def renumber_table(table: Table, mapping: Mapping[int, int]) -> Iterator[Edit]:
+    """Rewrites a table that holds nothing but indices into its own geoset, as `Faces` and `VertexGroup` do."""
+    changed = [(index, b"%d" % mapping[old]) for index, old in enumerate(table.flat.tolist()) if old in mapping]
+    return write_texts(table, [index for index, _ in changed], [text for _, text in changed])
+
+
 def _rewritten(model: Model, found: References, mapping: Numbering) -> Iterator[Edit]:
     entity, field, line = found.entity, found.field, found.statement
     indices = np.asarray(found.indices).tolist()

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -77,12 +77,6 @@ def write(table: Table, values: Floats | Indices) -> Iterator[Edit]:
     """Gives each row, or each key, a new value."""
     firsts = table.first_indices() + (table.entity.kind is TRACK)
     return write_numbers(table, firsts[:, None] + np.arange(table.width), values)
-
-
-def renumbered(table: Table, mapping: Mapping[int, int]) -> Iterator[Edit]:
-    """Rewrites a table that holds nothing but indices."""
-    changed = [(index, b"%d" % mapping[old]) for index, old in enumerate(table.flat.tolist()) if old in mapping]
-    return write_texts(table, [index for index, _ in changed], [text for _, text in changed])
 
 
 def skin_spellings(table: Table) -> set[bool]:

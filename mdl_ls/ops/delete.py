@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from mdl_ls import progress
-from mdl_ls.edits import AnyEdit, keys, rows, splice
+from mdl_ls.edits import AnyEdit, keys, splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.name_comments import renamed_in_comments
 from mdl_ls.edits.passes import in_passes
-from mdl_ls.edits.renumber import closing_up, renumber
+from mdl_ls.edits.renumber import closing_up, renumber, renumber_table
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.spaces import Target
@@ -122,7 +122,7 @@ def _without_groups(model: Model, geoset: Entity, gone: set[int]) -> Iterator[Ed
     # Only beside skin weights, which overrule it, can `VertexGroup` still name a group that goes.
     mapping = {old: new or 0 for old, new in closing_up(len(bones), gone).items()}
     if listed := geoset.child("VertexGroup"):
-        yield from rows.renumbered(Table(listed), mapping)
+        yield from renumber_table(Table(listed), mapping)
     if not kept and (bound := bound_in.of(geoset)):
         kept, gone = [(min(bound),)], gone - {0}
         yield splice.replace(model, groups, entries[0], b"Matrices{%d}," % min(bound))

@@ -8,6 +8,7 @@ from mdl_ls import progress
 from mdl_ls.edits import AnyEdit, Change, faces, rows
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.passes import in_passes
+from mdl_ls.edits.renumber import renumber_table
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.describe import described
@@ -63,7 +64,7 @@ def delete_geometry(model: Model, ids: set[int], with_nodes: bool) -> list[Chang
             kept = np.flatnonzero(~cut.vertices).tolist()
             mapping = {old: new for new, old in enumerate(kept) if old != new}
             for table in Mesh(now.blocks(geometry.GEOSET)[index]).faces:
-                yield from rows.renumbered(table, mapping)
+                yield from renumber_table(table, mapping)
         yield from delete(now, Space.GEOSET, {index for index, cut in cuts.items() if cut.takes_all})
 
     if with_nodes:

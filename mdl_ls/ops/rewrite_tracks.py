@@ -1,6 +1,7 @@
 """The operations on one track or fixed value, which is named by its path: `Arm/Rotation`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from mdl_ls.model import Entity, Model
@@ -126,7 +127,7 @@ class MakeStatic(Operation, frozen=True):
     """Replace a track with the value of its first key."""
 
     needs_sound_model = False
-    track: Annotated[Which, _TRACK]
+    track: Annotated[Which, replace(_TRACK, only=lambda track: bool(track_forms.fixed_value(track)))]
 
     def obstacle(self, model: Model) -> str | None:
         track = _TRACKS.find(model, self.track).owner

@@ -79,7 +79,8 @@ class Interview:
         kind, values = self.kind, dict[str, Any]()
         if reason := kind.unfit(self._model):
             raise MdlError(reason)
-        alternative = next((name for name in kind.one_of if name in self._answers), self._answers.get(_ONE_OF))
+        answered = [name for name in kind.one_of if self._answers.get(name, LEFT_OUT) != LEFT_OUT]
+        alternative = answered[0] if answered else self._answers.get(_ONE_OF)
         if kind.one_of and alternative not in kind.one_of:
             return self._which_alternative()
         for argument in kind.arguments():

@@ -159,6 +159,7 @@ def _argument(field: msgspec.structs.FieldInfo) -> Argument:
     form = Form.CHOICE if choices else _FORMS[types]
     assert (form is Form.NAME) == (about.names is not None), f"`{field.name}`: `Which` and `names` go together"
     assert not repeats or form in (Form.NAME, Form.CHOICE), f"`{field.name}`: a prompt can only repeat what it lists"
+    assert field.default_factory is msgspec.NODEFAULT, f"`{field.name}`: the default for none is `()`"
     return Argument(field.name, about, form, choices, repeats, field.required, field.default)
 
 
