@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from mdl_ls.edits import Edit, splice
+from mdl_ls.edits import Change, Edit, splice
 from mdl_ls.model import Entity, Model, derived, spaces
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.timeline import SequenceInfo
-from mdl_ls.ops.add_blocks import AddSequence
 from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import Space
@@ -68,7 +67,12 @@ KNOWN_WORDS = SEQUENCE_PRIMARY | {"ready"}
 
 
 def adding_sequence(name: str) -> Fix:
-    return Fix(f'Add a sequence "{name}"', AddSequence(name).changes, exclusive=True)
+    def add(model: Model) -> list[Change]:
+        from mdl_ls.ops.add_blocks import AddSequence  # A check need not wait for this import.
+
+        return AddSequence(name).changes(model)
+
+    return Fix(f'Add a sequence "{name}"', add, exclusive=True)
 
 
 @lru_cache(4096)

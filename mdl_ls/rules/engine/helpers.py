@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from mdl_ls.edits import splice
+from mdl_ls.edits import Change, splice
 from mdl_ls.model import Entity, Fact, Model, derived, spaces
-from mdl_ls.ops.delete_blocks import deletion
 from mdl_ls.rules.engine.base import Fix, Related
 from mdl_ls.schema import Kind, Space
 from mdl_ls.schema.header import MODEL
@@ -47,7 +46,12 @@ def pointing_at(message: str, kinds: tuple[Kind, ...], positions: Sequence[int],
 
 
 def deleting(title: str, space: Space, index: int) -> Fix:
-    return Fix(title, lambda model: deletion(space, index).changes(model), exclusive=True)
+    def delete(model: Model) -> list[Change]:
+        from mdl_ls.ops.delete_blocks import deletion  # A check need not wait for this import.
+
+        return deletion(space, index).changes(model)
+
+    return Fix(title, delete, exclusive=True)
 
 
 def removing(title: str, owner: Entity, *items: splice.Item) -> Fix:

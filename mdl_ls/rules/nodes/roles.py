@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from mdl_ls.edits import Edit
+from mdl_ls.edits import Change, Edit
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import hierarchy, timeline
 from mdl_ls.model.views.hierarchy import NodeRows, Nodes
-from mdl_ls.ops.add_blocks import AddNode
 from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import deleting, field_span, flagged, header_kind, pointing_at
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
@@ -106,13 +105,18 @@ def _is_unit(sequences: tuple[timeline.SequenceInfo, ...]) -> bool:
     return any(not names.words_of(sequence.name).isdisjoint(("walk", "attack")) for sequence in sequences)
 
 
+def _add_origin(model: Model) -> list[Change]:
+    from mdl_ls.ops.add_blocks import AddNode  # A check need not wait for this import.
+
+    return AddNode("Attachment", names.ORIGIN).changes(model)
+
+
 def report_no_origin(header: Entity, nodes: Nodes | None, rows: NodeRows | None) -> Report:
     can_add = nodes and rows and nodes.is_regular and rows.pivots == len(nodes.ids)
-    add = AddNode("Attachment", names.ORIGIN).changes
     return MISSING_ORIGIN.at(
         header.name_span(),
         f'the model has no attachment called "{names.ORIGIN}"',
-        Fix(f'Add "{names.ORIGIN}" at the origin', add, exclusive=True) if can_add else None,
+        Fix(f'Add "{names.ORIGIN}" at the origin', _add_origin, exclusive=True) if can_add else None,
     )
 
 
