@@ -42,6 +42,12 @@ def reopen_as_cyrillic(window):
     expect(window.line("Факел")).to_be_visible()
 
 
+def is_refused(window):
+    # First, because a new editor closes the list of notifications.
+    expect(window.editor).to_have_attribute("data-uri", re.compile("^untitled:"))
+    window.notification("Not saved: names in old.mdl")
+
+
 def replace_in_files(window, files, old, new):
     window.start(files)
     window.has_extension()
@@ -76,9 +82,8 @@ def test_replace_in_files_while_they_are_closed(window):
 
 def test_a_replacement_that_leaves_names_in_doubt_is_refused(window):
     replace_in_files(window, {"old.mdl": CHINESE}, "Pole", "Staff")
-    window.notification("Not saved: names in old.mdl")
+    is_refused(window)
     assert (window.folder / "old.mdl").read_bytes() == CHINESE
-    expect(window.tab).to_contain_text("Untitled")
 
 
 def test_letters_that_the_encoding_lacks_are_not_saved_as_question_marks(window):
@@ -86,7 +91,7 @@ def test_letters_that_the_encoding_lacks_are_not_saved_as_question_marks(window)
     window.overwrite(TORCH, 'Model "|Torch', 1, "Ш")
     expect(window.errors).to_have_count(1)
     window.keyboard.press("Control+s")
-    window.notification("Not saved: names in old.mdl")
+    is_refused(window)
     assert path.read_bytes() == CYRILLIC
 
 
