@@ -143,8 +143,10 @@ class Window:
             (self.folder / name).write_bytes(data)
         self.page.goto(f"{self._code_server.url}/?folder={quote(str(self.folder))}")
         expect(self.page.locator(".explorer-item")).to_have_count(len(files))
-        # Until then, menus and the list of commands lack ours, and they do not fill in while they are open.
-        self.page.wait_for_function("() => performance.getEntriesByName('code/didLoadExtensions').length > 0")
+        # Until the first, menus and the list of commands lack ours, and they do not fill in while they are open.
+        # Until the second, VS Code has not set up parts of its own, and passes over formatting in silence.
+        for mark in ("code/didLoadExtensions", "code/didCreateWorkbenchContributions/3"):
+            self.page.wait_for_function("mark => performance.getEntriesByName(mark).length > 0", arg=mark)
 
     def reload(self):
         """Returns as soon as the editors are back, which is before the extensions are."""
