@@ -1,6 +1,7 @@
 """Lets slow work say how far it is, without knowing who is listening."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -16,3 +17,18 @@ def steps(items: Sequence[T]) -> Iterator[T]:
         if tell:
             tell(index / len(items))
         yield item
+
+
+@contextmanager
+def stage(start: float, end: float) -> Iterator[None]:
+    """The steps within fill only this part of the whole."""
+    tell = listener.get()
+    if tell is None:
+        yield
+        return
+    tell(start)
+    token = listener.set(lambda done: tell(start + done * (end - start)))
+    try:
+        yield
+    finally:
+        listener.reset(token)

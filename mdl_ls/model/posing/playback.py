@@ -41,7 +41,8 @@ def _slerp(first: Floats, second: Floats, part: Floats) -> Floats:
     return blended
 
 
-def _between(track: Entity, keys: Keys, before: Positions, after: Positions, part: Floats) -> Floats:
+def between(track: Entity, keys: Keys, before: Positions, after: Positions, part: Floats) -> Floats:
+    """The value at a part of the way from one key to another. The keys need not be the track's own."""
     first, last, rest = keys.values[before], keys.values[after], 1 - part
     interpolation, turns = track.choice("interpolation"), track.field.type is QUATERNION
     if interpolation == "Linear":
@@ -74,7 +75,7 @@ def sample(track: Entity, moments: Moments) -> Floats:
     since = times - keys.times[before] + early * (ends - starts)
     gap = keys.times[after] - keys.times[before] + (early | late) * (ends - starts)
     part = np.where(before == after, 0, since / np.maximum(gap, 1)).clip(0, 1)
-    return np.where((first <= last)[..., None], _between(track, keys, before, after, part[..., None]), default)
+    return np.where((first <= last)[..., None], between(track, keys, before, after, part[..., None]), default)
 
 
 def sample_global(track: Entity, duration: int, clock: Floats) -> Floats:

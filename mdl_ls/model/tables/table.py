@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdl_ls.model.entities import Entity
+from mdl_ls.model.entities import Entity, NoteKind
 from mdl_ls.model.memo import remembered
 from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.model.tables.decoding import Floats, Marks, Positions
@@ -227,6 +227,23 @@ class Table:
     def slots(self) -> list[Span]:
         """Each row as it is written, with the white space before it and the comment that trails it."""
         return [self._span(rows, *ends) for rows in self.entity.rows for ends in pairwise(row_text.row_bounds(rows))]
+
+    @property
+    def commented(self) -> Marks:
+        """The rows that have a comment in them or after them on their line."""
+        marks, segment = np.zeros(self.length, np.bool_), self.entity.segment
+        for kind, leaf, _ in self.entity.notes:
+            if isinstance(leaf, Rows) and b"/" in leaf.text:
+                bounds = pairwise(row_text.row_bounds(leaf))
+                offsets = [start + 1 for start, end in bounds if b"/" in leaf.text[start:end]]
+            elif kind is NoteKind.COMMENT and not leaf.starts_line:
+                offsets = [-1]
+            else:
+                continue
+            for offset in offsets:
+                if len(marks) and (at := segment.offset_of(leaf) + offset) >= segment.offset_of(self.entity.rows[0]):
+                    marks[min(self.cell(self.index_at(at))[0], len(marks) - 1)] = True
+        return marks
 
     # The index lists of `Faces`
 

@@ -8,9 +8,9 @@ import numpy as np
 from mdl_ls.edits.keys import delete_keys, sort_keys
 from mdl_ls.model.tables import Marks
 from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
+from mdl_ls.model.views.key_batch import KeyBatch
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.engine.base import Fix, Report, Rule
-from mdl_ls.rules.engine.keys import KeyBatch
 from mdl_ls.rules.engine.registry import checks_keys
 from mdl_ls.rules.text.literals import INTEGER_RANGE
 from mdl_ls.rules.text.shapes import VALUE_SHAPE

@@ -1,6 +1,6 @@
 """Keys that do not suit the sequences which play them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -8,15 +8,13 @@ import numpy as np
 
 from mdl_ls.edits.keys import repeat_next_keys
 from mdl_ls.model import Entity, Model, spaces
-from mdl_ls.model.memo import remembered
 from mdl_ls.model.tables import Floats, Marks, Positions
-from mdl_ls.model.tables.key_table import KeyTable, run_starts
-from mdl_ls.model.views import timeline
-from mdl_ls.model.views.schedule import Schedule, schedule_of
+from mdl_ls.model.tables.key_table import KeyTable
+from mdl_ls.model.views.key_batch import KeyBatch
+from mdl_ls.model.views.timing import Timing, level_keys, timing_of, unplayed_keys
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation.key_order import deleting, time_of
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
-from mdl_ls.rules.engine.keys import KeyBatch
 from mdl_ls.rules.engine.registry import checks_keys
 from mdl_ls.schema import TRACK, Space
 from mdl_ls.schema.types import QUATERNION
@@ -59,44 +57,6 @@ _SAME = 0.001
 _UNSEEN = 0.01
 
 
-class Timing:
-    """For each key of a table, the sequence or global sequence that plays it."""
-
-    def __init__(
-        self, table: KeyTable, usable: Marks, schedule: Schedule, durations: Sequence[float], judged: bool
-    ) -> None:
-        """`judged` says whether the sequences are sound enough to judge keys by. NaN is a duration that is not."""
-        self.table, self.schedule = table, schedule
-        clocks = [Track(track).clock for track in table.tracks]
-        laps = [durations[n] if n is not None and 0 <= n < len(durations) else np.nan for n in clocks]
-        self.laps: Floats = np.array(laps, np.float64)
-        self.shared = table.of_tracks([clock is None for clock in clocks])
-        self.sequence = schedule.sequence_at(table.times)
-        self.usable = usable & self.shared if judged else np.zeros_like(usable)
-        if not self.shared.all():
-            lap = self.laps[table.track]
-            self.usable |= usable & ~np.isnan(lap)
-            in_lap = (table.times >= 0) & (table.times <= lap)
-            self.sequence = np.where(self.shared, self.sequence, np.where(in_lap, 0, -1))
-        self.played = self.usable & (self.sequence >= 0)
-
-    def groups(self) -> tuple[Positions, Positions]:
-        """The keys that play, in order of track and sequence, and where each such group starts among them."""
-        keys = self.played.nonzero()[0]
-        group = self.table.track[keys] * len(self.schedule.starts) + self.sequence[keys]
-        if (group[1:] < group[:-1]).any():
-            order = group.argsort(kind="stable")
-            keys, group = keys[order], group[order]
-        return keys, run_starts(group)
-
-
-@remembered
-def _timing(keys: KeyBatch) -> Timing:
-    durations = [duration if duration > 0 else np.nan for duration in keys.durations]
-    schedule = schedule_of(keys.intervals or ())
-    return Timing(keys.table, keys.ordered, schedule, durations, timeline.are_sound(keys.intervals))
-
-
 def report_unplayed(timing: Timing, unplayed: Marks) -> Iterator[Report]:
     table = timing.table
     for found in table.by_track(unplayed):
@@ -116,11 +76,8 @@ def report_unplayed(timing: Timing, unplayed: Marks) -> Iterator[Report]:
 
 @checks_keys
 def outside(keys: KeyBatch) -> Iterator[Report]:
-    table, timing = keys.table, _timing(keys)
-    unplayed = timing.usable & ~timing.played & (table.times != 0)
-    # Where all keys lie past the end of a global sequence, the first holds as a constant.
-    unplayed[table.starts[table.times[table.starts] > timing.laps]] = False
-    return report_unplayed(timing, unplayed)
+    timing = timing_of(keys)
+    return report_unplayed(timing, unplayed_keys(timing))
 
 
 def sequence_span(model: Model, index: int) -> Span | None:
@@ -173,7 +130,7 @@ def report_openings(timing: Timing, late: Openings, faulty: Marks) -> Iterator[R
 
 @checks_keys
 def late_openings(keys: KeyBatch) -> Iterator[Report]:
-    table, timing = keys.table, _timing(keys)
+    table, timing = keys.table, timing_of(keys)
     if (late := late_starts(timing)) is None:
         return
     # Where sequences touch or overlap, a key counts for each.
@@ -186,37 +143,6 @@ def late_openings(keys: KeyBatch) -> Iterator[Report]:
     change[turns & (np.abs(table.values[:, first] + table.values[:, last]).max(axis=0) <= _UNSEEN)] = 0
     faulty = (change > _UNSEEN) & (table.times[first] != late.starts)
     yield from report_openings(timing, late._replace(first=first, last=last), faulty)
-
-
-def _is_flat(table: KeyTable, keys: Positions) -> Marks:
-    """Whether the tangents around each key leave the curve level."""
-    slopes = [track.field.type is not QUATERNION and "Hermite" in track.items for track in table.tracks]
-    level = np.where(np.array(slopes)[table.track[keys]] & table.has_tangents[keys], 0, table.values[:, keys])
-    tangents = table.parts(keys - 1, 2), table.parts(keys, 1), table.parts(keys, 2), table.parts(keys + 1, 1)
-    flat: Marks = np.abs(np.array(tangents) - level).max(axis=(0, 1)) < _SAME
-    return flat
-
-
-def _alike(timing: Timing) -> Positions:
-    table = timing.table
-    level = (table.steps < _SAME) & (table.gaps > 0) & (table.gaps < np.inf) & timing.played
-    keys: Positions = (level[1:-1] & level[2:] & timing.played[:-2]).nonzero()[0] + 1
-    if not len(keys):
-        return keys
-    # No sequence may begin or end between the neighbours.
-    before, after = (timing.schedule.edges.searchsorted(table.times[keys + step], "right") for step in (-1, 1))
-    together: Marks = (before == after) | ~timing.shared[keys]
-    keys = keys[together]
-    if table.has_tangents[keys].any():
-        keys = keys[_is_flat(table, keys)]
-    if not len(keys):
-        return keys
-    runs = run_starts(keys - np.arange(len(keys)))
-    lengths = np.append(runs[1:], len(keys)) - runs
-    drift = np.abs(table.values[:, keys + 1] - table.values[:, (keys[runs] - 1).repeat(lengths)]).max(axis=0)
-    stays: Marks = (np.maximum.reduceat(drift, runs) < _SAME).repeat(lengths)
-    stays |= (table.steps[keys] == 0) & (table.steps[keys + 1] == 0)
-    return keys[stays]
 
 
 def report_alike(
@@ -242,4 +168,6 @@ def report_alike(
 
 @checks_keys
 def redundant(keys: KeyBatch) -> Iterator[Report]:
-    return report_alike(keys.table, _alike(_timing(keys)), lambda track: Track(track).each_key_acts, may_be_safe=True)
+    return report_alike(
+        keys.table, level_keys(timing_of(keys), _SAME), lambda track: Track(track).each_key_acts, may_be_safe=True
+    )

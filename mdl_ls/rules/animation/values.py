@@ -10,8 +10,8 @@ from mdl_ls.edits.rows import write
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.tables import Table
 from mdl_ls.model.tables.key_table import TrackKeys
+from mdl_ls.model.views.key_batch import KeyBatch
 from mdl_ls.rules.engine.base import Fix, Report, Rule
-from mdl_ls.rules.engine.keys import KeyBatch
 from mdl_ls.rules.engine.registry import checks_blocks, checks_keys
 from mdl_ls.schema import KINDS
 from mdl_ls.schema.emitters import POPCORN_EMITTER

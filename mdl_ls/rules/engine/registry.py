@@ -6,8 +6,8 @@ from enum import Enum
 from typing import Any, Generic, TypeVar, TypeVarTuple, overload
 
 from mdl_ls.model import Entity, Model, Note, NoteKind, Query
+from mdl_ls.model.views.key_batch import KeyBatch
 from mdl_ls.rules.engine.base import Report
-from mdl_ls.rules.engine.keys import KeyBatch
 from mdl_ls.schema import Kind
 
 Subject = TypeVar("Subject")

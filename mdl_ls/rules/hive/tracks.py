@@ -7,11 +7,12 @@ import numpy as np
 from mdl_ls.model import Entity
 from mdl_ls.model.memo import remembered
 from mdl_ls.model.tables import Marks, Positions
+from mdl_ls.model.views.key_batch import KeyBatch
 from mdl_ls.model.views.schedule import schedule_of
+from mdl_ls.model.views.timing import Timing
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation import key_order, key_timing, track_forms
 from mdl_ls.rules.engine.base import Report
-from mdl_ls.rules.engine.keys import KeyBatch
 from mdl_ls.rules.hive.exemptions import is_in_attachment
 from mdl_ls.rules.hive.own import OWN, decides
 from mdl_ls.schema import TRACK
@@ -39,7 +40,7 @@ def times(keys: KeyBatch) -> Iterator[Report]:
     yield from key_order.report_negative(table, seen & (table.times < 0))
 
 
-def _alike(timing: key_timing.Timing) -> Positions:
+def _alike(timing: Timing) -> Positions:
     """The keys whose value, and that of the next, is close to that of the key before them in their sequence."""
     keys, cuts = timing.groups()
     if not len(keys):
@@ -56,7 +57,7 @@ def _alike(timing: key_timing.Timing) -> Positions:
 @OWN.keys
 def timings(keys: KeyBatch) -> Iterator[Report]:
     table, schedule = keys.table, schedule_of(keys.intervals or ())
-    timing = key_timing.Timing(table, _seen(keys), schedule, keys.durations, judged=keys.intervals is not None)
+    timing = Timing(table, _seen(keys), schedule, keys.durations, judged=keys.intervals is not None)
     yield from key_timing.report_unplayed(timing, timing.usable & ~timing.played & (table.times != 0))
     if late := key_timing.late_starts(timing):
         change = np.abs(table.values[:, late.first] - table.values[:, late.last]).max(axis=0)
