@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import doo_support
 from mdl_ls.api.analysis import Analysis, most_important
-from mdl_ls.api.findings import Excerpt, Finding, Pointer
-from mdl_ls.api.fixing import fix_all
+from mdl_ls.api.dead_keys import with_dead_keys_summed
+from mdl_ls.api.findings import Excerpt, Finding, Pointer, Remedy
+from mdl_ls.api.fixing import Choose, fix_all
 from mdl_ls.api.formats import FORMATS, Format
 from mdl_ls.api.gc_pause import paused_collection
 from mdl_ls.api.positions import Positions
@@ -30,10 +31,14 @@ class Checked(NamedTuple):
     findings: list[Finding]
     data: bytes
     """The file after any fixes."""
-    fixed: int = 0
+    fixed: frozenset[str] = frozenset()
+    """The codes of the findings that were fixed."""
+    old_text: bytes = b""
+    new_text: bytes = b""
+    """Before and after the fixes, if there were any. For an MDX, its view."""
 
 
-Check = Callable[[bytes, Settings, Path | None, bool, bool], Checked]
+Check = Callable[[bytes, Settings, Path | None, Choose | None, bool], Checked]
 """Takes what `check_data` does, less the format."""
 
 
@@ -48,7 +53,7 @@ def check_data(
     format_: Format,
     settings: Settings = DEFAULTS,
     path: Path | None = None,
-    fix: bool = False,
+    fix: Choose | None = None,
     detailed: bool = False,
 ) -> Checked:
     """`detailed` adds the source line, the related lines and the fix's title to each finding."""
@@ -57,22 +62,29 @@ def check_data(
 
 
 def check_text(
-    data: bytes, settings: Settings, path: Path | None, fix: bool, detailed: bool, name_blocks: bool = False
+    data: bytes, settings: Settings, path: Path | None, fix: Choose | None, detailed: bool, name_blocks: bool = False
 ) -> Checked:
-    analysis, tree, count = Analysis(settings, path), parse(data), 0
+    analysis, tree, old, codes = Analysis(settings, path), parse(data), data, frozenset[str]()
     if fix:
-        data, _, count, tree = fix_all(tree, analysis)
+        data, _, codes, tree = fix_all(tree, analysis, fix)
     model, reports = analysis.check(tree)
+    reports, totals = with_dead_keys_summed(reports)
     reports = most_important(reports, MAX_FINDINGS)
     findings = findings_of(model, data, reports, str(path) if path else None, detailed)
+    findings = [
+        totals[report].on(finding) if report in totals else finding
+        for report, finding in zip(reports, findings, strict=True)
+    ]
     if name_blocks:
         findings = [
             replace(finding, block=block) for finding, block in zip(findings, _blocks_of(model, reports), strict=True)
         ]
-    return Checked(findings, data, count)
+    return Checked(findings, data, codes, old, data) if codes else Checked(findings, data)
 
 
-def check_binary_model(data: bytes, settings: Settings, path: Path | None, fix: bool, detailed: bool) -> Checked:
+def check_binary_model(
+    data: bytes, settings: Settings, path: Path | None, fix: Choose | None, detailed: bool
+) -> Checked:
     """The findings are those of the text view; after fixes, of the fixed file's."""
     from mdl_ls import mdx  # Only a binary model waits for this import.
     from mdl_ls.api.mdx_editing import stored_again
@@ -88,10 +100,11 @@ def check_binary_model(data: bytes, settings: Settings, path: Path | None, fix: 
     settings = settings.for_mdx()
     if fix:
         tree = parse(text)
-        fixed = fix_all(tree, Analysis(settings, path))
+        fixed = fix_all(tree, Analysis(settings, path), fix)
         if (binary := stored_again(data, tree, fixed.changes, fixed.tree)) != data:
-            return check_binary_model(binary, settings, path, False, detailed)._replace(fixed=fixed.applied)
-    return check_text(text, settings, path, False, detailed, name_blocks=True)._replace(data=data)
+            checked = check_binary_model(binary, settings, path, None, detailed)
+            return checked._replace(fixed=fixed.codes, old_text=text, new_text=fixed.data)
+    return check_text(text, settings, path, None, detailed, name_blocks=True)._replace(data=data)
 
 
 def _blocks_of(model: Model, reports: list[Report]) -> list[str | None]:
@@ -115,7 +128,9 @@ def _blocks_of(model: Model, reports: list[Report]) -> list[str | None]:
     return titles
 
 
-def check_placements(data: bytes, settings: Settings, path: Path | None, _fix: bool, _detailed: bool) -> Checked:
+def check_placements(
+    data: bytes, settings: Settings, path: Path | None, _fix: Choose | None, _detailed: bool
+) -> Checked:
     selection, problems = Selection(settings), doo_support.check(data)
     if is_lfs_pointer(data):
         problems = [replace(problem, message=LFS_POINTER) for problem in problems]
@@ -150,15 +165,21 @@ def findings_of(
                 column=column,
                 endLine=end_line,
                 endColumn=end_column,
-                fixable=any(fix.safe for fix in report.fixes),
+                fixable=report.safe_fix is not None,
+                remedy=Remedy.of(report),
                 excerpt=_excerpt(positions, start, end) if detailed else None,
                 related=tuple(
                     Pointer(message, positions.at(tree.range(span)[0])[0]) for message, span in related if span
                 ),
-                advice=report.fixes[0].title if report.fixes else None,
+                advice=_advice(report),
             )
         )
     return findings
+
+
+def _advice(report: Report) -> str | None:
+    fixes = [report.only_fix] if report.only_fix else report.fixes
+    return "; ".join(fix.title for fix in fixes) or None
 
 
 def _excerpt(positions: Positions, start: int, end: int) -> Excerpt | None:

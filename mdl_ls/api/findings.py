@@ -1,9 +1,15 @@
 """Findings as users get them: with lines and columns, and nothing of the tree."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mdl_ls.severity import Severity
+
+if TYPE_CHECKING:
+    from mdl_ls.rules import Report
+
+_OPTIONAL = ("offset", "block", "wastedBytes")
 
 
 class Excerpt(NamedTuple):
@@ -17,6 +23,20 @@ class Excerpt(NamedTuple):
 class Pointer(NamedTuple):
     message: str
     line: int
+
+
+class Remedy(Enum):
+    SAFE = auto()
+    UNSAFE = auto()
+    """There is one fix, which may change what the model shows or holds."""
+    CHOICE = auto()
+    NONE = auto()
+
+    @classmethod
+    def of(cls, report: "Report") -> "Remedy":
+        if fix := report.only_fix:
+            return cls.SAFE if fix.safe else cls.UNSAFE
+        return cls.CHOICE if report.own_fixes else cls.NONE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,10 +57,13 @@ class Finding:
     """The byte at fault in a binary file, which has no lines."""
     block: str | None = None
     """The block at fault in an MDX, whose lines are those of its text view."""
+    wastedBytes: int | None = None
+    """What the keys that this finding stands for take in an MDX."""
+    remedy: Remedy = field(default=Remedy.NONE, repr=False, compare=False)
     excerpt: Excerpt | None = field(default=None, repr=False, compare=False)
     related: tuple[Pointer, ...] = field(default=(), repr=False, compare=False)
     advice: str | None = field(default=None, repr=False, compare=False)
 
     def as_json(self) -> dict[str, Any]:
         record = {member.name: getattr(self, member.name) for member in fields(self) if member.repr}
-        return {name: value for name, value in record.items() if name not in ("offset", "block") or value is not None}
+        return {name: value for name, value in record.items() if name not in _OPTIONAL or value is not None}

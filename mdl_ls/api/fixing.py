@@ -1,6 +1,10 @@
-"""Applies all safe fixes."""
+"""Applies many fixes as one change."""
 
 from bisect import bisect_left, insort
+from collections import deque
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from mdl_ls import edits
@@ -9,19 +13,68 @@ from mdl_ls.edits.changes import compose
 from mdl_ls.errors import MdlError
 from mdl_ls.formatter import Change
 from mdl_ls.model import Model
-from mdl_ls.rules import Report
+from mdl_ls.rules import Fix, Report, Rule
+from mdl_ls.rules.engine.base import Together
+from mdl_ls.severity import Severity
 from mdl_ls.syntax import Tree, parse
 
-_MOST_PASSES = 20
+Choose = Callable[[Report], Fix | None]
+"""Which fix of a report to apply, if any."""
+
+_MOST_IDLE_PASSES = 20
+"""Those that leave neither fewer findings nor a shorter text than ever before. Two fixes might undo each other."""
 
 
 class Fixed(NamedTuple):
     data: bytes
     changes: list[Change]
     """From the original text to `data`."""
-    applied: int
+    codes: frozenset[str]
+    """Of the findings that were fixed."""
     tree: Tree
     """Of `data`."""
+
+
+def every_safe_fix(report: Report) -> Fix | None:
+    return report.safe_fix
+
+
+def of_kind(rule: Rule) -> Choose:
+    return lambda report: report.only_fix if report.rule is rule else None
+
+
+def asked_for(named: Collection[str], unsafe: bool) -> Choose:
+    """What the game does not mind is left alone unless its code is named, and so is every fix that is not safe."""
+
+    def choose(report: Report) -> Fix | None:
+        if report.rule.code in named:
+            return report.only_fix if unsafe else report.safe_fix
+        return report.safe_fix if report.severity.reaches(Severity.WARNING) else None
+
+    return choose
+
+
+class _Chosen(NamedTuple):
+    code: str
+    fix: Fix
+
+
+def _batches(chosen: Iterable[_Chosen]) -> list[list[_Chosen]]:
+    """Fixes that can be made in one go share a list."""
+    batches: dict[object, list[_Chosen]] = {}
+    for each in dict.fromkeys(chosen):
+        make = each.fix.edits
+        batches.setdefault((make.function, make.shared) if isinstance(make, Together) else each, []).append(each)
+    # Small fixes first: they often make readable what a renumbering has to see.
+    return sorted(batches.values(), key=lambda batch: batch[0].fix.exclusive)
+
+
+def _changes_of(model: Model, batch: list[_Chosen]) -> list[Change]:
+    make = batch[0].fix.edits
+    if isinstance(make, Together):
+        parts = [fix.edits for _, fix in batch if isinstance(fix.edits, Together)]
+        make = replace(make, items=tuple(item for part in parts for item in part.items))
+    return edits.resolve(model.tree, make(model))
 
 
 def _touches(taken: list[Change], change: Change) -> bool:
@@ -31,39 +84,45 @@ def _touches(taken: list[Change], change: Change) -> bool:
     )
 
 
-def _one_pass(model: Model, reports: list[Report]) -> tuple[list[Change], int]:
-    fixes = [fix for report in reports for fix in report.fixes if fix.safe]
-    taken: list[Change] = []
-    count = 0
-    # Small fixes first: they often make readable what a renumbering has to see.
-    for fix in sorted(fixes, key=lambda fix: fix.exclusive):
-        if fix.exclusive and taken:
+def _one_pass(model: Model, chosen: list[_Chosen]) -> tuple[list[Change], set[str]]:
+    taken, codes, waiting = list[Change](), set[str](), deque(_batches(chosen))
+    while waiting:
+        batch = waiting.popleft()
+        if batch[0].fix.exclusive and taken:
             break
         try:
-            changes = edits.resolve(model.tree, fix.edits(model))
+            changes = _changes_of(model, batch)
         except MdlError:
+            if half := len(batch) // 2:  # One that refuses must not hold up the others.
+                waiting.extendleft((batch[half:], batch[:half]))
             continue
         if changes and not any(_touches(taken, change) for change in changes):
             for change in changes:
                 insort(taken, change, key=lambda change: (change.start, change.end))
-            count += 1
-    return taken, count
+            codes.update(each.code for each in batch)
+    return taken, codes
 
 
 def _syntax_errors(tree: Tree) -> int:
     return sum(len(segment.problems) for segment in tree.segments)
 
 
-def fix_all(tree: Tree, analysis: Analysis) -> Fixed:
-    """Fixes, checks again, and repeats until nothing is left that is safe to fix."""
-    fixed = Fixed(tree.to_bytes(), [], 0, tree)
-    for _ in range(_MOST_PASSES):
-        changes, count = _one_pass(*analysis.check(fixed.tree))
+def fix_all(tree: Tree, analysis: Analysis, choose: Choose = every_safe_fix) -> Fixed:
+    """Fixes, checks again, and repeats until nothing is left to fix."""
+    fixed = Fixed(tree.to_bytes(), [], frozenset(), tree)
+    fewest, shortest, idle = inf, inf, 0
+    while idle < _MOST_IDLE_PASSES:
+        model, reports = analysis.check(fixed.tree)
+        chosen = [_Chosen(report.rule.code, fix) for report in reports if (fix := choose(report))]
+        if len(chosen) >= fewest and len(fixed.data) >= shortest:
+            idle += 1
+        fewest, shortest = min(fewest, len(chosen)), min(shortest, len(fixed.data))
+        changes, codes = _one_pass(model, chosen)
         if not changes:
             break
         data = edits.apply(fixed.data, changes)
         after = parse(data)
         if after.refusal or _syntax_errors(after) > _syntax_errors(fixed.tree):
             break
-        fixed = Fixed(data, compose(fixed.changes, fixed.data, changes), fixed.applied + count, after)
+        fixed = Fixed(data, compose(fixed.changes, fixed.data, changes), fixed.codes | codes, after)
     return fixed

@@ -3,17 +3,17 @@
 from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import click
 
 from mdl_ls.cli.batch import FINDINGS, PATHS, STDIN, Batch, read_input, tell, write_output
 from mdl_ls.errors import MdlError
 from mdl_ls.severity import Severity
-from mdl_ls.wording import counted, listed
+from mdl_ls.wording import counted, listed, printable
 
 if TYPE_CHECKING:
-    from mdl_ls.api.checking import Checked
+    from mdl_ls.api.findings import Finding
 
 Codes = tuple[str, ...]
 
@@ -32,67 +32,135 @@ def _codes(_context: click.Context, _option: click.Parameter, values: Codes) -> 
     return codes
 
 
-def _check_file(
-    path: Path, fix: bool, select: Codes, ignore: Codes, preset: Literal["hive"] | None, detailed: bool
-) -> "Checked":
+class _Options(NamedTuple):
+    fix: bool
+    unsafe_fixes: bool
+    diff: bool
+    select: Codes
+    ignore: Codes
+    min_severity: str | None
+    preset: Literal["hive"] | None
+    output_format: str
+
+    @property
+    def named(self) -> set[str]:
+        """The codes that were given outright."""
+        return set(self.select) - {"default", "all"}
+
+    @property
+    def verb(self) -> str:
+        return "Would fix" if self.diff else "Fixed"
+
+    def require_sense(self) -> None:
+        if self.unsafe_fixes and not (self.fix or self.diff):
+            raise click.UsageError("--unsafe-fixes needs --fix, or --diff to see what it would do")
+        if self.unsafe_fixes and not self.named:
+            raise click.UsageError("--unsafe-fixes can change how a model looks, so name each code with --select CODE")
+        if self.diff and self.output_format != "text":
+            raise click.UsageError("--diff prints changes and no findings, so it takes no --output-format")
+
+    def shows(self, finding: "Finding") -> bool:
+        is_brief = self.output_format in ("text", "github") and not self.preset
+        lowest = Severity(self.min_severity or (Severity.WARNING if is_brief else Severity.HINT))
+        return finding.severity.reaches(lowest) or finding.code in self.named
+
+
+class _Outcome(NamedTuple):
+    findings: list["Finding"]
+    fixed: frozenset[str]
+    output: bytes = b""
+
+
+def _check_file(path: Path, options: _Options) -> _Outcome:
     from mdl_ls.api import files
     from mdl_ls.api.checking import check_data
+    from mdl_ls.api.fixing import asked_for
     from mdl_ls.api.formats import format_of
     from mdl_ls.api.settings import settings_in
 
     data = read_input(path)
-    settings = settings_in(path.parent).with_flags(select, ignore, preset)
-    checked = check_data(data, format_of(path, data), settings, path, fix, detailed)
-    if path == STDIN:
-        return checked
-    if checked.fixed:
+    settings = settings_in(path.parent).with_flags(options.select, options.ignore, options.preset)
+    choose = asked_for(options.named, options.unsafe_fixes) if options.fix or options.diff else None
+    checked = check_data(data, format_of(path, data), settings, path, choose, options.output_format == "text")
+    output = b""
+    if options.diff:
+        from mdl_ls.api.diffs import unified_diff
+
+        output = unified_diff(checked.old_text, checked.new_text, path.as_posix())
+    elif options.fix and path == STDIN:
+        output = checked.data
+    elif checked.fixed:
         files.write(path, checked.data, was=data)
-    return checked._replace(data=b"")
+    return _Outcome(checked.findings, checked.fixed, output)
+
+
+def _summary(findings: list["Finding"], checked: int, changed: int, options: _Options) -> str:
+    from mdl_ls.api.findings import Remedy
+
+    counts = Counter(finding.severity for finding in findings)
+    found = listed([counted(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity]])
+    if not (options.fix or options.diff):
+        asked = [each for each in findings if each.severity.reaches(Severity.WARNING) or each.code in options.named]
+        fixable = sum(finding.fixable for finding in asked)
+        offer = f" --fix mends {fixable:,}." if fixable else ""
+        return f"Checked {counted(checked, 'file')}: {found or 'nothing found'}.{offer}"
+    summary = f"{options.verb} {changed:,} of {counted(checked, 'file')}, leaving {found or 'no finding'}."
+    choices = sum(finding.remedy is Remedy.CHOICE and finding.code in options.named for finding in findings)
+    if options.unsafe_fixes and choices:
+        summary += f" For {choices:,} there is a choice of fixes, to be made in the editor."
+    return summary
 
 
 @click.command()
 @PATHS
-@click.option("--fix", is_flag=True, help="Apply the fixes that keep the model's meaning.")
-@click.option("--select", metavar="CODES", multiple=True, callback=_codes, help="Run only these checks.")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes of errors, warnings, and what --select names.")
+@click.option("--unsafe-fixes", is_flag=True, help="For what --select names, apply a fix that is not safe as well.")
+@click.option("--diff", is_flag=True, help="Change nothing; show what --fix would change.")
+@click.option("--select", metavar="CODES", multiple=True, callback=_codes, help="Run only these checks, and show them.")
 @click.option("--ignore", metavar="CODES", multiple=True, callback=_codes, help="Leave these checks out.")
+@click.option(
+    "--min-severity",
+    type=click.Choice([severity.value for severity in Severity]),
+    help="Show findings down to this.  [default: warning for text and github, else hint]",
+)
 @click.option("--preset", type=click.Choice(["hive"]), help="Predict what the Hive Workshop checker will say.")
 @click.option(
     "--output-format", type=click.Choice(["text", "concise", "json", "github"]), default="text", show_default=True
 )
-def check(
-    paths: tuple[Path, ...], fix: bool, select: Codes, ignore: Codes, preset: Literal["hive"] | None, output_format: str
-) -> None:
+def check(paths: tuple[Path, ...], **given: Any) -> None:
     """Find faults in models and placement files.
 
     A PATH is a file, a folder, or - for standard input. CODES are separated by commas; `mdl-ls rule` lists them.
     The lines of an .mdx are those that `mdl-ls view` prints.
     """
+    options = _Options(**given)
+    options.require_sense()
+
     from mdl_ls.api import checking  # noqa: F401 - once here, not in each process
     from mdl_ls.api.formats import FORMATS
     from mdl_ls.cli import output
 
-    batch, findings, checked_files, fixed = Batch(), [], 0, 0
-    job = partial(_check_file, fix=fix, select=select, ignore=ignore, preset=preset, detailed=output_format == "text")
-    # Standard output is then for the fixed model.
-    to_stderr = fix and STDIN in paths
+    batch, findings, fixed, checked = Batch(), list["Finding"](), list[str](), 0
+    # Standard output may be for the fixed model.
+    echo = partial(click.echo, err=options.fix and STDIN in paths)
+    format_file = None if options.diff else output.FILE_BY_FILE.get(options.output_format)
     suffixes = [format_.suffix for format_, handling in FORMATS.items() if handling.checked_in_folders]
-    for path, checked in batch.run(job, batch.expand(paths, suffixes)):
-        findings += checked.findings
-        checked_files += 1
-        fixed += checked.fixed
-        if fix and path == STDIN:
-            write_output(checked.data)
-        if checked.findings and output_format != "json":
-            click.echo("\n".join(map(output.ONE_BY_ONE[output_format], checked.findings)), err=to_stderr)
-    if output_format == "json":
-        click.echo(output.as_json(findings), err=to_stderr)
-    counts = Counter(finding.severity for finding in findings)
-    if checked_files and output_format in ("text", "concise"):
-        found = listed([counted(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity]])
-        summary = f"Checked {counted(checked_files, 'file')}: {found or 'nothing found'}."
-        if fixed:
-            summary += f" Fixed {fixed:,}."
-        elif fixable := sum(finding.fixable for finding in findings):
-            summary += f" --fix mends {fixable:,}."
-        tell(summary)
-    batch.exit(FINDINGS if counts[Severity.ERROR] or counts[Severity.WARNING] else 0)
+    for path, outcome in batch.run(partial(_check_file, options=options), batch.expand(paths, suffixes)):
+        checked += 1
+        findings += outcome.findings
+        if outcome.fixed:
+            fixed.append(f"{options.verb} {printable(str(path))}: {', '.join(sorted(outcome.fixed))}")
+        write_output(outcome.output)
+        if format_file and (shown := list(filter(options.shows, outcome.findings))):
+            echo(format_file(shown))
+    if options.output_format == "json":
+        echo(output.as_json(list(filter(options.shows, findings))))
+    rest = [finding for finding in findings if not options.shows(finding)]
+    if rest and options.output_format == "text" and not options.diff:
+        echo(output.table(rest))
+    if fixed:
+        tell("\n".join(fixed))
+    if checked and options.output_format in ("text", "concise"):
+        tell(_summary(findings, checked, len(fixed), options))
+    is_faulty = any(finding.severity.reaches(Severity.WARNING) for finding in findings)
+    batch.exit(FINDINGS if is_faulty or (options.diff and fixed) else 0)

@@ -37,8 +37,8 @@ def _member_at(cursor: Cursor, space: Space) -> Target | None:
     return Target(cursor.heading) if cursor.heading and cursor.heading.field.defines is space else None
 
 
-def deletion(space: Space, which: Which) -> Operation:
-    """The operation that deletes one member of any space."""
+def deletion(space: Space, *which: Which) -> Operation:
+    """The operation that deletes members of any space."""
     kind = next(kind for kind in _Deletion.__subclasses__() if kind.things.space is space)
     return kind.of({kind.__struct_fields__[0]: which})
 

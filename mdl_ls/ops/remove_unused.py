@@ -1,6 +1,6 @@
 """Deletes the textures, materials, texture animations and global sequences that the model can do without."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from mdl_ls.edits import Change
@@ -28,10 +28,11 @@ def remove_unused(model: Model) -> list[Change]:
     return in_passes(model, *steps)
 
 
-def merge(model: Model, space: Space, copy: int, original: int) -> list[Change]:
-    """Points every use of a member at its equal, and deletes it."""
+def merge(model: Model, space: Space, pairs: Iterable[tuple[int, int]]) -> list[Change]:
+    """Points every use of the first of each pair at the second, its equal, and deletes it."""
+    originals = dict(pairs)
     return in_passes(
-        model, lambda model: renumber(model, space, {copy: original}), lambda model: delete(model, space, {copy})
+        model, lambda model: renumber(model, space, originals), lambda model: delete(model, space, set(originals))
     )
 
 

@@ -70,7 +70,7 @@ def test_fix_writes_only_what_was_fixed_and_loses_nothing(run, write):
     path = write(
         "a.mdx", mdl_to_mdx(sound.replace("ObjectId 1,", "ObjectId 1, Scaling { Linear, }").encode()) + private
     )
-    assert "Fixed 1." in run("check", "a.mdx", "--fix").stderr
+    assert "Fixed a.mdx: empty-track" in run("check", "a.mdx", "--fix").stderr
     assert path.read_bytes() == mdl_to_mdx(sound.encode()) + private
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from mdl_ls import check, mdl_to_mdx, mdx_to_mdl
 from mdl_ls.api.checking import check_data
+from mdl_ls.api.fixing import every_safe_fix
 from mdl_ls.api.formats import Format
 from mdl_ls.errors import MdlError
 from mdl_ls.model.posing.playback import Moments, sample
@@ -37,18 +38,18 @@ def codes(data):
 
 
 def test_fixing_keeps_the_pivot_and_id_of_a_node_that_is_commented_out():
-    fixed = check_data(text_of("commented-node").encode(), Format.MDL, fix=True).data
+    fixed = check_data(text_of("commented-node").encode(), Format.MDL, fix=every_safe_fix).data
     assert b"{ 11, 22, 33 }" in fixed and b"ObjectId 3," in fixed
 
 
 def test_fixing_keeps_the_ids_when_the_pivot_is_commented_out_too():
     text = changed(text_of("commented-node"), "{ 11, 22", "// { 11, 22", "PivotPoints 4", "PivotPoints 3")
-    assert b"ObjectId 3," in check_data(text.encode(), Format.MDL, fix=True).data
+    assert b"ObjectId 3," in check_data(text.encode(), Format.MDL, fix=every_safe_fix).data
 
 
 def test_a_node_in_a_chunk_that_is_never_read_keeps_its_id():
     data = (FAULTS / "snem.mdx").read_bytes()
-    checked = check_data(data, Format.MDX, fix=True)
+    checked = check_data(data, Format.MDX, fix=every_safe_fix)
     assert (checked.data, checked.findings) == (data, [])
     offered = actions(changed(mdx_to_mdl(data).decode(), 'Bone "Post"', '$0Bone "Post"'), "refactor")
     assert offered and all("sound emitters" in action.disabled for action in offered)
@@ -123,14 +124,14 @@ def test_renaming_stores_what_was_typed_and_keeps_the_escapes_that_were_left(typ
 @pytest.mark.parametrize("comment", ["/* fade\n out */", "/* fade */", "/* a */ /* b */"])
 def test_an_item_stays_on_its_line_when_a_block_comment_is_rewritten(comment):
     data = changed(text_of("block-mdx2"), "/* fade\n out */", comment).encode()
-    fixed = check_data(data, Format.MDL, fix=True).data
+    fixed = check_data(data, Format.MDL, fix=every_safe_fix).data
     assert b"/*" not in fixed
     assert mdl_to_mdx(fixed) == mdl_to_mdx(data)
 
 
 def test_a_block_comment_is_not_turned_into_an_item_unasked():
     data = changed(TORCH, "Alpha 3 {", "Alpha 3 { /* mdx: static=0 */").encode()
-    assert check_data(data, Format.MDL, fix=True).data == data
+    assert check_data(data, Format.MDL, fix=every_safe_fix).data == data
 
 
 def test_the_item_of_a_line_that_is_commented_out_is_out_too():

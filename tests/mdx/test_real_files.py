@@ -9,6 +9,7 @@ import pytest
 
 from mdl_ls import MdlError, check, format_mdl, mdl_to_mdx, mdx_to_mdl
 from mdl_ls.api.checking import check_data
+from mdl_ls.api.fixing import every_safe_fix
 from mdl_ls.api.formats import Format
 from mdl_ls.model.mdx_text.mdx_comments import all_items
 from mdl_ls.syntax import parse
@@ -55,12 +56,12 @@ def test_a_real_mdx_comes_back(path):
 @each_file("mdx")
 def test_fixing_a_real_mdx_settles_and_keeps_its_comments(path):
     data = path.read_bytes()
-    checked = check_data(data, Format.MDX, fix=True) if len(data) < 200_000 else pytest.skip("a large file")
+    checked = check_data(data, Format.MDX, fix=every_safe_fix) if len(data) < 200_000 else pytest.skip("a large file")
     assert (checked.data != data) == bool(checked.fixed)
     if checked.fixed:
         old, new = (Counter(item[:2] for item in all_items(parse(mdx_to_mdl(each)))) for each in (data, checked.data))
         assert old <= new
-        assert not check_data(checked.data, Format.MDX, fix=True).fixed
+        assert not check_data(checked.data, Format.MDX, fix=every_safe_fix).fixed
 
 
 @pytest.mark.parametrize("path", [*sorted(CASES.glob("*.mdl")), *corpus_files("mdl")], ids=lambda path: path.name)

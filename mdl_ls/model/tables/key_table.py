@@ -11,10 +11,12 @@ from mdl_ls.model.entities import Entity
 from mdl_ls.model.tables import decoding
 from mdl_ls.model.tables.decoding import Floats, Marks, Positions
 from mdl_ls.model.tables.table import Table
+from mdl_ls.schema import TRACK
 from mdl_ls.syntax import Rows, Span
 
 _PARTS = np.arange(4)[:, None]
 _TIME_RANGE = 2.0**33
+_NUMBER_BYTES, _HEADING_BYTES = 4, 16
 
 
 class TrackKeys(NamedTuple):
@@ -37,6 +39,15 @@ class TrackKeys(NamedTuple):
         marks = np.zeros(self.track.row_count, np.bool_)
         marks[self.keys] = True
         return marks
+
+    def stored_size(self) -> int:
+        """The bytes that they take in an MDX. A track that has no others counts with them."""
+        table = Table(self.track)
+        if self.track.kind is not TRACK:
+            return _NUMBER_BYTES * len(self.keys)
+        vectors = len(self.keys) + 2 * int(table.has_tangents[self.keys].sum())
+        heading = _HEADING_BYTES if len(self.keys) == self.track.row_count else 0
+        return _NUMBER_BYTES * (len(self.keys) + vectors * table.width) + heading
 
 
 class KeyTable:

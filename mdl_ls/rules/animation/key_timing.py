@@ -14,7 +14,7 @@ from mdl_ls.model.views.key_batch import KeyBatch
 from mdl_ls.model.views.timing import Timing, level_keys, timing_of, unplayed_keys
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation.key_order import deleting, time_of
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
+from mdl_ls.rules.engine.base import DeadKeys, Fix, Related, Report, Rule
 from mdl_ls.rules.engine.registry import checks_keys
 from mdl_ls.schema import TRACK, Space
 from mdl_ls.schema.types import QUATERNION
@@ -71,6 +71,7 @@ def report_unplayed(timing: Timing, unplayed: Marks) -> Iterator[Report]:
             found.span(),
             f"the key at {time_of(table, found.first)} is {where}{and_more(count - 1, 'key')}",
             deleting(f"Delete {counted(count, 'unplayed key')}", found) if keeps_enough else None,
+            dead=DeadKeys(found, "that no sequence plays"),
         )
 
 
@@ -163,6 +164,7 @@ def report_alike(
             found.span(),
             f"this key has {'' if exact else 'all but '}the same value as its neighbours{and_more(count - 1, 'key')}",
             deleting(f"Delete {counted(count, 'redundant key')}", found, safe),
+            dead=DeadKeys(found, "with the same value as the keys on both sides"),
         )
 
 

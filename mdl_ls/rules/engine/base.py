@@ -1,12 +1,13 @@
 """What a rule is, and what it reports."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from inspect import cleandoc
 from typing import NamedTuple
 
 from mdl_ls.edits import AnyEdit, Edit
 from mdl_ls.model import Model
+from mdl_ls.model.tables.key_table import TrackKeys
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span
 
@@ -22,6 +23,23 @@ class Fix(NamedTuple):
     """It keeps the model's meaning, so it may be applied without asking."""
     exclusive: bool = False
     """It can clash with another fix without overlapping it, as renumbering does, so it is applied by itself."""
+    sweeping: bool = False
+    """It does more than its finding asks, as "Compute all extents" does, so it is no rival to the finding's own fix."""
+
+
+@dataclass(frozen=True)
+class Together:
+    """The `edits` of a fix that can be made in one go with others like it, which a renumbering needs to be quick.
+
+    It calls `function(model, *shared, items)`. Fixes with the same `function` and `shared` pool their `items`.
+    """
+
+    function: Callable[..., Iterable[AnyEdit]]
+    items: tuple[Hashable, ...]
+    shared: tuple[Hashable, ...] = ()
+
+    def __call__(self, model: Model) -> Iterable[AnyEdit]:
+        return self.function(model, *self.shared, self.items)
 
 
 def replacing(title: str, span: Span, text: bytes | str | int, safe: bool = False) -> Fix:
@@ -41,6 +59,14 @@ class Related(NamedTuple):
         return self.where if isinstance(self.where, Span) else self.where(model)
 
 
+class DeadKeys(NamedTuple):
+    """The keys that a report stands for, where they only add to the size."""
+
+    found: TrackKeys
+    fault: str
+    """What holds for all that the rule finds, to follow "12 keys"."""
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Report:
     rule: "Rule"
@@ -50,6 +76,21 @@ class Report:
     severity: Severity
     related: tuple[Related, ...] = ()
     fixes: tuple[Fix, ...] = ()
+    dead: DeadKeys | None = None
+
+    @property
+    def safe_fix(self) -> Fix | None:
+        return next((fix for fix in self.fixes if fix.safe), None)
+
+    @property
+    def own_fixes(self) -> list[Fix]:
+        return [fix for fix in self.fixes if not fix.sweeping]
+
+    @property
+    def only_fix(self) -> Fix | None:
+        """The fix that leaves the user nothing to choose, be it safe or not."""
+        own = self.own_fixes
+        return own[0] if len(own) == 1 else self.safe_fix
 
 
 RULES: dict[str, "Rule"] = {}
@@ -76,7 +117,14 @@ class Rule:
     def explanation(self) -> str:
         return cleandoc(self.text).partition("\n\n")[2]
 
-    def at(self, span: Span, message: str, *extras: Fix | Related | None, severity: Severity | None = None) -> Report:
+    def at(
+        self,
+        span: Span,
+        message: str,
+        *extras: Fix | Related | None,
+        severity: Severity | None = None,
+        dead: DeadKeys | None = None,
+    ) -> Report:
         related = tuple([extra for extra in extras if isinstance(extra, Related)])
         fixes = tuple([extra for extra in extras if isinstance(extra, Fix)])
-        return Report(self, span, message, severity or self.severity, related, fixes)
+        return Report(self, span, message, severity or self.severity, related, fixes, dead)

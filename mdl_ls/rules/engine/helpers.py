@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from mdl_ls.edits import Change, splice
 from mdl_ls.model import Entity, Fact, Model, derived, spaces
-from mdl_ls.rules.engine.base import Fix, Related
+from mdl_ls.rules.engine.base import Fix, Related, Together
 from mdl_ls.schema import Kind, Space
 from mdl_ls.schema.header import MODEL
 from mdl_ls.syntax import Span
@@ -45,13 +45,14 @@ def pointing_at(message: str, kinds: tuple[Kind, ...], positions: Sequence[int],
     return [Related(message, partial(_found_again, kinds, position, name)) for position in positions[:_MOST_RELATED]]
 
 
+def _deleted(model: Model, space: Space, indices: Sequence[int]) -> list[Change]:
+    from mdl_ls.ops.delete_blocks import deletion  # A check need not wait for this import.
+
+    return deletion(space, *indices).changes(model)
+
+
 def deleting(title: str, space: Space, index: int) -> Fix:
-    def delete(model: Model) -> list[Change]:
-        from mdl_ls.ops.delete_blocks import deletion  # A check need not wait for this import.
-
-        return deletion(space, index).changes(model)
-
-    return Fix(title, delete, exclusive=True)
+    return Fix(title, Together(_deleted, (index,), (space,)), exclusive=True)
 
 
 def removing(title: str, owner: Entity, *items: splice.Item) -> Fix:

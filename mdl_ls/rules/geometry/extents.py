@@ -1,12 +1,13 @@
 """Bounds that are missing or cannot be right."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, fact
 from mdl_ls.model.views.extents import EXTENT_KINDS, has_box, is_inside_out, lacks_extent, stored_box, stored_extent
 from mdl_ls.ops.extents import compute_extents
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, Together
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL, SEQUENCES
@@ -45,13 +46,17 @@ INVERTED_EXTENT = Rule(
 
 _MOST_RELATED = 20
 
-COMPUTE_ALL = Fix("Compute all extents", compute_extents, exclusive=True)
+COMPUTE_ALL = Fix("Compute all extents", compute_extents, exclusive=True, sweeping=True)
 _COMPUTE_MISSING = Fix("Compute the missing extents", partial(compute_extents, only=lacks_extent), exclusive=True)
+
+
+def _computed(model: Model, entities: Sequence[Entity]) -> list[Edit]:
+    return compute_extents(model, only=set(entities).__contains__)
 
 
 def computing(entities: list[Entity]) -> Fix:
     title = "Compute this extent" if len(entities) == 1 else f"Compute these {len(entities):,} extents"
-    return Fix(title, partial(compute_extents, only=set(entities).__contains__))
+    return Fix(title, Together(_computed, tuple(entities)))
 
 
 _model_lacks = fact(MODEL)(lacks_extent)

@@ -1,7 +1,7 @@
 """Matrix groups and skin weights that do not bind every vertex."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
@@ -16,7 +16,7 @@ from mdl_ls.model.implied import UNSET
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables import Table, integers, weights
 from mdl_ls.model.views.skin import Skin
-from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.base import Fix, Report, Rule, Together
 from mdl_ls.rules.engine.helpers import flagged
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.rules.text.literals import INTEGER_RANGE
@@ -147,6 +147,10 @@ def _merged(geoset: Entity, model: Model) -> Iterator[Edit]:
     yield from splice.set_counts(block, len(kept), sum(len(groups[index]) for index in kept))
 
 
+def _all_merged(model: Model, geosets: Sequence[Entity]) -> list[Edit]:
+    return [edit for geoset in geosets for edit in _merged(geoset, model)]
+
+
 @checks_model(_crowded, is_sound)
 def group_counts(model: Model, crowded: tuple[tuple[int, int] | None, ...], sound: bool) -> Iterator[Report]:
     for _, geoset, (count, needed) in flagged(model, _crowded, crowded):
@@ -154,7 +158,9 @@ def group_counts(model: Model, crowded: tuple[tuple[int, int] | None, ...], soun
         yield TOO_MANY_GROUPS.at(
             geoset.name_span(geoset.child("Groups")),
             f"this geoset has {count:,} matrix groups; the limit is {_MOST_GROUPS}",
-            Fix(title, partial(_merged, geoset), exclusive=True) if sound and 0 < needed <= _MOST_GROUPS else None,
+            Fix(title, Together(_all_merged, (geoset,)), exclusive=True)
+            if sound and 0 < needed <= _MOST_GROUPS
+            else None,
         )
 
 

@@ -1,14 +1,13 @@
 """Nodes that have the same id."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.shared_ids import Dispute, disputes
 from mdl_ls.ops.node_ids import separate_ids
-from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.base import Fix, Report, Rule, Together
 from mdl_ls.rules.engine.helpers import field_span, pointing_at
 from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema import NODE_KINDS
@@ -40,7 +39,7 @@ def _named(nodes: list[Entity], position: int, dispute: Dispute) -> str:
 
 
 def _separating(title: str, leaving: Sequence[int]) -> Fix:
-    return Fix(title, partial(separate_ids, leaving=leaving), exclusive=True)
+    return Fix(title, Together(separate_ids, tuple(leaving)), exclusive=True)
 
 
 def _fixes(nodes: list[Entity], dispute: Dispute, certainly_new: list[int]) -> Iterator[Fix]:

@@ -8,7 +8,7 @@ from mdl_ls.model.refs import usage
 from mdl_ls.model.refs.copies import Copy, copies
 from mdl_ls.model.refs.usage import Unused
 from mdl_ls.ops.remove_unused import merge, remove_unused
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
+from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, Together
 from mdl_ls.rules.engine.helpers import deleting
 from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema import Space
@@ -47,7 +47,9 @@ def _rest(number: int, total: int) -> str:
 
 
 def report_unused(model: Model, shown: list[Unused], unused: tuple[Unused, ...]) -> Iterator[Report]:
-    everything = Fix("Delete everything unused", remove_unused, exclusive=True) if len(unused) > 1 else None
+    everything = (
+        Fix("Delete everything unused", remove_unused, exclusive=True, sweeping=True) if len(unused) > 1 else None
+    )
     for number, (space, index, is_named, _) in enumerate(shown[:_MOST_FINDINGS], start=1):
         fault = "is used only by something unused" if is_named else "is not used"
         yield UNUSED_RESOURCE.at(
@@ -74,7 +76,7 @@ def duplicate_resources(model: Model, found: tuple[Copy, ...]) -> Iterator[Repor
             Related(f"{noun} {original}", partial(_span, space, original)),
             Fix(
                 f"Use {noun} {original}, and delete this one",
-                partial(merge, space=space, copy=index, original=original),
+                Together(merge, ((index, original),), (space,)),
                 exclusive=True,
             ),
         )
