@@ -25,6 +25,7 @@ class Check:
     severity: Severity
     summary: str
     explanation: str  # Markdown
+    by_default: bool = True
 
 
 @dataclass(frozen=True)
@@ -57,14 +58,18 @@ CHECKS = {
             "info",
             "Says whether the records have skin ids",
             "Patch 1.32 added a skin id to each record and left the version at 8. Both layouts are tried, and the "
-            "one that ends on the last byte is kept. A tool that assumes the other one misreads the file.",
+            "one that ends on the last byte is kept. A tool that assumes the other one misreads the file. "
+            "Neither is a fault, so this is off unless asked for.",
+            by_default=False,
         ),
         Check(
             "doo-is-units",
             "info",
             "The file holds units, not doodads",
             "`war3mapUnits.doo` has the same header as `war3map.doo`, but its records are units, items and start "
-            "locations. The bytes decide, not the name. The JSON lists them under `units`.",
+            "locations. The bytes decide, not the name. The JSON lists them under `units`. A file called "
+            "`war3map.doo` that holds them gets a warning, since the game reads it as doodads. Under any other name "
+            "this is not reported.",
         ),
         Check(
             "doo-truncated",
@@ -93,8 +98,11 @@ CHECKS = {
 }
 
 
-def check(data: bytes) -> list[Problem]:
-    """What is wrong or worth knowing about a placement file, in file order. Never raises."""
+def check(data: bytes, name: str | None = None) -> list[Problem]:
+    """What is wrong or worth knowing about a placement file, in file order. Never raises.
+
+    With the file's `name`, units are reported only where that promises doodads.
+    """
     try:
         placements, end, error = read(data)
     except UnreadableError as refused:
@@ -104,7 +112,10 @@ def check(data: bytes) -> list[Problem]:
     problems = []
     # A file damaged before its first record ends does not show which variant it is.
     if len(placements.records) or not error:
-        problems += [*_describe_variant(placements), *(_odd_value(placements, *kind) for kind in oddities(placements))]
+        problems += [
+            *_describe_variant(placements, name),
+            *(_odd_value(placements, *kind) for kind in oddities(placements)),
+        ]
     if error:
         problems.append(_problem(error.code, str(error), error.offset))
     if extra := len(placements.trailing_bytes):
@@ -117,10 +128,11 @@ def _problem(code: str, message: str, offset: int) -> Problem:
     return Problem(code, CHECKS[code].severity, message, offset)
 
 
-def _describe_variant(placements: Placements) -> Iterator[Problem]:
+def _describe_variant(placements: Placements, name: str | None) -> Iterator[Problem]:
     variant = placements.variant
-    if variant.contents == "units":
-        yield _problem("doo-is-units", "The records are units, as in war3mapUnits.doo, not doodads", FIRST_RECORD)
+    if variant.contents == "units" and (name is None or name.lower() == "war3map.doo"):
+        message = "The records are units, as in war3mapUnits.doo, not doodads"
+        yield Problem("doo-is-units", "warning" if name else "info", message, FIRST_RECORD)
     if len(VERSIONS[variant.version].has_skins) == 1:
         return
     if not len(placements.records):

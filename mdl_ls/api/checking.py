@@ -131,7 +131,7 @@ def _blocks_of(model: Model, reports: list[Report]) -> list[str | None]:
 def check_placements(
     data: bytes, settings: Settings, path: Path | None, _fix: Choose | None, _detailed: bool
 ) -> Checked:
-    selection, problems = Selection(settings), doo_support.check(data)
+    selection, problems = Selection(settings), doo_support.check(data, path.name if path else None)
     if is_lfs_pointer(data):
         problems = [replace(problem, message=LFS_POINTER) for problem in problems]
     name = str(path) if path else None

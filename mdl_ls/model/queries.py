@@ -73,6 +73,17 @@ class Derived(Query[T]):
         return (before[0] if before and before[0] == value else value), inputs
 
 
+class OnlyIf(Query[T | None]):
+    """A costly query that is seldom needed. It is None, and not worked out, while the condition is false."""
+
+    def __init__(self, condition: Query[Any], query: Query[T]) -> None:
+        self._condition = condition
+        self._query = query
+
+    def answer(self, model: "Model", before: Answer | None) -> Answer:
+        return (model[self._query] if model[self._condition] else None), []
+
+
 class Given(Query[T]):
     """A value that comes from outside the text, by way of `Model(given=...)`."""
 

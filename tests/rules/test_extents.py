@@ -8,10 +8,14 @@ def severities(text, *expected):
 
 
 def test_a_model_with_geosets_and_no_bounds_anywhere():
-    anims = '«Anim» "a" { Interval { 0, 1 }, } Anim "b" { Interval { 2, 3 }, }'
-    text = f'«Model» "a" {{ BoundsRadius 0, }} Sequences {{ {anims} }} «Geoset» {{ }}'
-    expected = ("the model has no", "all 2 sequences have no extents", "this geoset has no extents")
-    assert severities(text, *(f"missing-extents: {words}" for words in expected)) == ["warning", "warning", "info"]
+    anims = 'Anim "a" { Interval { 0, 1 }, } Anim "b" { Interval { 2, 3 }, }'
+    text = f'«Model» "a" {{ BoundsRadius 0, }} Sequences {{ {anims} }} Geoset {{ }}'
+    assert severities(text, "missing-extents: and nor have 2 sequences") == ["warning"]
+
+
+def test_geosets_alone_without_bounds_are_a_hint():
+    text = f'Model "a" {{ {BOX} }} «Geoset» {{ }} Geoset {{ }}'
+    assert severities(text, "missing-extents: all 2 geosets") == ["hint"]
 
 
 def test_bounds_on_the_model_or_on_every_sequence_are_enough_for_the_game():

@@ -109,10 +109,12 @@ def test_several_geoset_anims():
 
 
 def test_geoset_extents_are_padded_or_trimmed_on_request():
+    code = "geoset-extent-count"
+    check(changed(CLEAN, ANIM, ""), among=[code])
     for count in (0, 1, 3):
-        [report] = check(changed(CLEAN, ANIM * 2, ANIM * count, *MARKED), "geoset-extent-count", fixed=CLEAN)
+        [report] = check(changed(CLEAN, ANIM * 2, ANIM * count, *MARKED), code, fixed=CLEAN, select=(code,))
         assert not report.fixes[0].safe
-    check(changed(CLEAN, ANIM, "", "800", "1000"), among=["geoset-extent-count"])
+    check(changed(CLEAN, ANIM, "", "800", "1000"), among=[code], select=(code,))
 
 
 @pytest.mark.parametrize("seed", range(30))

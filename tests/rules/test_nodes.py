@@ -226,8 +226,8 @@ def test_a_bone_without_vertices_can_become_a_helper_and_back():
 def test_a_bone_that_is_always_skipped():
     track = TORCH[TORCH.index("Alpha 3 {") : TORCH.index("static Color")]
     code, link = "bone-hidden-by-geoset-anim", "GeosetAnimId 0"
-    check(changed(TORCH, track, "static Alpha 0.05,", link, "GeosetAnimId «0»"), code, among=[])
-    check(changed(TORCH, track, "static Alpha 0.1,"), among=[code])
+    check(changed(TORCH, track, "static Alpha 0,", link, "GeosetAnimId «0»"), code, among=[])
+    check(changed(TORCH, track, "static Alpha 0.09,"), among=[code])
     check(changed(TORCH, track, "static Alpha 0,", "1,\n\t" + link, "Multiple, " + link), among=[code])
 
 

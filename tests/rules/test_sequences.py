@@ -57,7 +57,7 @@ def test_names():
 def test_a_unit_needs_stand_and_death_and_an_effect_does_not():
     unit = changed(CLEAN, "Sequences", "«Sequences»")
     check(changed(unit, '"Stand"', '"Walk"'), "missing-stand", among=NAMES)
-    check(changed(unit, '"Death"', '"Attack"'), "missing-death", among=NAMES)
+    check(changed(unit, '"Death"', '"Attack"', "Origin", "Head"), "missing-death", among=NAMES)
     check(changed(CLEAN, '"Death"', '"Birth"'), among=NAMES)
     check(changed(unit, '"Death"', '"Birth"'), "missing-death", among=NAMES, preset="hive")
 
@@ -77,8 +77,8 @@ def test_a_portrait_needs_a_camera():
 def test_no_sequences():
     start = 'Version { FormatVersion 800, }\n«Model» "a" { }\nGlobalSequences { Duration 9, }\n'
     light = 'Light "a" { Intensity { Linear, GlobalSeqId 0, 0: 1, } }'
-    check(start + light, "no-sequences", among=ABSENT)
-    tracks = 'Model "a" { } Light "a" { «Intensity» { Linear, 0: 1, } Color { Linear, 5: { 1, 1, 1 }, } }'
+    check(start + light, "no-sequences: crashes the game", among=ABSENT)
+    tracks = 'Model "a" { } Light "a" { «Intensity» { Linear, 0: 1, } Color { Linear, 5: { 1, 0, 1 }, } }'
     check(tracks, "track-without-sequences: (and 1 more track)", among=ABSENT)
 
 

@@ -99,10 +99,12 @@ def test_slots():
 
 
 def test_team_colour_under_an_opaque_layer():
+    def used(*arguments):
+        return material(*arguments) + " Geoset { MaterialID 0, }"
+
     layers = "Layer {{ static TextureID 1, }} Layer {{ FilterMode {}, static TextureID 0, }}"
-    check(
-        material(layers.format("«None»")), "team-color-covered", among=MATERIALS, fixed=material(layers.format("Blend"))
-    )
-    check(material(layers.format("None, static Alpha 0.5")), among=MATERIALS)
-    check(material('Shader "Shader_HD_DefaultUnit", ' + layers.format("None"), 1000), among=MATERIALS)
-    check(material("Layer { static TextureID 0, } Layer { static TextureID 1, }"), among=MATERIALS)
+    check(used(layers.format("«None»")), "team-color-covered", among=MATERIALS, fixed=used(layers.format("Blend")))
+    check(material(layers.format("None")), among=MATERIALS)
+    check(used(layers.format("None, static Alpha 0.5")), among=MATERIALS)
+    check(used('Shader "Shader_HD_DefaultUnit", ' + layers.format("None"), 1000), among=MATERIALS)
+    check(used("Layer { static TextureID 0, } Layer { static TextureID 1, }"), among=MATERIALS)

@@ -11,6 +11,7 @@ from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
 from mdl_ls.model.views.key_batch import KeyBatch
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.helpers import as_information
 from mdl_ls.rules.engine.registry import checks_keys
 from mdl_ls.rules.text.literals import INTEGER_RANGE
 from mdl_ls.rules.text.shapes import VALUE_SHAPE
@@ -24,7 +25,8 @@ KEY_ORDER = Rule(
     """A key's time is lower than that of the key before it.
 
     Players look keys up on the assumption that times rise, so some are skipped or play at the wrong moment;
-    mdx-m3-viewer rates this as severe. Before you sort them, see whether the time is a typo.
+    mdx-m3-viewer rates this as severe. Before you sort them, see whether the time is a typo. In a track whose keys all
+    have one value it is only information.
     """,
 )
 DUPLICATE_KEY = Rule(
@@ -32,8 +34,8 @@ DUPLICATE_KEY = Rule(
     Severity.WARNING,
     """Two keys in a row have the same time.
 
-    Which of the two values is shown then depends on the player. Where the values are equal, or differ only by
-    rounding as in some working models, nothing is wrong but the size, and this is a hint.
+    Which of the two values is shown then depends on the player. Where the values are within 0.01 of each other,
+    nobody can see which, so nothing is wrong but the size and this is a hint.
     """,
 )
 NEGATIVE_KEY = Rule(
@@ -46,7 +48,8 @@ NEGATIVE_KEY = Rule(
     by_default=False,
 )
 
-_ROUNDING = 1e-5
+UNSEEN = 0.01
+"""A difference between two values that does not show."""
 
 
 def deleting(title: str, found: TrackKeys, safe: bool = False) -> Fix:
@@ -83,13 +86,18 @@ def report_falling(table: KeyTable, falling: Marks) -> Iterator[Report]:
 
 @checks_keys
 def out_of_order(keys: KeyBatch) -> Iterator[Report]:
-    return report_falling(keys.table, keys.falling)
+    table = keys.table
+    if not keys.falling.any():
+        return
+    varies = table.of_tracks(table.any_in_track((table.steps != 0) & (table.gaps < np.inf)))
+    yield from report_falling(table, keys.falling & varies)
+    yield from as_information(report_falling(table, keys.falling & ~varies))
 
 
-def report_repeated(table: KeyTable, repeated: Marks) -> Iterator[Report]:
+def report_repeated(table: KeyTable, repeated: Marks, tolerance: float) -> Iterator[Report]:
     if not repeated.any():
         return
-    clashes = {found.track: found for found in table.by_track(repeated & ~(table.steps < _ROUNDING))}
+    clashes = {found.track: found for found in table.by_track(repeated & ~(table.steps <= tolerance))}
     for found in table.by_track(repeated):
         track, more = found.track, and_more(len(found.keys) - 1, "key")
         if clash := clashes.get(track):
@@ -112,7 +120,7 @@ def report_repeated(table: KeyTable, repeated: Marks) -> Iterator[Report]:
 
 @checks_keys
 def duplicates(keys: KeyBatch) -> Iterator[Report]:
-    return report_repeated(keys.table, keys.ordered & (keys.table.gaps == 0))
+    return report_repeated(keys.table, keys.ordered & (keys.table.gaps == 0), UNSEEN)
 
 
 def report_negative(table: KeyTable, negative: Marks) -> Iterator[Report]:

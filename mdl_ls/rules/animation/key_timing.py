@@ -13,8 +13,9 @@ from mdl_ls.model.tables.key_table import KeyTable
 from mdl_ls.model.views.key_batch import KeyBatch
 from mdl_ls.model.views.timing import Timing, level_keys, timing_of, unplayed_keys
 from mdl_ls.model.views.track import Track
-from mdl_ls.rules.animation.key_order import deleting, time_of
+from mdl_ls.rules.animation.key_order import UNSEEN, deleting, time_of
 from mdl_ls.rules.engine.base import DeadKeys, Fix, Related, Report, Rule
+from mdl_ls.rules.engine.helpers import as_information
 from mdl_ls.rules.engine.registry import checks_keys
 from mdl_ls.schema import TRACK, Space
 from mdl_ls.schema.types import QUATERNION
@@ -39,7 +40,8 @@ MISSING_OPENING_KEY = Rule(
 
     Until the first key the game does not hold still. By the account of mdx-m3-viewer, which rates this as severe, it
     wraps round from the last key, so the part drifts or jerks as the sequence begins. This is not reported where the
-    first and last values in the sequence are within 0.01 of each other, since nothing then moves.
+    first and last values in the sequence are within 0.01 of each other, since nothing then moves. Where they are
+    within 0.1, or the first key is at most 100 ms late, it is hard to see and only information.
     """,
 )
 REDUNDANT_KEY = Rule(
@@ -54,7 +56,9 @@ REDUNDANT_KEY = Rule(
 )
 
 _SAME = 0.001
-_UNSEEN = 0.01
+_SLIGHT = 0.1
+_BRIEF = 100
+"""Milliseconds: three frames at the rate at which models are usually animated."""
 
 
 def report_unplayed(timing: Timing, unplayed: Marks) -> Iterator[Report]:
@@ -141,9 +145,13 @@ def late_openings(keys: KeyBatch) -> Iterator[Report]:
     change = np.abs(table.values[:, first] - table.values[:, last]).max(axis=0)
     # A quaternion and its negative are the same turn.
     turns = np.array([track.field.type is QUATERNION for track in table.tracks])[owners]
-    change[turns & (np.abs(table.values[:, first] + table.values[:, last]).max(axis=0) <= _UNSEEN)] = 0
-    faulty = (change > _UNSEEN) & (table.times[first] != late.starts)
-    yield from report_openings(timing, late._replace(first=first, last=last), faulty)
+    change[turns & (np.abs(table.values[:, first] + table.values[:, last]).max(axis=0) <= UNSEEN)] = 0
+    faulty = (change > UNSEEN) & (table.times[first] != late.starts)
+    plain = faulty & (change > _SLIGHT) & (table.times[first] - late.starts > _BRIEF)
+    in_plain_track = np.isin(owners, owners[plain])
+    late = late._replace(first=first, last=last)
+    yield from report_openings(timing, late, faulty & in_plain_track)
+    yield from as_information(report_openings(timing, late, faulty & ~in_plain_track))
 
 
 def report_alike(

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 from mdl_ls.edits import Change, Edit, splice
 from mdl_ls.model import Entity, Model, derived, spaces
-from mdl_ls.model.views import timeline
+from mdl_ls.model.views import purpose, timeline
 from mdl_ls.model.views.timeline import SequenceInfo
 from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
@@ -20,20 +20,22 @@ from mdl_ls.wording import and_more
 MISSING_STAND = Rule(
     "missing-stand",
     Severity.INFO,
-    """A model that walks or attacks has no `Stand` sequence.
+    """A unit has no `Stand` sequence.
 
-    The game plays `Stand` whenever a unit is idle, and mdx-m3-viewer rates its absence as severe. Effects, portraits
-    and attachments need none, so only a model with a `Walk` or `Attack` sequence is reported.
+    The game plays `Stand` whenever a unit is idle, and mdx-m3-viewer rates its absence as severe. Effects, portraits,
+    weapons and shields need none. A model counts as a unit if it walks or attacks and has a collision shape or an
+    attachment such as `Head Ref`; if it walks and has `Origin Ref`; or if it walks, attacks and has a `Spell` or
+    `Decay`. It does not if its name says `Portrait`, or it has a `Portrait` sequence and neither `Walk` nor `Death`.
     """,
 )
 MISSING_DEATH = Rule(
     "missing-death",
     Severity.INFO,
-    """A model that walks or attacks has no `Death` sequence.
+    """A unit has no `Death` sequence.
 
     The game plays `Death` when it removes a unit or an effect, and without one the model is said to linger;
-    mdx-m3-viewer rates this as severe. Many doodads and effects do without, so only a model with a `Walk` or `Attack`
-    sequence is reported.
+    mdx-m3-viewer rates this as severe. Many doodads and effects do without, so only a unit is reported, as
+    `missing-stand` tells one.
     """,
 )
 SEQUENCE_NAME = Rule(
@@ -137,12 +139,14 @@ def report_missing(model: Model, rule: Rule, name: str) -> Report:
     return rule.at(span, f"the model has no `{name}` sequence", adding_sequence(name))
 
 
-@checks_model(_all_words, _lacks_camera)
-def expected_sequences(model: Model, words: frozenset[str] | None, lacks_camera: bool) -> Iterator[Report]:
+@checks_model(_all_words, _lacks_camera, purpose.is_unit)
+def expected_sequences(
+    model: Model, words: frozenset[str] | None, lacks_camera: bool, is_unit: bool
+) -> Iterator[Report]:
     if words is None:
         return
     for rule, name in ((MISSING_STAND, "Stand"), (MISSING_DEATH, "Death")):
-        if name.lower() not in words and words & {"walk", "attack"}:
+        if name.lower() not in words and is_unit:
             yield report_missing(model, rule, name)
     if "portrait" in words and lacks_camera:
         span = model.blocks(SEQUENCES)[0].name_span()

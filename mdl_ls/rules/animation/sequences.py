@@ -1,11 +1,15 @@
 """Sequences and global sequences whose times are at fault, or that are not there at all."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+
+import numpy as np
 
 from mdl_ls.edits import Edit
-from mdl_ls.model import Entity, Model, derived, fact, spaces
+from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
+from mdl_ls.model.queries import OnlyIf
+from mdl_ls.model.tables import Table
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.timeline import Interval, SequenceInfo
 from mdl_ls.model.views.track import Track
@@ -19,6 +23,7 @@ from mdl_ls.schema import NODE_KINDS, TRACK, Kind, Space
 from mdl_ls.schema.geometry import GEOSET_ANIM
 from mdl_ls.schema.header import SEQUENCES
 from mdl_ls.schema.materials import MATERIALS, TEXTURE_ANIMS
+from mdl_ls.schema.names import words_of
 from mdl_ls.schema.nodes import CAMERA, EVENT_TRACK
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import excerpt
@@ -29,8 +34,9 @@ NO_SEQUENCES = Rule(
     Severity.INFO,
     """The model has no sequences.
 
-    This is usually fine for something that stands still. There is one report of such a model's vertices being stretched
-    across the screen, which a `Stand` sequence cured.
+    The author of a converter says that such a model crashes the game, and there is one report of its vertices being
+    stretched across the screen, which a `Stand` sequence cured. Yet maps that work hold still models without any, so
+    this is only information. Adding a `Stand` does no harm.
     """,
 )
 TRACK_WITHOUT_SEQUENCES = Rule(
@@ -39,6 +45,8 @@ TRACK_WITHOUT_SEQUENCES = Rule(
     """The model has keys on the shared timeline, and no sequences.
 
     Keys play only within a sequence or on a global sequence, so these never do. All such tracks share one finding.
+    A track whose keys all hold the value that shows anyway is not reported. See also `no-sequences`, which is said to
+    crash the game.
     """,
 )
 SEQUENCE_ZERO_LENGTH = Rule(
@@ -65,7 +73,8 @@ SEQUENCE_OVERLAP = Rule(
     """Two sequences start together, or one starts before the other ends.
 
     They then share keys. By the accounts of mdx-m3-viewer and HiveWE, the game before Reforged plays such sequences
-    wrongly, so this is a warning in version 800 and otherwise information. One may start where another ends.
+    wrongly, so this is a warning in version 800 and otherwise information. One may start where another ends. Two with
+    the very same interval are one animation under two names, which is information, and for a `Portrait` not reported.
     """,
 )
 SEQUENCE_ORDER = Rule(
@@ -163,9 +172,12 @@ def arrangement(
     if not size:
         return
     intervals = {index: ends for index, (_, ends) in enumerate(sequences) if ends and ends[0] <= ends[1]}
+    portraits = {index for index in intervals if "portrait" in words_of(sequences[index].name)}
+    lent = {ends for index, ends in intervals.items() if index not in portraits}
+    intervals = {index: ends for index, ends in intervals.items() if index not in portraits or ends not in lent}
     overlaps = overlaps_among(intervals)
-    severity = None if version == 800 else Severity.INFO
     for index, other in overlaps.items():
+        severity = None if version == 800 and intervals[index] != intervals[other] else Severity.INFO
         yield report_overlap(model, index, other, sequences[other].name, intervals[other], severity)
     early: list[tuple[int, int]] = []
     latest = None
@@ -179,15 +191,8 @@ def arrangement(
         yield report_early(model, index, sequences[other].name, len(early) - 1)
 
 
-class Clocks(NamedTuple):
-    shared: int
-    """How many tracks are on the shared timeline."""
-    running: frozenset[int]
-    """The global sequences that have a track of several keys."""
-
-
-_ANIMATED = (*NODE_KINDS, GEOSET_ANIM, MATERIALS, TEXTURE_ANIMS, CAMERA)
-_STILL = Clocks(0, frozenset())
+_CRASH = "a converter's author says that a model without any crashes the game"
+ANIMATED = (*NODE_KINDS, GEOSET_ANIM, MATERIALS, TEXTURE_ANIMS, CAMERA)
 
 
 def _tracks_in(block: Entity) -> list[Entity]:
@@ -197,25 +202,27 @@ def _tracks_in(block: Entity) -> list[Entity]:
     return [track for track in found if track.row_count and not track.damaged]
 
 
-@fact(*_ANIMATED)
-def block_clocks(block: Entity) -> Clocks:
-    if not block.children:
-        return _STILL
-    tracks = _tracks_in(block)
-    looping = {t: n for t in tracks if (n := Track(t).clock) is not None}
-    return Clocks(len(tracks) - len(looping), frozenset([n for track, n in looping.items() if track.row_count > 1]))
+@derived(spaces.SIZES[Space.SEQUENCE])
+def lacks_sequences(size: int | None) -> bool:
+    return size == 0
 
 
-@derived(block_clocks, spaces.SIZES[Space.SEQUENCE])
-def unplayed_tracks(clocks: tuple[Clocks, ...], size: int | None) -> tuple[int, ...] | None:
-    """How many tracks of each block wait for a sequence. None if there may be one."""
-    return tuple([found.shared for found in clocks]) if size == 0 else None
+def waiting_tracks(block: Entity) -> list[Entity]:
+    """Those that need a sequence to play."""
+    return [track for track in _tracks_in(block) if Track(track).clock is None]
 
 
-def waiting_tracks(model: Model, unplayed: tuple[int, ...]) -> Iterator[Entity]:
-    """The tracks that `unplayed_tracks` counts."""
-    for _, block, _ in flagged(model, block_clocks, unplayed):
-        yield from (track for track in _tracks_in(block) if Track(track).clock is None)
+def _changes_something(track: Entity) -> bool:
+    return track.kind is EVENT_TRACK or not np.allclose(Table(track).keys.values, implied.numbers_under(track))
+
+
+def _lost_tracks(block: Entity) -> list[Entity]:
+    return list(filter(_changes_something, waiting_tracks(block)))
+
+
+@fact(*ANIMATED)
+def _lost_counts(block: Entity) -> int:
+    return len(_lost_tracks(block))
 
 
 def report_waiting(track: Entity, others: int = 0) -> Report:
@@ -224,15 +231,18 @@ def report_waiting(track: Entity, others: int = 0) -> Report:
 
 
 def report_no_sequences(header: Entity) -> Report:
-    return NO_SEQUENCES.at(header.name_span(), "the model has no sequences", adding_sequence("Stand"))
+    message = f"the model has no sequences; {_CRASH}"
+    return NO_SEQUENCES.at(header.name_span(), message, adding_sequence("Stand"))
 
 
-@checks_model(unplayed_tracks, header_kind)
-def absent_sequences(model: Model, unplayed: tuple[int, ...] | None, header: Kind | None) -> Iterator[Report]:
-    if unplayed is None or header is None:
+@checks_model(OnlyIf(lacks_sequences, _lost_counts), header_kind)
+def absent_sequences(model: Model, counts: tuple[int, ...] | None, header: Kind | None) -> Iterator[Report]:
+    if counts is None or header is None:
         return
-    if any(unplayed):
-        yield report_waiting(next(waiting_tracks(model, unplayed)), sum(unplayed) - 1)
+    if any(counts):
+        _, block, _ = next(flagged(model, _lost_counts, counts))
+        report = report_waiting(_lost_tracks(block)[0], sum(counts) - 1)
+        yield replace(report, message=f"{report.message}; {_CRASH}")
     else:
         yield report_no_sequences(model.blocks(header)[0])
 
@@ -247,11 +257,22 @@ def report_duration(model: Model, index: int, duration: int) -> Report:
     )
 
 
-@checks_model(timeline.known_durations, block_clocks)
-def global_durations(model: Model, durations: tuple[int, ...], clocks: tuple[Clocks, ...]) -> Iterator[Report]:
-    if all(duration > 0 for duration in durations):
-        return
-    running = frozenset[int]().union(*(found.running for found in clocks))
+@derived(timeline.known_durations)
+def _has_stopped_clock(durations: tuple[int, ...]) -> bool:
+    return any(duration <= 0 for duration in durations)
+
+
+@fact(*ANIMATED)
+def _running_clocks(block: Entity) -> frozenset[int | None]:
+    """Those of the tracks that have several keys."""
+    return frozenset([Track(track).clock for track in _tracks_in(block) if track.row_count > 1])
+
+
+@checks_model(timeline.known_durations, OnlyIf(_has_stopped_clock, _running_clocks))
+def global_durations(
+    model: Model, durations: tuple[int, ...], clocks: tuple[frozenset[int | None], ...] | None
+) -> Iterator[Report]:
+    running = frozenset[int | None]().union(*clocks or ())
     for index, duration in enumerate(durations):
         if duration < 0 or (duration == 0 and index in running):
             yield report_duration(model, index, duration)

@@ -1,15 +1,21 @@
 """What many checks share: finding the blocks behind the values of a fact, and the fixes that delete."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
 from mdl_ls.edits import Change, splice
 from mdl_ls.model import Entity, Fact, Model, derived, spaces
+<<<<<<< HEAD
 from mdl_ls.rules.engine.base import Fix, Related, Together
+=======
+from mdl_ls.rules.engine.base import Fix, Related, Report
+>>>>>>> 94122f1 (Stop warning of what working models do)
 from mdl_ls.schema import Kind, Space
 from mdl_ls.schema.header import MODEL
+from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span
 
 T = TypeVar("T")
@@ -28,6 +34,11 @@ def flagged(model: Model, fact: Fact[Any], values: Sequence[T | None]) -> Iterat
     for position, value in enumerate(values):
         if value:
             yield position, model.blocks(*fact.kinds)[position], value
+
+
+def as_information(reports: Iterable[Report]) -> Iterator[Report]:
+    """For the harmless cases of a fault."""
+    return (replace(report, severity=Severity.INFO) for report in reports)
 
 
 def field_span(block: Entity, name: str) -> Span:

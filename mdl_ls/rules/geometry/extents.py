@@ -1,6 +1,11 @@
 """Bounds that are missing or cannot be right."""
 
+<<<<<<< HEAD
 from collections.abc import Callable, Iterator, Sequence
+=======
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+>>>>>>> 94122f1 (Stop warning of what working models do)
 from functools import partial
 
 from mdl_ls.edits import Edit
@@ -9,10 +14,10 @@ from mdl_ls.model.views.extents import EXTENT_KINDS, has_box, is_inside_out, lac
 from mdl_ls.ops.extents import compute_extents
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, Together
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
-from mdl_ls.schema.geometry import GEOSET
+from mdl_ls.schema.geometry import GEOSET, GEOSET_EXTENT
 from mdl_ls.schema.header import MODEL, SEQUENCES
 from mdl_ls.severity import Severity
-from mdl_ls.wording import and_more, listed, plural
+from mdl_ls.wording import and_more, counted, listed, plural
 
 MISSING_EXTENTS = Rule(
     "missing-extents",
@@ -21,7 +26,7 @@ MISSING_EXTENTS = Rule(
 
     The game decides by these bounds whether the model is on screen and under the mouse, so it may vanish at the edge of
     the view. This is a warning only where a model with geosets has no bounds on `Model` and none on some sequence, or
-    has no sequences; otherwise it is information. All sequences share one finding, and so do all geosets.
+    has no sequences; otherwise it is information, or a hint if only geosets lack them. A file has one finding.
     """,
 )
 INCOMPLETE_EXTENTS = Rule(
@@ -40,7 +45,8 @@ INVERTED_EXTENT = Rule(
 
     The box is inside out and holds nothing. Modders list this among the things that corrupt a model, though a few stock
     models have it. The box around nothing that Blizzard's tools write, from `3.40282e+038` to its negative, is not
-    reported. The boxes of one geoset share a finding, and so do those of the sequences.
+    reported. The boxes of one geoset share a finding, and so do those of the sequences. Where only a
+    geoset's `Anim` blocks have it, which the game does without, it is information.
     """,
 )
 
@@ -102,13 +108,15 @@ def missing_extents(
     severity = Severity.WARNING if unbounded else Severity.INFO
     if any(on_model[:1]):
         message = "the model has no `MinimumExtent`, `MaximumExtent` or `BoundsRadius`"
+        if bare := sum(on_sequences):
+            message += f", and nor {'has' if bare == 1 else 'have'} {counted(bare, 'sequence')}"
         yield MISSING_EXTENTS.at(
             model.blocks(MODEL)[0].name_span(), message, _COMPUTE_MISSING, COMPUTE_ALL, severity=severity
         )
-    if any(on_sequences):
+    elif any(on_sequences):
         yield _for_all(_bare_sequences(model), len(on_sequences), "sequence", severity, _bare_sequences)
-    if any(on_geosets):
-        yield _for_all(_bare_geosets(model), len(on_geosets), "geoset", Severity.INFO, _bare_geosets)
+    elif any(on_geosets):
+        yield _for_all(_bare_geosets(model), len(on_geosets), "geoset", Severity.HINT, _bare_geosets)
 
 
 @checks_blocks(*EXTENT_KINDS)
@@ -146,4 +154,7 @@ def inverted_extents(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         if is_inside_out(stored_box(entity)) and has_box(entity) and not stored_extent(entity).is_empty_marker:
             faults.setdefault(entity.top, []).append(entity)
-    return map(report_inverted, faults.values())
+    for inverted in faults.values():
+        report = report_inverted(inverted)
+        is_harmless = all(entity.kind is GEOSET_EXTENT for entity in inverted)
+        yield replace(report, severity=Severity.INFO) if is_harmless else report

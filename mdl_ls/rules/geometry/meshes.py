@@ -80,8 +80,9 @@ GEOSET_EXTENT_COUNT = Rule(
     """In version 800, a geoset does not have one `Anim` block for each sequence.
 
     The game does not mind, and a third of real geosets are like this. mdx-m3-viewer's source says that War3 Model
-    Editor can crash on it. Added blocks repeat the geoset's own bounds.
+    Editor can crash on it, so turn this on if you use that editor. Added blocks repeat the geoset's own bounds.
     """,
+    by_default=False,
 )
 
 _MOST_UV_SETS = 16

@@ -15,9 +15,15 @@ from mdl_ls.model.counts import group_lines
 from mdl_ls.model.implied import UNSET
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables import Table, integers, weights
+from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.skin import Skin
+<<<<<<< HEAD
 from mdl_ls.rules.engine.base import Fix, Report, Rule, Together
 from mdl_ls.rules.engine.helpers import flagged
+=======
+from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.helpers import flagged, pointing_at
+>>>>>>> 94122f1 (Stop warning of what working models do)
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.rules.text.literals import INTEGER_RANGE
 from mdl_ls.schema import Space
@@ -50,7 +56,7 @@ EMPTY_MATRIX_GROUP = Rule(
     """A matrix group names no bone, or a geoset has no groups although the model has bones.
 
     The bones of a group are averaged, so HiveWE's source warns of a division by zero. Retera Model Studio writes
-    `Matrices { -1 }` for vertices that have no bone.
+    `Matrices { -1 }` for vertices that have no bone. All such geosets share one finding.
     """,
 )
 SKIN_INDEX_RANGE = Rule(
@@ -99,26 +105,46 @@ def missing_groups(geoset: Entity, groups: int) -> Iterator[Report]:
         yield BAD_VERTEX_GROUP.at(Table(table).number_span(first), message + and_more(count - 1, "vertex"))
 
 
-@checks_blocks(GEOSET, even_damaged=True).needing(has_any_bone)
-def vertex_groups(geosets: list[Entity], has_bones: bool) -> Iterator[Report]:
+@checks_blocks(GEOSET, even_damaged=True)
+def vertex_groups(geosets: list[Entity]) -> Iterator[Report]:
     for geoset in geosets:
-        table, block, groups = geoset.child("VertexGroup"), geoset.child("Groups"), Skin(geoset).groups
-        if Skin(geoset).weighted:
+        table, skin = geoset.child("VertexGroup"), Skin(geoset)
+        if skin.weighted:
             if table and table.row_count:
                 yield SKIN_AND_GROUPS.at(table.name_span(), "`VertexGroup` is not used beside `SkinWeights`")
-            continue
-        if groups is None or geoset.damaged:
-            continue
-        if block and not (all(groups) and UNSET.isdisjoint(chain.from_iterable(groups))):
-            empty = [index for index, group in enumerate(groups) if not group or not UNSET.isdisjoint(group)]
-            message = f"this matrix group names no bone{and_more(len(empty) - 1, 'group')}"
-            yield EMPTY_MATRIX_GROUP.at(block.name_span(group_lines(block)[empty[0]]), message)
-        if not groups:
-            if has_bones and (vertices := geoset.child("Vertices")) and vertices.row_count:
-                message = "this geoset has no matrix groups, so no bone moves it"
-                yield EMPTY_MATRIX_GROUP.at((block or geoset).name_span(), message)
-        else:
-            yield from missing_groups(geoset, len(groups))
+        elif skin.groups and not geoset.damaged:
+            yield from missing_groups(geoset, len(skin.groups))
+
+
+@fact(GEOSET)
+def _boneless_groups(geoset: Entity) -> tuple[int, ...] | None:
+    """The groups that name no bone: an empty tuple if vertices have no groups at all, and None if all is well."""
+    skin = Skin(geoset)
+    if geoset.broken or geoset.damaged or skin.weighted or (groups := skin.groups) is None:
+        return None
+    if not groups:
+        return () if Mesh(geoset).vertex_count else None
+    if all(groups) and UNSET.isdisjoint(chain.from_iterable(groups)):
+        return None
+    return tuple([index for index, group in enumerate(groups) if not group or not UNSET.isdisjoint(group)])
+
+
+@checks_model(_boneless_groups, has_any_bone)
+def boneless_groups(model: Model, found: tuple[tuple[int, ...] | None, ...], has_bones: bool) -> Iterator[Report]:
+    faulty = [position for position, empty in enumerate(found) if empty or (has_bones and empty is not None)]
+    if not faulty:
+        return
+    first, *others = faulty
+    geoset, empty = model.blocks(GEOSET)[first], found[first]
+    block = geoset.child("Groups")
+    if block and empty:
+        span = block.name_span(group_lines(block)[empty[0]])
+        message = f"matrix group {empty[0]} of geoset {first} names no bone"
+        more = and_more(len(others), "geoset") or and_more(len(empty) - 1, "group")
+    else:
+        span, message = (block or geoset).name_span(), f"geoset {first} has no matrix groups, so no bone moves it"
+        more = and_more(len(others), "geoset")
+    yield EMPTY_MATRIX_GROUP.at(span, message + more, *pointing_at("this one too", (GEOSET,), others))
 
 
 def _merging(geoset: Entity) -> dict[int, int]:

@@ -21,9 +21,9 @@ from mdl_ls.wording import counted
 
 
 @decides(ids.PIVOT_COUNT, ids.BIND_POSE_COUNT)
-@OWN.model(hierarchy.nodes, hierarchy.node_rows, disputes, is_sound)
+@OWN.model(hierarchy.nodes, hierarchy.node_rows, disputes, is_sound, hierarchy.names)
 def row_counts(
-    model: Model, nodes: Nodes | None, rows: NodeRows | None, disputed: tuple[Dispute, ...], sound: bool
+    model: Model, nodes: Nodes | None, rows: NodeRows | None, disputed: tuple[Dispute, ...], sound: bool, _names: object
 ) -> Iterator[Report]:
     if nodes is None or rows is None:
         return
@@ -103,7 +103,7 @@ def hidden_bones(
     hiding = {index for index, alpha in enumerate(alphas) if alpha is not None and alpha < 0.1}
     for position, link in enumerate(links):
         if size and link is not None and link in hiding:
-            yield bones.report_hidden(model, link, [position])
+            yield bones.report_hidden(model, link, alphas[link] or 0, [position])
 
 
 @decides(lights_and_cameras.LIGHT_ATTENUATION_ORDER, lights_and_cameras.LIGHT_ATTENUATION_RANGE)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model import Entity, Model, fact, spaces
+from mdl_ls.model.queries import OnlyIf
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.timeline import SequenceInfo
 from mdl_ls.rules.animation import sequence_names, sequences
 from mdl_ls.rules.engine.base import Report
+from mdl_ls.rules.engine.helpers import flagged
 from mdl_ls.rules.hive.exemptions import is_in_attachment
 from mdl_ls.rules.hive.header import header_kind
 from mdl_ls.rules.hive.own import OWN, decides
@@ -44,15 +46,20 @@ def arrangement(
             latest = index
 
 
+@fact(*sequences.ANIMATED)
+def _waiting_counts(block: Entity) -> int:
+    return len(sequences.waiting_tracks(block))
+
+
 @decides(sequences.NO_SEQUENCES, sequences.TRACK_WITHOUT_SEQUENCES)
-@OWN.model(sequences.unplayed_tracks, header_kind)
-def absent_sequences(model: Model, unplayed: tuple[int, ...] | None, header: Kind | None) -> Iterator[Report]:
-    if unplayed is None or header is None:
+@OWN.model(OnlyIf(sequences.lacks_sequences, _waiting_counts), header_kind)
+def absent_sequences(model: Model, counts: tuple[int, ...] | None, header: Kind | None) -> Iterator[Report]:
+    if counts is None or header is None:
         return
     yield sequences.report_no_sequences(model.blocks(header)[0])
-    for track in sequences.waiting_tracks(model, unplayed):
-        if not is_in_attachment(track):
-            yield sequences.report_waiting(track)
+    for _, block, _ in flagged(model, _waiting_counts, counts):
+        if not is_in_attachment(block):
+            yield from map(sequences.report_waiting, sequences.waiting_tracks(block))
 
 
 @decides(sequences.GLOBAL_SEQUENCE_DURATION)

@@ -36,7 +36,7 @@ def _seen(keys: KeyBatch) -> Marks:
 def times(keys: KeyBatch) -> Iterator[Report]:
     table, seen = keys.table, _seen(keys)
     yield from key_order.report_falling(table, seen & (table.gaps < 0))
-    yield from key_order.report_repeated(table, seen & (table.gaps == 0))
+    yield from key_order.report_repeated(table, seen & (table.gaps == 0), tolerance=0)
     yield from key_order.report_negative(table, seen & (table.times < 0))
 
 

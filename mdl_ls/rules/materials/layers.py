@@ -5,6 +5,8 @@ from functools import partial
 
 from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
+from mdl_ls.model.describe import position_among_siblings
+from mdl_ls.model.refs import usage
 from mdl_ls.model.views.material import SLOT_FIELDS, Material, fixed_texture, shader_id
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
 from mdl_ls.rules.engine.registry import checks_blocks
@@ -44,7 +46,8 @@ TEAM_COLOR_COVERED = Rule(
     """An opaque layer lies over the team colour layer of a material.
 
     `FilterMode None` ignores the texture's alpha, so no team colour shows through; this is a common cause of a unit
-    that lacks it. The upper layer wants `Blend`. HD materials are not reported, since their layers are texture slots.
+    that lacks it. The upper layer wants `Blend`. HD materials are not reported, since their layers are texture slots,
+    nor are materials that nothing uses.
     """,
 )
 
@@ -62,6 +65,11 @@ def _team_colors(lists: tuple[tuple[bool, ...], ...], size: int | None) -> froze
         return frozenset()
     flags = [flag for flags in lists for flag in flags]
     return frozenset([index for index, flag in enumerate(flags) if flag])
+
+
+@derived(usage.unused)
+def _unused_materials(unused: tuple[usage.Unused, ...]) -> frozenset[int]:
+    return frozenset([member.number for member in unused if member.space is Space.MATERIAL])
 
 
 def _adding_layer(model: Model, material: Entity) -> list[Edit]:
@@ -101,13 +109,19 @@ def _covered(material: Entity, team_colors: frozenset[int]) -> Report | None:
     )
 
 
-@checks_blocks(MATERIAL).needing(_team_colors, spaces.SIZES[Space.TEXTURE])
-def stacks(materials: list[Entity], team_colors: frozenset[int], textures: int | None) -> Iterator[Report]:
+@checks_blocks(MATERIAL).needing(_team_colors, spaces.SIZES[Space.TEXTURE], _unused_materials)
+def stacks(
+    materials: list[Entity], team_colors: frozenset[int], textures: int | None, unused: frozenset[int]
+) -> Iterator[Report]:
     for material in materials:
         if not material.children:
             fix = Fix("Add a layer", partial(_adding_layer, material=material)) if textures else None
             yield MATERIAL_WITHOUT_LAYERS.at(material.name_span(), "this material has no `Layer`", fix)
-        elif len(material.children) > 1 and (report := _covered(material, team_colors)):
+        elif (
+            len(material.children) > 1
+            and position_among_siblings(material) not in unused
+            and (report := _covered(material, team_colors))
+        ):
             yield report
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.implied import is_unset
+from mdl_ls.model.queries import OnlyIf
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import BONE_RANK, Nodes
@@ -19,7 +20,7 @@ from mdl_ls.schema import NODE_KINDS, Space
 from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM
 from mdl_ls.schema.nodes import BONE, HELPER
 from mdl_ls.severity import Severity
-from mdl_ls.wording import and_more
+from mdl_ls.wording import and_more, short
 
 BOUND_TO_MISSING_NODE = Rule(
     "bound-to-missing-node",
@@ -50,9 +51,10 @@ BONE_WITHOUT_VERTICES = Rule(
 BONE_HIDDEN_BY_GEOSET_ANIM = Rule(
     "bone-hidden-by-geoset-anim",
     Severity.WARNING,
-    """A bone names a geoset, and a `GeosetAnim` whose fixed alpha is under 0.1.
+    """A bone names a geoset, and a `GeosetAnim` whose fixed alpha is 0.
 
     The game skips a bone while its geoset is hidden. mdx-m3-viewer's source says that the geoset may then vanish.
+    Where the bone has no children and moves no other geoset, nothing is lost and this is only information.
     """,
 )
 SEVERAL_GEOSET_ANIMS = Rule(
@@ -164,29 +166,58 @@ def _unlinked(positions: list[int], model: Model) -> list[Edit]:
     return [Edit(field_span(model.blocks(BONE)[position], "GeosetAnimId"), b"None") for position in positions]
 
 
-def report_hidden(model: Model, link: int, bones: list[int]) -> Report:
+def report_hidden(model: Model, link: int, alpha: float, bones: list[int], severity: Severity | None = None) -> Report:
     return BONE_HIDDEN_BY_GEOSET_ANIM.at(
         field_span(model.blocks(BONE)[bones[0]], "GeosetAnimId"),
-        f"geoset animation {link} is always invisible, so this bone is skipped{and_more(len(bones) - 1, 'bone')}",
+        f"geoset animation {link} has a fixed alpha of {short(alpha)}, so this bone is skipped"
+        + and_more(len(bones) - 1, "bone"),
         *pointing_at("its fixed alpha", (GEOSET_ANIM,), [link], "Alpha"),
         *pointing_at("so is this one", (BONE,), bones[1:], "GeosetAnimId"),
         Fix("Change to `None`", partial(_unlinked, bones)),
+        severity=severity,
     )
 
 
-@checks_model(fixed_alphas, linked_animations, spaces.SIZES[Space.GEOSET_ANIM])
-def hidden_bones(
-    model: Model, alphas: tuple[float | None, ...], links: tuple[int | None, ...], size: int | None
-) -> Iterator[Report]:
-    hiding = {index for index, alpha in enumerate(alphas) if alpha is not None and alpha < 0.1}
-    if not size or not hiding:
-        return
-    hidden: dict[int, list[int]] = {}
+@derived(fixed_alphas, linked_animations, spaces.SIZES[Space.GEOSET_ANIM])
+def _skipped_bones(
+    alphas: tuple[float | None, ...], links: tuple[int | None, ...], size: int | None
+) -> dict[int, list[int]]:
+    """For each geoset animation that never shows, the positions of the bones that name it."""
+    hiding = {index for index, alpha in enumerate(alphas) if size and alpha is not None and alpha <= 0}
+    skipped: dict[int, list[int]] = {}
     for position, link in enumerate(links):
         if link is not None and link in hiding:
-            hidden.setdefault(link, []).append(position)
-    for link, bones in hidden.items():
-        yield report_hidden(model, link, bones)
+            skipped.setdefault(link, []).append(position)
+    return skipped
+
+
+@derived(bindings, fixed_alphas, animated_geosets, hierarchy.parents)
+def _needed_nodes(
+    geosets: Bindings,
+    alphas: tuple[float | None, ...],
+    targets: tuple[tuple[int, ...] | None, ...],
+    parents: tuple[int | None, ...],
+) -> frozenset[int | None]:
+    """The ids of those that have a child, or move a geoset that may show."""
+    hidden = {ids[0] for ids, alpha in zip(targets, alphas, strict=True) if ids and alpha is not None and alpha <= 0}
+    shown = [binding.used for index, binding in enumerate(geosets) if binding and index not in hidden]
+    return frozenset(parents).union(*shown)
+
+
+_bone_ids = fact(BONE)(spaces.written_ids.of)
+
+
+@checks_model(_skipped_bones, fixed_alphas, _bone_ids, OnlyIf(_skipped_bones, _needed_nodes))
+def hidden_bones(
+    model: Model,
+    skipped: dict[int, list[int]],
+    alphas: tuple[float | None, ...],
+    ids: tuple[int | None, ...],
+    needed: frozenset[int | None] | None,
+) -> Iterator[Report]:
+    for link, bones in skipped.items():
+        is_needed = needed and any(ids[position] in needed for position in bones)
+        yield report_hidden(model, link, alphas[link] or 0, bones, None if is_needed else Severity.INFO)
 
 
 @checks_model(animated_geosets, spaces.SIZES[Space.GEOSET], is_sound)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mdl_ls.model import Entity
+from mdl_ls.rules.animation.key_order import UNSEEN
 from mdl_ls.rules.engine.base import Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import field_span
 from mdl_ls.rules.engine.registry import checks_blocks
@@ -16,7 +17,8 @@ PARTICLE_TIME = Rule(
     """An emitter's `Time` is outside 0 to 1.
 
     It is not a length of time, but the part of a particle's life at which it has its middle colour, opacity and size.
-    mdx-m3-viewer rates any other value as severe, and HiveWE reports it too.
+    mdx-m3-viewer rates any other value as severe, and HiveWE reports it too. Rounding errors of up to 0.01 are not
+    reported.
     """,
 )
 PARTICLE_XY_QUAD = Rule(
@@ -96,7 +98,7 @@ def _flags(emitter: Entity) -> Iterator[Report]:
 
 
 def _numbers(emitter: Entity) -> Iterator[Report]:
-    if (time := emitter.number("Time") or 0) < 0 or time > 1:
+    if (time := emitter.number("Time") or 0) < -UNSEEN or time > 1 + UNSEEN:
         yield report_time(emitter, time)
     for name in ("Rows", "Columns"):
         if (count := emitter.integer(name) or 0) & (count - 1):

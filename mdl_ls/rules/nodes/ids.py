@@ -7,6 +7,7 @@ from itertools import pairwise
 from mdl_ls.edits import Edit, splice
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.model import Model, derived
+from mdl_ls.model.describe import described
 from mdl_ls.model.implied import is_unset
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables import Table
@@ -21,9 +22,10 @@ from mdl_ls.rules.engine.helpers import field_span, pointing_at
 from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import BIND_POSE, PIVOT_POINTS
+from mdl_ls.schema.nodes import EVENT_OBJECT
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span
-from mdl_ls.wording import and_more, counted
+from mdl_ls.wording import and_more, counted, listed
 
 OBJECT_ID_GAP = Rule(
     "object-id-gap",
@@ -61,7 +63,8 @@ PIVOT_COUNT = Rule(
 
     Row n is for the node with `ObjectId` n. With too few, some node has no pivot and others may have a neighbour's, so
     they would turn about the wrong point. The right place of a missing pivot cannot be guessed: the fix puts it at the
-    origin. Rows that are left over do no known harm, and are only a hint.
+    origin. Where only events are left without one it is a warning, as maps that work have this. Rows that are left
+    over do no known harm, and are only a hint.
     """,
 )
 BIND_POSE_COUNT = Rule(
@@ -73,6 +76,8 @@ BIND_POSE_COUNT = Rule(
     another number does in the game is not known.
     """,
 )
+
+_MOST_NAMED = 3
 
 
 @derived(hierarchy.nodes, hierarchy.parents, bindings, unread_nodes)
@@ -186,7 +191,19 @@ def _resized_pivots(model: Model, count: int) -> list[Edit]:
     return [*splice.set_counts(table, count), *rows]
 
 
-def report_pivots(model: Model, nodes: Nodes, pivots: int, disputed: tuple[Dispute, ...], sound: bool) -> Report:
+def _without_pivot(nodes: Nodes, pivots: int) -> list[int]:
+    return [position for position, id_ in enumerate(nodes.ids) if not 0 <= id_ < pivots]
+
+
+def report_pivots(
+    model: Model,
+    nodes: Nodes,
+    pivots: int,
+    disputed: tuple[Dispute, ...],
+    sound: bool,
+    severity: Severity | None = None,
+) -> Report:
+    """It names nodes, so its check must need `hierarchy.names`."""
     count = len(nodes.ids)
     fix = None
     if disputed and all(dispute.is_settled for dispute in disputed) and sound and pivots < count:
@@ -198,23 +215,34 @@ def report_pivots(model: Model, nodes: Nodes, pivots: int, disputed: tuple[Dispu
         fix = Fix(title, partial(_resized_pivots, count=count), exclusive=True)
     table = model.first(PIVOT_POINTS)
     found = "no `PivotPoints`" if table is None else counted(pivots, "pivot")
+    message = f"the model has {counted(count, 'node')} but {found}"
+    if lacking := _without_pivot(nodes, pivots):
+        names = [described(model, model.blocks(*NODE_KINDS)[position]) for position in lacking[:_MOST_NAMED]]
+        if len(lacking) > _MOST_NAMED:
+            names.append(counted(len(lacking) - _MOST_NAMED, "other node"))
+        message += f", so there is none for {listed(names)}"
     return PIVOT_COUNT.at(
         (table or model.blocks(*NODE_KINDS)[0]).name_span(),
-        f"the model has {counted(count, 'node')} but {found}",
+        message,
+        *pointing_at("this node has no pivot", NODE_KINDS, lacking),
         fix,
-        severity=None if pivots < count else Severity.HINT,
+        severity=severity,
     )
 
 
-@checks_model(hierarchy.nodes, hierarchy.node_rows, disputes, is_sound)
+@checks_model(hierarchy.nodes, hierarchy.node_rows, disputes, is_sound, hierarchy.names)
 def pivot_count(
-    model: Model, nodes: Nodes | None, rows: NodeRows | None, disputed: tuple[Dispute, ...], sound: bool
+    model: Model, nodes: Nodes | None, rows: NodeRows | None, disputed: tuple[Dispute, ...], sound: bool, _names: object
 ) -> Iterator[Report]:
     if nodes is None or rows is None:
         return
     count, pivots = len(nodes.ids), rows.pivots or 0
-    if pivots < count or (pivots > count and not nodes.has_gap):
-        yield report_pivots(model, nodes, pivots, disputed, sound)
+    if pivots < count:
+        kinds = {NODE_KINDS[nodes.ranks[position]] for position in _without_pivot(nodes, pivots)}
+        severity = Severity.WARNING if kinds == {EVENT_OBJECT} else None
+        yield report_pivots(model, nodes, pivots, disputed, sound, severity)
+    elif pivots > count and not nodes.has_gap:
+        yield report_pivots(model, nodes, pivots, disputed, sound, Severity.HINT)
 
 
 def report_poses(model: Model, poses: int, wanted: int, owners: str) -> Report:

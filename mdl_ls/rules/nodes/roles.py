@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from mdl_ls.edits import Change, Edit
-from mdl_ls.model import Entity, Model, derived, fact, spaces
+from mdl_ls.model import Entity, Model, fact, spaces
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.spaces import Target
-from mdl_ls.model.views import hierarchy, timeline
+from mdl_ls.model.views import hierarchy, purpose
 from mdl_ls.model.views.hierarchy import NodeRows, Nodes
 from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import deleting, field_span, flagged, header_kind, pointing_at
@@ -22,10 +22,10 @@ from mdl_ls.wording import and_more, counted, listed
 MISSING_ORIGIN = Rule(
     "missing-origin",
     Severity.INFO,
-    """A model that walks or attacks has no attachment called `Origin Ref`.
+    """A unit has no attachment called `Origin Ref`.
 
-    Many spell effects ask for that point, and are reported not to attach without it. Portraits, effects and doodads
-    need none, so a model without a Walk or Attack sequence is not reported.
+    Many spell effects ask for that point, and are reported not to attach without it. Portraits, weapons, effects and
+    doodads need none, so only a unit is reported, as `missing-stand` tells one.
     """,
 )
 ATTACHMENT_NAME = Rule(
@@ -100,11 +100,6 @@ def _origins(attachment: Entity) -> bool:
     return "origin" in names.words_of(attachment.label)
 
 
-@derived(timeline.sequences)
-def _is_unit(sequences: tuple[timeline.SequenceInfo, ...]) -> bool:
-    return any(not names.words_of(sequence.name).isdisjoint(("walk", "attack")) for sequence in sequences)
-
-
 def _add_origin(model: Model) -> list[Change]:
     from mdl_ls.ops.add_blocks import AddNode  # A check need not wait for this import.
 
@@ -120,7 +115,7 @@ def report_no_origin(header: Entity, nodes: Nodes | None, rows: NodeRows | None)
     )
 
 
-@checks_model(_origins, _is_unit, header_kind, hierarchy.nodes, hierarchy.node_rows, is_sound)
+@checks_model(_origins, purpose.is_unit, header_kind, hierarchy.nodes, hierarchy.node_rows, is_sound)
 def missing_origin(
     model: Model,
     origins: tuple[bool, ...],

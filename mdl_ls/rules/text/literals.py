@@ -42,6 +42,7 @@ STRING_TOO_LONG = Rule(
     """A name is longer than 79 bytes, or a path longer than 259.
 
     MDX has no room for more, so converters cut it short or stop. A letter outside ASCII takes two to four bytes.
+    One byte more still fits, without the closing zero, as in some working models; that is only information.
     """,
 )
 STRING_NOT_PORTABLE = Rule(
@@ -122,7 +123,8 @@ def _string_faults(entity: Entity, statement: Statement, limit: int) -> Iterator
     text = statement.args[0][1:-1]
     if (size := len(stored_string(entity.segment, statement))) > limit:
         message = f"this {'name' if limit == NAME_BYTES else 'text'} has {size:,} bytes; MDX has room for {limit}"
-        yield STRING_TOO_LONG.at(entity.arg_span(statement), message)
+        severity = Severity.INFO if size == limit + 1 else None
+        yield STRING_TOO_LONG.at(entity.arg_span(statement), message, severity=severity)
     if not text.isascii():
         yield STRING_NOT_PORTABLE.at(entity.arg_span(statement), "this text holds characters outside ASCII")
     elif (b"\n" in text or b"\r" in text) and entity.kind is not POPCORN_EMITTER:
