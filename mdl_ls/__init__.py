@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from mdl_ls.errors import MdlError
 
 if TYPE_CHECKING:
-    from mdl_ls.api.binary_models import mdl_to_mdx, mdx_to_mdl
+    from mdl_ls.api.binary_models import mdl_to_mdx, mdx_to_mdl, salvage_mdx
     from mdl_ls.api.checking import check
     from mdl_ls.api.editing import apply
     from mdl_ls.api.findings import Finding
     from mdl_ls.api.formatting import format_mdl
 
-__all__ = ["Finding", "MdlError", "apply", "check", "format_mdl", "mdl_to_mdx", "mdx_to_mdl"]
+__all__ = ["Finding", "MdlError", "apply", "check", "format_mdl", "mdl_to_mdx", "mdx_to_mdl", "salvage_mdx"]
 
 _MODULES = {
     "Finding": "findings",
@@ -21,6 +21,7 @@ _MODULES = {
     "format_mdl": "formatting",
     "mdl_to_mdx": "binary_models",
     "mdx_to_mdl": "binary_models",
+    "salvage_mdx": "binary_models",
 }
 
 

@@ -13,6 +13,7 @@ from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.file_index import FileIndex
 from mdl_ls.rules.engine.suppression import unsuppressed
 from mdl_ls.rules.materials.texture_files import files_meant
+from mdl_ls.rules.text.binary import without_follow_ons
 from mdl_ls.rules.text.syntax import INPUT_LIMIT
 from mdl_ls.schema.materials import TEXTURES
 from mdl_ls.syntax import Tree
@@ -47,7 +48,7 @@ class Analysis:
             if self._files is None or any(model.replaced((TEXTURES,))):
                 self._files = self._index_files(model)
             model.give(inputs.FILES, self._files)
-        return model, self.selected(unsuppressed(model, self._checker.check(model)))
+        return model, self.selected(unsuppressed(model, without_follow_ons(model, self._checker.check(model))))
 
     def look_again(self) -> None:
         """Files may have come or gone. The next check redoes only what follows from that."""

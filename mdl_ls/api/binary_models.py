@@ -2,12 +2,15 @@
 
 import warnings
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mdl_ls import mdx
 from mdl_ls.api.gc_pause import paused_collection
 from mdl_ls.api.positions import Positions
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Model
+from mdl_ls.model.mdx_text import mdx_comments
+from mdl_ls.syntax import parse
 from mdl_ls.wording import and_more
 
 _MOST_SHOWN = 20
@@ -27,9 +30,40 @@ _UNREADABLE = frozenset(
 """The findings that say why part of a text cannot be read. No setting or `ignore` comment changes a refusal."""
 
 
+class Salvage(NamedTuple):
+    text: bytes
+    losses: list[str]
+    """Each damaged place, and what is lost with it. Empty for a sound file."""
+
+
 def mdx_to_mdl(data: bytes) -> bytes:
     """The model as UTF-8 text, from which `mdl_to_mdx` gets it back. Raises `MdlError` for a damaged file."""
     return mdx.decode(bytes(data))
+
+
+def salvage_mdx(data: bytes) -> Salvage:
+    """As `mdx_to_mdl`, but a damaged file gives all that can be read. Raises `MdlError` if that is nothing."""
+    _, text, losses = mdx.salvage(bytes(data))
+    return Salvage(text, [loss.message for loss in losses])
+
+
+def is_damaged(data: bytes) -> bool:
+    """Whether it is an MDX of which only part can be read."""
+    try:
+        return bool(mdx.salvage(data).losses)
+    except MdlError:
+        return False
+
+
+def is_salvaged(text: bytes) -> bool:
+    """Whether it says that it is what is left of a damaged MDX."""
+    return b"lost=" in text and any(item.name == "lost" for item in mdx_comments.all_items(parse(text)))
+
+
+def summary(losses: Sequence[mdx.Loss]) -> str | None:
+    if not losses:
+        return None
+    return losses[0].message + and_more(len(losses) - 1, "damaged place")
 
 
 def mdl_to_mdx(data: bytes) -> bytes:

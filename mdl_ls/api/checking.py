@@ -16,6 +16,7 @@ from mdl_ls.api.gc_pause import paused_collection
 from mdl_ls.api.positions import Positions
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
+from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, describe, places
 from mdl_ls.rules import Report
 from mdl_ls.rules.text.binary import DAMAGED_MDX
@@ -90,14 +91,15 @@ def check_binary_model(
     from mdl_ls.api.mdx_editing import stored_again
 
     try:
-        text = mdx.decode(data, fan_dialect=settings.dialect == "fan")
+        _, text, losses = mdx.salvage(data, fan_dialect=settings.dialect == "fan")
     except mdx.Damage as damage:
-        if not (severity := Selection(settings).severity(DAMAGED_MDX.code, DAMAGED_MDX.severity)):
-            raise
-        name = str(path) if path else None
-        finding = Finding(path=name, code=DAMAGED_MDX.code, severity=severity, message=str(damage), offset=damage.byte)
-        return Checked([finding], data)
+        return Checked([_damage_finding(str(damage), damage.byte, settings, path)], data)
     settings = settings.for_mdx()
+    if losses:
+        damages = [_damage_finding(loss.message, loss.byte, settings, path) for loss in losses[:MAX_FINDINGS]]
+        rest = check_text(text, settings, path, False, detailed, name_blocks=True).findings
+        unfixed = [replace(each, fixable=False, advice=None) for each in rest if each.code != DAMAGED_MDX.code]
+        return Checked(damages + unfixed, data)
     if fix:
         tree = parse(text)
         fixed = fix_all(tree, Analysis(settings, path), fix)
@@ -105,6 +107,14 @@ def check_binary_model(
             checked = check_binary_model(binary, settings, path, None, detailed)
             return checked._replace(fixed=fixed.codes, old_text=text, new_text=fixed.data)
     return check_text(text, settings, path, None, detailed, name_blocks=True)._replace(data=data)
+
+
+def _damage_finding(message: str, byte: int, settings: Settings, path: Path | None) -> Finding:
+    """Where the rule is off, this is an error all the same: a damaged file never passes as sound."""
+    if not (severity := Selection(settings).severity(DAMAGED_MDX.code, DAMAGED_MDX.severity)):
+        raise MdlError(message)
+    name = str(path) if path else None
+    return Finding(path=name, code=DAMAGED_MDX.code, severity=severity, message=message, offset=byte)
 
 
 def _blocks_of(model: Model, reports: list[Report]) -> list[str | None]:

@@ -105,10 +105,33 @@ def convert(
 
 
 def from_mdx(data: bytes, options: Options) -> Converted:
-    return Converted(mdx.decode(data, fan_dialect=options.settings.dialect == "fan"))
+    try:
+        return Converted(mdx.decode(data, fan_dialect=options.settings.dialect == "fan"))
+    except mdx.Damage as damage:
+        if not binary_models.is_damaged(data):
+            raise
+        raise MdlError(f"{damage}; `mdl-ls convert --salvage` writes what can be read to a new file") from None
+
+
+def salvage_mdx(data: bytes, options: Options) -> Converted:
+    _, text, losses = mdx.salvage(data, fan_dialect=options.settings.dialect == "fan")
+    return Converted(text, damage=binary_models.summary(losses))
+
+
+def salvage(data: bytes, target: Format, settings: Settings) -> Converted:
+    """What can be read of an MDX, as MDL or MDX. The notice has a line for each loss."""
+    binary, text, losses = mdx.salvage(data, fan_dialect=settings.dialect == "fan")
+    return Converted(binary if target is Format.MDX else text, "\n".join(loss.message for loss in losses) or None)
+
+
+def keep_if_damaged(replaced: bytes) -> None:
+    if binary_models.is_damaged(replaced):
+        raise MdlError("a damaged model is not replaced, since it may still hold what is lost; save under a new name")
 
 
 def from_mdl(data: bytes, options: Options) -> Converted:
+    if options.replaced and binary_models.is_salvaged(data):
+        keep_if_damaged(options.replaced)
     binary, notice = binary_models.encode(data)
     if options.replaced and binary_models.is_tidied(options.replaced, binary):
         return Converted(options.replaced, notice)

@@ -58,7 +58,7 @@ FORMATS = {
         counterpart=Format.MDL,
         check=Job("checking", "check_binary_model"),
         convert=Job("conversion", "from_mdx"),
-        view=Job("conversion", "from_mdx"),
+        view=Job("conversion", "salvage_mdx"),
         signature=b"MDLX",
         converts_by_settings=True,
     ),

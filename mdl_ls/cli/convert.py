@@ -56,7 +56,7 @@ def _to_be_replaced(destination: Path, source: Path, force: bool) -> bytes | Non
 
     if is_markdown(destination):
         raise MdlError("it is a text file, such as Markdown, and is never replaced by a model")
-    if os.path.realpath(destination) == os.path.realpath(source):
+    if source != STDIN and destination.exists() and destination.samefile(source):
         raise MdlError("it is the file that is being converted")
     replaced = files.read_if_there(destination)
     if replaced is not None and not force:
@@ -64,26 +64,36 @@ def _to_be_replaced(destination: Path, source: Path, force: bool) -> bytes | Non
     return replaced
 
 
-def _convert_file(path: Path, source: Path, out: str | None, to: Format | None, force: bool) -> str | bytes:
+def _convert_file(
+    path: Path, source: Path, out: str | None, to: Format | None, force: bool, salvage: bool
+) -> str | bytes:
     """What to tell the user, or the result if it goes to standard output."""
     from mdl_ls.api import conversion, files
 
     data = read_input(path)
     format_ = format_of(path, data)
-    target = format_.counterpart
+    target, salvages = format_.counterpart, salvage and format_ is Format.MDX
+    if salvages and Format.MDX in (to, out and named_format(Path(out))) and path == source:
+        target = Format.MDX
     destination = _destination(path, source, out, target)
     for asked in (to, named_format(destination)):
         if asked not in (None, target):
             raise MdlError(f"a `{format_.suffix}` file converts to `{target.suffix}`, not to `.{asked}`")
     settings = conversion.settings_to_convert(path, format_)
+
+    def convert_over(replaced: bytes | None) -> conversion.Converted:
+        if salvages:
+            return conversion.salvage(data, target, settings)
+        return conversion.convert(data, format_, replaced, settings)
+
     if destination == STDIN:
-        converted = conversion.convert(data, format_, settings=settings)
+        converted = convert_over(None)
         if converted.notice:
             tell(converted.notice)
         return converted.data
     with _writing_to(destination):
         replaced = _to_be_replaced(destination, path, force)
-    converted = conversion.convert(data, format_, replaced, settings)
+    converted = convert_over(replaced)
     with _writing_to(destination):
         destination.parent.mkdir(parents=True, exist_ok=True)
         files.write(destination, converted.data, was=replaced)
@@ -107,7 +117,8 @@ def _writing_to(destination: Path) -> Iterator[None]:
 @click.argument("out", required=False, type=click.Path(readable=False, allow_dash=True))
 @click.option("--to", type=click.Choice(Format, case_sensitive=False), help="What to make of the files in a folder.")
 @click.option("--force", is_flag=True, help="Replace a file that is already there.")
-def convert(source: Path, out: str | None, to: Format | None, force: bool) -> None:
+@click.option("--salvage", is_flag=True, help="Write what can be read of a damaged .mdx, as .mdl or as a new .mdx.")
+def convert(source: Path, out: str | None, to: Format | None, force: bool, salvage: bool) -> None:
     """Convert .mdx to .mdl, .doo to .json, or back: one file, or a folder with --to.
 
     The result goes beside IN unless OUT is given. An OUT that ends in a slash is a folder.
@@ -118,7 +129,8 @@ def convert(source: Path, out: str | None, to: Format | None, force: bool) -> No
             raise click.UsageError("a folder needs --to, and goes to a folder")
         found = batch.names(paths, [to.counterpart.suffix])
         paths = _without_clashes(batch, {path: _destination(path, source, out, to) for path in found})
-    for _, result in batch.run(partial(_convert_file, source=source, out=out, to=to, force=force), paths):
+    job = partial(_convert_file, source=source, out=out, to=to, force=force, salvage=salvage)
+    for _, result in batch.run(job, paths):
         if isinstance(result, bytes):
             write_output(result)
         else:

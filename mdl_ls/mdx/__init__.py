@@ -8,6 +8,18 @@ from mdl_ls.mdx.decoding import decode
 from mdl_ls.mdx.encoding import Encoded, encode
 from mdl_ls.mdx.framing import may_be_round_trip
 from mdl_ls.mdx.reader import Damage
+from mdl_ls.mdx.salvaging import Loss, Salvaged, salvage
 from mdl_ls.mdx.writer import Remark, Unstorable
 
-__all__ = ["Damage", "Encoded", "Remark", "Unstorable", "decode", "encode", "may_be_round_trip"]
+__all__ = [
+    "Damage",
+    "Encoded",
+    "Loss",
+    "Remark",
+    "Salvaged",
+    "Unstorable",
+    "decode",
+    "encode",
+    "may_be_round_trip",
+    "salvage",
+]

@@ -1,9 +1,13 @@
 """A whole MDX as text."""
 
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 from urllib.parse import quote_from_bytes
 
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.framing import KNOWN, Frame, frames
+from mdl_ls.mdx.parts import Each
 from mdl_ls.mdx.reader import Damage, Reader
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema import FILE, NODE_KINDS, Field
@@ -14,7 +18,15 @@ _WOW_MODEL_BYTES = 373
 _UNWRITTEN_COUNTS = ("NumSoundEmitters", "NumMeshes", "NumCollisionShapes")
 
 
-def _version(data: bytes, found: list[Frame]) -> int:
+class Incomplete(NamedTuple):
+    """A record that a salvage has kept only part of."""
+
+    tag: bytes
+    position: int
+    missing: bytes
+
+
+def version_of(data: bytes, found: list[Frame]) -> int:
     frame = next((frame for frame in found if frame.tag == b"VERS" and frame.end > frame.start), None)
     if frame is None:
         raise Damage("this model has no VERS chunk, which should be at byte 4", 4)
@@ -67,13 +79,27 @@ def _keeps_its_place(field: Field) -> bool:
     return field.kind in NODE_KINDS or field.name == "Camera"
 
 
-def decode(data: bytes, fan_dialect: bool = False) -> bytes:
+def _mark(blocks: dict[Field, list[Draft]], incomplete: Sequence[Incomplete]) -> None:
+    @cache
+    def records(tag: bytes) -> list[Draft]:
+        _, field, part = KNOWN[tag]
+        if isinstance(part, Each):
+            return [entry for block in blocks[field] for entry in block.blocks(part.field.name)]
+        return blocks[field]
+
+    for tag, position, missing in incomplete:
+        records(tag)[position].items.append(b"missing=" + missing)
+
+
+def decode(data: bytes, fan_dialect: bool = False, incomplete: Sequence[Incomplete] = ()) -> bytes:
     """Raises `Damage`, or `MdlError` past a limit. A model that only the fan dialect can spell is all written in it."""
     found, trailing = frames(data)
-    reader = Reader(data, _version(data, found), fan_dialect)
+    reader = Reader(data, version_of(data, found), fan_dialect)
     blocks = _read_blocks(reader, found)
     if reader.needs_fan_dialect and not fan_dialect:
-        return decode(data, fan_dialect=True)
+        return decode(data, True, incomplete)
+    if incomplete:
+        _mark(blocks, incomplete)
     _name_parents([draft for field, drafts in blocks.items() if field.kind in NODE_KINDS for draft in drafts])
     for model in blocks.get(FILE.fields["Model"], ()):
         _count_blocks(model, blocks, reader.version)

@@ -18,9 +18,9 @@ MAGIC = b"MDLX"
 KNOWN = {chunk.tag: chunk for chunk in CHUNKS}
 MAX_CHUNKS = 10_000
 
-_TRACK_TAGS = {field.tag for field in FIELDS if field.tag}
-_ANY_KNOWN = re.compile(b"|".join(KNOWN))
-_LIKE_A_TAG = re.compile(rb"[A-Z][A-Z0-9]{3}")
+TRACK_TAGS = {field.tag for field in FIELDS if field.tag}
+ANY_KNOWN = re.compile(b"|".join(KNOWN))
+LIKE_A_TAG = re.compile(rb"[A-Z][A-Z0-9]{3}")
 
 
 class Frame(NamedTuple):
@@ -39,17 +39,19 @@ def _not_a_model(data: bytes) -> Damage:
     return Damage("this is not a Warcraft III model: it does not start with `MDLX` at byte 0")
 
 
+def cut_short(data: bytes, at: int) -> Damage:
+    size, left = int.from_bytes(data[at + 4 : at + 8], "little"), len(data) - at - 8
+    how = (
+        f"it should have {size:,} bytes, and the file has {left:,} more" if left >= 0 else "the file ends in its header"
+    )
+    return Damage(f"the {data[at : at + 4].decode()} chunk at byte {at} is cut short: {how}", at)
+
+
 def _refuse_unless_left_over(data: bytes, at: int, before: list[Frame]) -> None:
-    tag, left = data[at : at + 4], len(data) - at - 8
-    if tag not in _TRACK_TAGS and (_LIKE_A_TAG.match(tag) or any(known.startswith(tag) for known in KNOWN)):
-        size = int.from_bytes(data[at + 4 : at + 8], "little")
-        how = (
-            f"it should have {size:,} bytes, and the file has {left:,} more"
-            if left >= 0
-            else "the file ends in its header"
-        )
-        raise Damage(f"the {tag.decode()} chunk at byte {at} is cut short: {how}", at)
-    if tag in _TRACK_TAGS or _ANY_KNOWN.search(data, at):
+    tag = data[at : at + 4]
+    if tag not in TRACK_TAGS and (LIKE_A_TAG.match(tag) or any(known.startswith(tag) for known in KNOWN)):
+        raise cut_short(data, at)
+    if tag in TRACK_TAGS or ANY_KNOWN.search(data, at):
         last = next((frame.tag for frame in reversed(before) if frame.tag in KNOWN), MAGIC).decode()
         raise Damage(
             f"the {last} chunk is followed by {tag_text(tag)} at byte {at}, not by a chunk; a size is wrong", at
@@ -66,7 +68,7 @@ def frames(data: bytes) -> tuple[list[Frame], bytes]:
     at, padding = len(MAGIC), len(data.rstrip(b"\0"))
     while at < padding:
         tag, end = data[at : at + 4], at + 8 + int.from_bytes(data[at + 4 : at + 8], "little")
-        if end > len(data) or tag in _TRACK_TAGS or not any(tag):
+        if end > len(data) or tag in TRACK_TAGS or not any(tag):
             _refuse_unless_left_over(data, at, found)
             break
         found.append(Frame(tag, at + 8, end))

@@ -50,7 +50,7 @@ class Tail(Part):
 
     def decode(self, reader: Reader, draft: Draft) -> None:
         if reader.left:
-            draft.items.append(mdx_comments.hex_item(self._item, reader.take(reader.left, "the rest")))
+            draft.items.append(mdx_comments.hex_item(self._item, reader.rest()))
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         return writer.noted(entity.head, self._item, mdx_comments.hex_bytes) or b""
@@ -69,13 +69,9 @@ class Sized(Group):
         return word(size)
 
     def decode(self, reader: Reader, draft: Draft) -> None:
-        size, outer_end = self.read_size(reader, draft), reader.end
-        if not 4 <= size <= reader.left + 4:
-            reason = f"a `{draft.field.name}` gives its size as {size:,} bytes, where {reader.left + 4:,} are left"
-            raise reader.damage(reason, back=4)
-        reader.end = reader.at + size - 4
+        outer_end = reader.enter(self.read_size(reader, draft), draft.field.name)
         super().decode(reader, draft)
-        reader.end = outer_end
+        reader.leave(outer_end)
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         body = super().encode(entity, writer)
@@ -90,18 +86,18 @@ class Each(Part):
     """Records up to the end of the chunk: the entries of a list such as `Textures`."""
 
     def __init__(self, field: Field, record: Part) -> None:
-        self._field = field
-        self._record = record
+        self.field = field
+        self.record = record
 
     def decode(self, reader: Reader, draft: Draft) -> None:
         count = 0
         while reader.left:
-            self._record.decode(reader, draft.block(self._field))
+            self.record.decode(reader, draft.block(self.field))
             count += 1
         draft.args = b" %d" % count
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
-        return b"".join([self._record.encode(child, writer) for child in blocks_of(entity, self._field)])
+        return b"".join([self.record.encode(child, writer) for child in blocks_of(entity, self.field)])
 
 
 class Counted(Part):

@@ -44,6 +44,23 @@ class Reader:
         self.at = start + size
         return self.data[start : start + size]
 
+    def enter(self, size: int, name: str) -> int:
+        """Goes into a record whose size was just read. Gives the end to `leave` it for."""
+        if not 4 <= size <= self.left + 4:
+            raise self.damage(f"a `{name}` gives its size as {size:,} bytes, where {self.left + 4:,} are left", back=4)
+        outer_end, self.end = self.end, self.at + size - 4
+        return outer_end
+
+    def leave(self, outer_end: int) -> None:
+        self.end = outer_end
+
+    def rest(self) -> bytes:
+        return self.take(self.left, "the rest")
+
+    def give_up_tracks(self, start: int, damage: Damage) -> None:
+        """The track at `start` cannot be read. Only a salvage goes on without it."""
+        raise damage
+
     def word(self, what: str) -> int:
         return int.from_bytes(self.take(4, what), "little")
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from mdl_ls.mdx.cells import Choice, Number
 from mdl_ls.mdx.draft import LAST, Draft
 from mdl_ls.mdx.parts import Part
-from mdl_ls.mdx.reader import Reader
+from mdl_ls.mdx.reader import Damage, Reader
 from mdl_ls.mdx.rows import show_keys
 from mdl_ls.mdx.table_numbers import misfits
 from mdl_ls.mdx.writer import Writer, limits, out_of_range, word
@@ -88,7 +88,11 @@ class Tracks(Part):
             if field in self._statics and (stored := owner.stored.pop(field.name, None)):
                 owner.withdraw(field.name)
                 track.items += self._statics[field].hide(b"static", stored)
-            decode_track(reader, track)
+            start = reader.at
+            try:
+                decode_track(reader, track)
+            except Damage as damage:
+                reader.give_up_tracks(start, damage)
             found.append(field)
         if self._inner and sum(is_inner for is_inner, _ in groupby(field in self._inner for field in found)) > 1:
             draft.items.append(b"order=" + b",".join([field.tag or b"" for field in found]))

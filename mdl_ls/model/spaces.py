@@ -6,13 +6,14 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from mdl_ls.model.entities import Entity, NoteKind
+from mdl_ls.model.mdx_text import losses
 from mdl_ls.model.memo import remembered
 from mdl_ls.model.model import Model
 from mdl_ls.model.queries import Query, derived, fact
 from mdl_ls.schema import FILE, NODE_KINDS, Field, Kind, Space
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import VERSION
-from mdl_ls.syntax import Span, Statement
+from mdl_ls.syntax import Span, Statement, decode
 
 _ORDER = list(FILE.fields)
 
@@ -58,13 +59,29 @@ def block_counts(outline: tuple[tuple[tuple[str, ...], bool], ...]) -> Counter[s
     return Counter([name for names, _ in outline for name in names])
 
 
-@derived(_doubts, _outline)
-def doubtful(doubts: tuple[frozenset[str], ...], outline: tuple[tuple[tuple[str, ...], bool], ...]) -> frozenset[str]:
-    """The top-level keywords of which a block may be missing or misread, because of a syntax error."""
+@fact(FILE)
+def _losses(root: Entity) -> frozenset[str]:
+    if not any(note.kind is NoteKind.COMMENT and b"lost=" in note.leaf.text for note in root.notes):
+        return frozenset()
+    return frozenset(word for item in losses.items_in(root.segment) for word in decode(item.value).split(","))
+
+
+@derived(_losses, block_counts)
+def lost(stated: tuple[frozenset[str], ...], counts: Counter[str]) -> frozenset[str]:
+    """The top-level keywords of which a damaged MDX, that this is the text of, may have had more."""
+    words = frozenset[str]().union(*stated)
+    return frozenset(name for name in _ORDER if name in words or (losses.REST in words and not counts[name]))
+
+
+@derived(_doubts, _outline, lost)
+def doubtful(
+    doubts: tuple[frozenset[str], ...], outline: tuple[tuple[tuple[str, ...], bool], ...], gone: frozenset[str]
+) -> frozenset[str]:
+    """The top-level keywords of which a block may be missing or misread, because of a syntax error or a loss."""
     names, cut_short = outline[-1]
     last_seen = _ORDER.index(names[-1]) if cut_short and names else 0
-    lost = _ORDER[last_seen:] if cut_short else []
-    return frozenset(lost).union(*doubts)
+    unseen = _ORDER[last_seen:] if cut_short else []
+    return gone.union(unseen, *doubts)
 
 
 @fact(VERSION)

@@ -245,12 +245,12 @@ def test_mdx_is_edited_as_mdl_and_formatted_on_save_as_the_help_says(nvim):
     until(lambda: "bad-global-seq-id" in nvim.codes())
 
 
-def test_markdown_is_left_alone_and_a_damaged_model_is_never_written(nvim):
+def test_markdown_is_left_alone_and_an_unreadable_model_is_never_written(nvim):
     nvim.open("notes.mdx", MARKDOWN)
     assert nvim.text.encode() == MARKDOWN
     assert nvim.api.eval("&filetype") != "wc3mdl"
 
-    cut = mdl_ls.mdl_to_mdx(TORCH)[:200]
+    cut = mdl_ls.mdl_to_mdx(TORCH)[:10]
     path = nvim.open("cut.mdx", cut)
     assert "byte" in nvim.message("cut.mdx")
     assert "nothing to write" in refused(nvim, "write!")

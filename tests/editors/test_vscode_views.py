@@ -366,7 +366,7 @@ def test_exporting_a_view_onto_its_own_file_is_no_conflict(window):
 def test_mdx_is_edited_as_mdl(window):
     model = mdl_ls.mdl_to_mdx(BAD_ID)
     settings = b'[severity]\nbad-global-seq-id = "warning"\n'
-    window.start({"torch.mdx": model, "notes.mdx": MARKDOWN, "cut.mdx": model[:200], "mdl-ls.toml": settings})
+    window.start({"torch.mdx": model, "notes.mdx": MARKDOWN, "cut.mdx": model[:10], "mdl-ls.toml": settings})
     warnings = window.editor.locator(".squiggly-warning")
     text = mdl_ls.mdx_to_mdl(model)
     window.open("torch.mdx", "torch.mdx.mdl")

@@ -15,7 +15,7 @@ from tests.doo.test_fuzz import assert_refused_or_kept, assert_refused_or_stable
 from tests.formatter.test_layout import assert_keeps_tokens_and_settles
 from tests.fuzz import inputs
 from tests.markup import reports_of
-from tests.mdx.fuzz import assert_only_allowed_changes
+from tests.mdx.fuzz import assert_salvaged_or_refused
 from tests.rules.test_safe_fixes import fixed_soundly
 from tests.server.test_reading_properties import exercise
 from tests.syntax.test_properties import assert_edits_match_fresh_parses, assert_paths_agree
@@ -58,12 +58,7 @@ def text_to_binary(data, _rng):
 
 
 def binary_to_text(data, _rng):
-    try:
-        text = mdx_to_mdl(data)
-    except MdlError as error:
-        assert str(error).isprintable()
-        return
-    assert_only_allowed_changes(data, encode(text)[0])
+    assert_salvaged_or_refused(data)
 
 
 def formatter(data, _rng):

@@ -305,3 +305,7 @@ class Everything:
             yield chunk(b"FAFX", text("FaceFX", 80, " {"), text("Path", 260))
             yield chunk(b"BPOS", self.rows(b"", "Matrices", 12))
         yield chunk(b"DILG", plain("GeosetId", "i"))
+
+
+CUT_SHAPE = chunk(b"CLID", node(), u32(0), bytes(8))
+"""Damages the MDX that it is added to."""

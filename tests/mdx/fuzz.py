@@ -2,6 +2,9 @@
 
 import re
 
+from mdl_ls import MdlError
+from mdl_ls.api.binary_models import encode
+from mdl_ls.mdx import salvage
 from mdl_ls.mdx.framing import KNOWN, frames
 from tests.mdx.builder import u32
 
@@ -38,3 +41,15 @@ def assert_only_allowed_changes(before, after):
         for at in [at for at in range(len(old)) if old[at] != new[at]] if old != new else ():
             assert new[at - 1 : at + 1] == b"\0\0", f"{tag} differs at {at}"
             assert tag not in (b"VERS", b"GLBS", b"TXAN", b"GEOA", b"PIVT", b"BPOS", b"DILG"), "it has no strings"
+
+
+def assert_salvaged_or_refused(data):
+    """What is shown is a sound model's text, and it converts to that model."""
+    try:
+        binary, text, losses = salvage(data)
+    except MdlError as error:
+        assert str(error).isprintable()
+        return
+    assert losses or binary == data
+    assert all(loss.message.isprintable() and 0 <= loss.byte <= len(data) for loss in losses)
+    assert_only_allowed_changes(binary, encode(text)[0])

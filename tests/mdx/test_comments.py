@@ -93,6 +93,7 @@ def test_what_text_cannot_say(data, line):
 def test_every_item_is_tested_and_documented():
     manual = (ROOT / "docs" / "mdx.md").read_text(encoding="utf-8")
     written = {word.partition("=")[0] for _, line in CASES for word in line.partition("mdx:")[2].split()}
+    written |= {"lost", "missing"}  # Only of a damaged file: see test_salvage.py.
     assert [name for name in ITEMS if name not in written or f"`{name}" not in manual] == []
 
 

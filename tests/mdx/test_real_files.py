@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from mdl_ls import MdlError, check, format_mdl, mdl_to_mdx, mdx_to_mdl
+from mdl_ls import MdlError, check, format_mdl, mdl_to_mdx, mdx_to_mdl, salvage_mdx
 from mdl_ls.api.checking import check_data
 from mdl_ls.api.fixing import every_safe_fix
 from mdl_ls.api.formats import Format
@@ -46,6 +46,7 @@ def test_a_real_mdx_comes_back(path):
     if _name(path) in DAMAGED:
         with pytest.raises(MdlError, match=DAMAGED[_name(path)]):
             mdx_to_mdl(data)
+        assert len(mdl_to_mdx(salvage_mdx(data).text)) == len(data)
         return
     text = mdx_to_mdl(data)
     assert text.decode().encode() == format_mdl(text)

@@ -55,9 +55,21 @@ async def test_export_to_a_new_file(client, path):
     assert new.read_bytes() == mdl_to_mdx(CLEAN.encode())
 
 
-async def test_damage_and_markdown_are_refused(client, path):
-    path.write_bytes(MDX[:100])
-    with pytest.raises(JsonRpcException, match=r"Banner\.MDX: the MODL chunk at byte 16 is cut short"):
+async def test_a_damaged_file_is_shown_and_replaced_only_by_an_export_of_another_model(client, path):
+    path.write_bytes(MDX[:-5])
+    view = await execute(client, "mdl.viewMdxAsMdl", uri=path.as_uri())
+    assert view["text"].startswith("// DAMAGED: the PIVT chunk")
+    for request in ({"text": CLEAN, "baseHash": view["hash"]}, {"text": view["text"], "sourceName": "a.mdl"}):
+        with pytest.raises(JsonRpcException, match="save under a new name"):
+            await execute(client, "mdl.saveMdlAsMdx", uri=path.as_uri(), **request)
+    assert path.read_bytes() == MDX[:-5]
+    await execute(client, "mdl.saveMdlAsMdx", uri=path.as_uri(), text=CLEAN, sourceName="a.mdl")
+    assert path.read_bytes() == mdl_to_mdx(CLEAN.encode())
+
+
+async def test_an_unreadable_file_and_markdown_are_refused(client, path):
+    path.write_bytes(MDX[:10])
+    with pytest.raises(JsonRpcException, match=r"Banner\.MDX: the VERS chunk at byte 4 is cut short"):
         await execute(client, "mdl.viewMdxAsMdl", uri=path.as_uri())
     path.write_text("# Notes\n")
     with pytest.raises(JsonRpcException, match="Markdown"):

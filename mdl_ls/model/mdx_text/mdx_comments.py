@@ -38,8 +38,10 @@ ITEMS = {
     "new-chunk": "This block starts a second chunk of its kind.",
     "chunk": "A chunk that has no text form: its tag, then its bytes. Delete the line to drop it.",
     "trailing": "Bytes after the last chunk. Delete the line to drop them.",
+    "missing": "What this block of a damaged MDX has lost. It is not checked while a `// DAMAGED:` line stands.",
+    "lost": "Blocks that a damaged MDX has lost. Nothing is reported of their absence until this line is deleted.",
 }
-OF_THE_FILE = ("chunk", "trailing")
+OF_THE_FILE = ("chunk", "trailing", "lost")
 """These items belong to no line, and may stand anywhere."""
 
 # The second form follows another comment on its line. The name after `Parent` is in quotes, and may hold anything.

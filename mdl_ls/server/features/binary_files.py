@@ -103,7 +103,8 @@ async def _view(server: Server, uri: str, format_: Format) -> Json:
     if text.notice:
         server.tell(f"{printable(path.name)}: {text.notice}")
     if text.damage:
-        message = f"{printable(path.name)} is damaged, so this view cannot be saved: {text.damage}"
+        how = "can only be saved under a new name" if format_ is Format.MDX else "cannot be saved"
+        message = f"{printable(path.name)} is damaged, so this view {how}: {text.damage}"
         server.tell(message, types.MessageType.Warning)
     return Json({"text": text.data.decode(), "hash": _hash(data)})
 
@@ -116,6 +117,9 @@ async def _save(server: Server, request: Save, format_: Format) -> Json:
         if is_markdown(path) and path.stat().st_size:
             raise MdlError("this is a text file, such as Markdown, and is never replaced by a model")
         current = files.read_if_there(path)
+        if current and format_ is Format.MDL and request.source_name is None:
+            # The file decides, since the user may have deleted the lines that tell of the damage.
+            await asyncio.to_thread(conversion.keep_if_damaged, current)
         _refuse_if_changed(request, current)
     with _naming(request.source_name or path.name):
         text, least_id = request.text.encode("utf-8", "surrogatepass"), _note_ids(server, path, current)
