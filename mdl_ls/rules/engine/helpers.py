@@ -8,11 +8,7 @@ from typing import Any, TypeVar
 
 from mdl_ls.edits import Change, splice
 from mdl_ls.model import Entity, Fact, Model, derived, spaces
-<<<<<<< HEAD
-from mdl_ls.rules.engine.base import Fix, Related, Together
-=======
-from mdl_ls.rules.engine.base import Fix, Related, Report
->>>>>>> 94122f1 (Stop warning of what working models do)
+from mdl_ls.rules.engine.base import Fix, Related, Report, Together
 from mdl_ls.schema import Kind, Space
 from mdl_ls.schema.header import MODEL
 from mdl_ls.severity import Severity

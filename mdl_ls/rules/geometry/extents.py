@@ -1,11 +1,7 @@
 """Bounds that are missing or cannot be right."""
 
-<<<<<<< HEAD
 from collections.abc import Callable, Iterator, Sequence
-=======
-from collections.abc import Callable, Iterator
 from dataclasses import replace
->>>>>>> 94122f1 (Stop warning of what working models do)
 from functools import partial
 
 from mdl_ls.edits import Edit

@@ -17,13 +17,8 @@ from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables import Table, integers, weights
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.skin import Skin
-<<<<<<< HEAD
 from mdl_ls.rules.engine.base import Fix, Report, Rule, Together
-from mdl_ls.rules.engine.helpers import flagged
-=======
-from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.engine.helpers import flagged, pointing_at
->>>>>>> 94122f1 (Stop warning of what working models do)
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.rules.text.literals import INTEGER_RANGE
 from mdl_ls.schema import Space
