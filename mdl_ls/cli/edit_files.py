@@ -1,5 +1,6 @@
 """One operation as a subcommand of `mdl-ls edit`."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -60,13 +61,20 @@ def command_for(kind: type[Operation]) -> click.Command:
         type=click.Path(path_type=Path, readable=False, allow_dash=True),
         help="Write the result here, as .mdl or .mdx, and leave the model as it is.",
     )
+    @click.option("--force", is_flag=True, help="Let --output replace a file that is already there.")
     @click.option("--dry-run", is_flag=True, help="Change nothing; say what would change.")
     @click.option("--diff", is_flag=True, help="Change nothing; show what would change.")
-    def command(paths: tuple[Path, ...], output: Path | None, dry_run: bool, diff: bool, **typed: Any) -> None:
+    def command(
+        paths: tuple[Path, ...], output: Path | None, force: bool, dry_run: bool, diff: bool, **typed: Any
+    ) -> None:
         if output and (len(paths) > 1 or paths[0].is_dir()):
             raise click.UsageError("--output takes the result of one file")
         if output and named_format(output) not in (None, *_MODELS):
             raise click.UsageError(f"a model cannot be written as `{output.suffix}`")
+        if output and output != STDIN and os.path.realpath(output) == os.path.realpath(paths[0]):
+            output = None
+        elif output and output != STDIN and os.path.lexists(output) and not (force or dry_run or diff):
+            raise click.UsageError(f"{printable(str(output))} is already there; --force replaces it")
         try:
             operation = kind.of(
                 {argument.name: _given(argument, typed[argument.name]) for argument in kind.arguments()}
@@ -102,6 +110,7 @@ def _edit_file(
     path: Path, operation: Operation, output: Path | None, dry_run: bool, diff: bool, is_alone: bool
 ) -> _Outcome:
     data = read_input(path)
+    replaced = files.read_if_there(output) if output and output != STDIN else None
     format_ = format_of(path, data)
     settings = conversion.settings_to_convert(path, format_)
     with _progress_bar(shown=is_alone and sys.stderr.isatty()):
@@ -114,13 +123,15 @@ def _edit_file(
     if (output or path) == STDIN:
         return _Outcome(changed, lines, edited.data)
     if output:
-        lines += _write_elsewhere(output, edited.data, format_, settings)
+        lines += _write_elsewhere(output, replaced, edited.data, format_, settings)
     elif changed:
         files.write(path, edited.data, was=data)
     return _Outcome(changed, lines)
 
 
-def _write_elsewhere(output: Path, data: bytes, format_: Format, settings: Settings) -> list[str]:
+def _write_elsewhere(
+    output: Path, replaced: bytes | None, data: bytes, format_: Format, settings: Settings
+) -> list[str]:
     """In the format that its name says. Gives what the user should know of the conversion."""
     result = conversion.Converted(data)
     if named_format(output) is format_.counterpart:
@@ -128,7 +139,7 @@ def _write_elsewhere(output: Path, data: bytes, format_: Format, settings: Setti
     try:
         if is_markdown(output):
             raise MdlError("it is a text file, such as Markdown, and is never replaced by a model")
-        files.write(output, result.data, was=files.read_if_there(output))
+        files.write(output, result.data, was=replaced)
     except (OSError, MdlError) as error:
         reason = files.explain(error) if isinstance(error, OSError) else error
         raise MdlError(f"cannot write {printable(str(output))}: {reason}") from None

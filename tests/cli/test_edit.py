@@ -52,9 +52,23 @@ def test_the_output_takes_the_format_of_its_name(run, write, tmp_path):
         assert (tmp_path / name).read_bytes() == expected
     assert run(*RENAME, "a.mdl", "--output", "-").stdout_bytes == RENAMED
     assert run(*RENAME, "-", input=TORCH).stdout_bytes == RENAMED
-    for wrong in (("a.mdl", "--output", "notes.mdx"), (".", "--output", "c.mdl"), ("a.mdl", "--output", "c.doo")):
+    for wrong in (
+        ("a.mdl", "--output", "notes.mdx", "--force"),
+        (".", "--output", "c.mdl"),
+        ("a.mdl", "--output", "c.doo"),
+    ):
         assert run(*RENAME, *wrong).exit_code == 2
     assert (path.read_text(), notes.read_text()) == (TORCH, "# Notes\n")
+
+
+def test_the_output_replaces_another_model_only_by_force(run, write):
+    path, other = write("a.mdl", TORCH), write("b.mdl", "Version { }")
+    refused = run(*RENAME, "a.mdl", "--output", "b.mdl")
+    assert (refused.exit_code, other.read_text()) == (2, "Version { }")
+    assert "--force" in refused.stderr
+    assert run(*RENAME, "a.mdl", "--output", "b.mdl", "--force").exit_code == 0
+    assert run(*RENAME, "a.mdl", "--output", "a.mdl").exit_code == 0
+    assert path.read_bytes() == other.read_bytes() == RENAMED
 
 
 def test_each_sort_of_argument_and_the_further_lines(run, write):
