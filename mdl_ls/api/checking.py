@@ -80,6 +80,10 @@ def check_text(
         findings = [
             replace(finding, block=block) for finding, block in zip(findings, _blocks_of(model, reports), strict=True)
         ]
+    elif detailed:
+        findings = [
+            replace(finding, within=block) for finding, block in zip(findings, _blocks_of(model, reports), strict=True)
+        ]
     return Checked(findings, data, codes, old, data) if codes else Checked(findings, data)
 
 

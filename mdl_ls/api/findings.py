@@ -57,6 +57,8 @@ class Finding:
     """The byte at fault in a binary file, which has no lines."""
     block: str | None = None
     """The block at fault in an MDX, whose lines are those of its text view."""
+    within: str | None = field(default=None, repr=False, compare=False)
+    """The same for a text file, where the excerpt may be a bare key or row."""
     wastedBytes: int | None = None
     """What the keys that this finding stands for take in an MDX."""
     remedy: Remedy = field(default=Remedy.NONE, repr=False, compare=False)

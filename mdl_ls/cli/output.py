@@ -1,6 +1,7 @@
 """The ways to print findings. Whatever came from a model or a file name is made printable first."""
 
 import json
+import re
 from collections.abc import Callable
 from pathlib import PurePath
 from unicodedata import combining, east_asian_width
@@ -22,7 +23,10 @@ def _place(finding: Finding) -> str:
 
 
 def _message(finding: Finding) -> str:
-    return printable(f"in {finding.block}: {finding.message}" if finding.block else finding.message)
+    block = finding.block or finding.within
+    if block is None or re.search(rf"(?<!\w){re.escape(block)}(?!\w)", finding.message, re.IGNORECASE):
+        return printable(finding.message)
+    return printable(f"in {block}: {finding.message}")
 
 
 def _headline(finding: Finding) -> str:

@@ -53,10 +53,14 @@ def _target_name(model: Model, space: Space, index: int | None, geoset: Entity |
     return name(model, target) if target else ""
 
 
+def file_name(path: str) -> str:
+    return path.replace("/", "\\").split("\\")[-1]
+
+
 def _texture_file(model: Model, layer: Entity) -> str:
     if (texture := fixed_texture(layer)) is None:
         return "animated texture"
-    return target_name(model, Space.TEXTURE, texture).replace("/", "\\").split("\\")[-1]
+    return file_name(target_name(model, Space.TEXTURE, texture))
 
 
 def _geoset_size(geoset: Entity) -> str:

@@ -12,6 +12,7 @@ from mdl_ls.model.views.key_batch import KeyBatch
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.engine.helpers import as_information
+from mdl_ls.rules.engine.naming import track_name
 from mdl_ls.rules.engine.registry import checks_keys
 from mdl_ls.rules.text.literals import INTEGER_RANGE
 from mdl_ls.rules.text.shapes import VALUE_SHAPE
@@ -80,6 +81,7 @@ def too_large(keys: KeyBatch) -> Iterator[Report]:
 def report_falling(table: KeyTable, falling: Marks) -> Iterator[Report]:
     for found in table.by_track(falling):
         message = f"the key at {time_of(table, found.first)} comes after one at {time_of(table, found.first - 1)}"
+        message += f" in {track_name(found.track)}"
         fix = Fix("Sort the keys by time", partial(sort_keys, track=found.track))
         yield KEY_ORDER.at(found.span(), message + and_more(len(found.keys) - 1, "key"), fix)
 
@@ -103,7 +105,7 @@ def report_repeated(table: KeyTable, repeated: Marks, tolerance: float) -> Itera
         if clash := clashes.get(track):
             yield DUPLICATE_KEY.at(
                 clash.span(),
-                f"there is already a key at {time_of(table, clash.first)}, with another value{more}",
+                f"{track_name(track)} already has a key at {time_of(table, clash.first)}, with another value{more}",
                 deleting("Keep the earlier key of each time", found),
                 deleting("Keep the later key of each time", found._replace(keys=found.keys - 1)),
             )
@@ -112,7 +114,8 @@ def report_repeated(table: KeyTable, repeated: Marks, tolerance: float) -> Itera
             safe = exact and not Track(track).each_key_acts and not Track(track).keys_with_tangents
             yield DUPLICATE_KEY.at(
                 found.span(),
-                f"there is already an {'' if exact else 'all but '}equal key at {time_of(table, found.first)}{more}",
+                f"{track_name(track)} already has an {'' if exact else 'all but '}equal key "
+                f"at {time_of(table, found.first)}{more}",
                 deleting(f"Delete {counted(len(found.keys), 'repeated key')}", found, safe),
                 severity=Severity.HINT,
             )
@@ -125,7 +128,7 @@ def duplicates(keys: KeyBatch) -> Iterator[Report]:
 
 def report_negative(table: KeyTable, negative: Marks) -> Iterator[Report]:
     for found in table.by_track(negative):
-        message = f"this key is at {time_of(table, found.first)}, before time 0"
+        message = f"{track_name(found.track)} has a key at {time_of(table, found.first)}, before time 0"
         yield NEGATIVE_KEY.at(found.span(), message + and_more(len(found.keys) - 1, "key"))
 
 

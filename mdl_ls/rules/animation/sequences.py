@@ -16,8 +16,9 @@ from mdl_ls.model.views.track import Track
 from mdl_ls.ops.sort_sequences import sort_sequences
 from mdl_ls.rules.animation.key_timing import sequence_span
 from mdl_ls.rules.animation.sequence_names import adding_sequence
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
+from mdl_ls.rules.engine.base import Fix, Mention, Related, Report, Rule
 from mdl_ls.rules.engine.helpers import field_span, flagged, header_kind
+from mdl_ls.rules.engine.naming import own_name, track_name
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import NODE_KINDS, TRACK, Kind, Space
 from mdl_ls.schema.geometry import GEOSET_ANIM
@@ -107,7 +108,7 @@ def _writing(title: str, intervals: dict[Entity, Interval]) -> Fix:
 def report_zero_length(empty: dict[Entity, int]) -> Report:
     """`empty` has the time of each sequence."""
     first = next(iter(empty))
-    message = f"this sequence starts and ends at {empty[first]}{and_more(len(empty) - 1, 'sequence')}"
+    message = f"{own_name(first)} starts and ends at {empty[first]}{and_more(len(empty) - 1, 'sequence')}"
     fix = _writing("Lengthen to 1 millisecond", {sequence: (time, time + 1) for sequence, time in empty.items()})
     return SEQUENCE_ZERO_LENGTH.at(_interval_span(first), message, fix)
 
@@ -120,7 +121,7 @@ def lengths(lists: list[Entity]) -> Iterator[Report]:
             start, end = timeline.interval_of(sequence) or (0, 1)
             if end < start:
                 fix = _writing("Swap the start and the end", {sequence: (end, start)})
-                message = f"this sequence ends at {end}, before it starts at {start}"
+                message = f"{own_name(sequence)} ends at {end}, before it starts at {start}"
                 yield SEQUENCE_REVERSED.at(_interval_span(sequence), message, fix)
             elif end == start:
                 empty[sequence] = start
@@ -151,7 +152,8 @@ def report_overlap(
     start, end = interval
     return SEQUENCE_OVERLAP.at(
         _interval_span(spaces.members(model, Space.SEQUENCE)[index].owner),
-        f'this overlaps "{excerpt(name)}", {start} to {end}',
+        f'sequence {index} overlaps "{excerpt(name)}", {start} to {end}',
+        Mention(Space.SEQUENCE, index),
         Related("the other sequence", partial(sequence_span, index=other)),
         severity=severity,
     )
@@ -160,7 +162,9 @@ def report_overlap(
 def report_early(model: Model, index: int, later_name: str, others: int = 0) -> Report:
     return SEQUENCE_ORDER.at(
         _interval_span(spaces.members(model, Space.SEQUENCE)[index].owner),
-        f'this is listed after "{excerpt(later_name)}", which comes later in time{and_more(others, "sequence")}',
+        f'sequence {index} is listed after "{excerpt(later_name)}", which comes later in time'
+        + and_more(others, "sequence"),
+        Mention(Space.SEQUENCE, index),
         Fix("Sort the sequences by time", sort_sequences, exclusive=True),
     )
 
@@ -226,7 +230,7 @@ def _lost_counts(block: Entity) -> int:
 
 
 def report_waiting(track: Entity, others: int = 0) -> Report:
-    message = f"the model has no sequences, so this never plays{and_more(others, 'track')}"
+    message = f"the model has no sequences, so {track_name(track)} never plays{and_more(others, 'track')}"
     return TRACK_WITHOUT_SEQUENCES.at(track.name_span(), message)
 
 

@@ -8,6 +8,7 @@ from mdl_ls.model import Entity
 from mdl_ls.model.tables import Table
 from mdl_ls.model.views.track import CURVED, Track, only_steps
 from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.naming import track_name
 from mdl_ls.rules.engine.registry import checks_blocks
 from mdl_ls.schema import TRACK
 from mdl_ls.severity import Severity
@@ -61,7 +62,7 @@ def _empty(track: Entity) -> Report:
     line = keys.line_in_place_of(track)
     title = f"Write `{line.decode()}`" if line else "Delete the track"
     fix = Fix(title, partial(keys.delete_track, track=track), safe=not Track(track).has_comments)
-    return EMPTY_TRACK.at(track.name_span(), f"this `{track.field.name}` track has no keys", fix)
+    return EMPTY_TRACK.at(track.name_span(), f"{track_name(track)} has no keys", fix)
 
 
 def _without_interpolation(track: Entity) -> Report:
@@ -69,7 +70,7 @@ def _without_interpolation(track: Entity) -> Report:
         words = CURVED
     else:
         words = ("DontInterp", "Linear") if only_steps(track.field) else ("Linear", "DontInterp")
-    message = f"`{track.field.name}` names no interpolation, such as `{words[0]}`"
+    message = f"{track_name(track)} names no interpolation, such as `{words[0]}`"
     fixes = [_changing_to(track, word, f"Add `{word}`") for word in words]
     return MISSING_INTERPOLATION.at(track.name_span(), message, *fixes)
 
@@ -81,7 +82,7 @@ def wrong_tangents(track: Entity, word: str) -> Report | None:
     if count:
         span = view.time_span(int((view.has_tangents != curved).argmax()))
         what = "needs an `InTan` and then an `OutTan`" if curved else "must not have tangents"
-        message = f"this key {what}, since the track is `{word}`{and_more(count - 1, 'key')}"
+        message = f"this key {what}, since {track_name(track)} is `{word}`{and_more(count - 1, 'key')}"
     elif loose:
         span = track.name_span(loose[0])
         why = "is not one of a pair after a key" if curved else f"does not belong in a `{word}` track"
@@ -103,7 +104,7 @@ def wrong_tangents(track: Entity, word: str) -> Report | None:
 def report_interpolated(track: Entity, word: str) -> Report:
     return INTERPOLATED_VISIBILITY.at(
         track.name_span(track.items[word]),
-        f"`Visibility` is on or off, so it should be `DontInterp`, not `{word}`",
+        f"{track_name(track)} is on or off, so it should be `DontInterp`, not `{word}`",
         _changing_to(track, "DontInterp", "Change to `DontInterp`"),
     )
 

@@ -12,6 +12,7 @@ from mdl_ls.model.tables import Table
 from mdl_ls.model.tables.key_table import TrackKeys
 from mdl_ls.model.views.key_batch import KeyBatch
 from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.naming import own_name, track_name
 from mdl_ls.rules.engine.registry import checks_blocks, checks_keys
 from mdl_ls.schema import KINDS
 from mdl_ls.schema.emitters import POPCORN_EMITTER
@@ -83,7 +84,7 @@ def _out_of_range(entity: Entity, line: Statement, top: int) -> Report | None:
     if not wrong:
         return None
     edits = [Edit(entity.arg_span(line, index), short(_clamped(numbers[index], top)).encode()) for index in wrong]
-    message = f"`{line.name}` runs from 0 to {top}, but this is {short(numbers[wrong[0]])}"
+    message = f"`{line.name}` of {own_name(entity)} runs from 0 to {top}, but this is {short(numbers[wrong[0]])}"
     return VALUE_RANGE.at(edits[0].span, message, Fix(f"Bring it within 0 to {top}", lambda _: edits))
 
 
@@ -110,7 +111,7 @@ def keyed_values(keys: KeyBatch) -> Iterator[Report]:
         excess = np.abs(values - 0.5).max(axis=0)
         for found in table.by_track(usable & table.of_tracks(ranged) & (excess > 0.5 + _SLACK) & (excess < np.inf)):
             worst = max(values[:, found.first].tolist(), key=lambda number: abs(number - 0.5))
-            message = f"`{found.track.field.name}` runs from 0 to 1, but this key has {short(worst)}"
+            message = f"{track_name(found.track)} runs from 0 to 1, but this key has {short(worst)}"
             fix = _changing("Bring the keys within 0 to 1", found, lambda numbers: list(map(_clamped, numbers)))
             yield VALUE_RANGE.at(found.span(), message + and_more(len(found.keys) - 1, "key"), fix)
     if any(turns := [field.type is QUATERNION for field in fields]):
@@ -118,7 +119,7 @@ def keyed_values(keys: KeyBatch) -> Iterator[Report]:
         wrong = usable & table.of_tracks(turns) & (np.abs(lengths - 1) > _LENGTH_SLACK) & (lengths < np.inf)
         for found in table.by_track(wrong):
             shortest = lengths[found.in_table()].min()
-            message = f"this rotation has length {lengths[found.first]:.3g}, not 1"
+            message = f"a key in {track_name(found.track)} has length {lengths[found.first]:.3g}, not 1"
             yield QUATERNION_LENGTH.at(
                 found.span(),
                 message + and_more(len(found.keys) - 1, "key"),
@@ -127,4 +128,5 @@ def keyed_values(keys: KeyBatch) -> Iterator[Report]:
             )
     if any(scales := [field.name == "Scaling" for field in fields]):
         for found in table.by_track(usable & table.of_tracks(scales) & (values == 0).any(axis=0)):
-            yield ZERO_SCALE.at(found.span(), f"this key scales by 0{and_more(len(found.keys) - 1, 'key')}")
+            message = f"{own_name(found.track)} is scaled by 0"
+            yield ZERO_SCALE.at(found.span(), message + and_more(len(found.keys) - 1, "key"))

@@ -8,6 +8,7 @@ import numpy as np
 
 from mdl_ls.edits.keys import put_keys
 from mdl_ls.model import Entity, implied
+from mdl_ls.model.describe import position_among_siblings
 from mdl_ls.model.tables import Marks
 from mdl_ls.model.tables.key_table import KeyTable
 from mdl_ls.model.views import timeline
@@ -15,9 +16,10 @@ from mdl_ls.model.views.schedule import Schedule, schedule_of
 from mdl_ls.model.views.timeline import Interval, SequenceInfo
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation.key_timing import sequence_span
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule
+from mdl_ls.rules.engine.base import Fix, Mention, Related, Report, Rule
+from mdl_ls.rules.engine.naming import track_name
 from mdl_ls.rules.engine.registry import checks_blocks
-from mdl_ls.schema import NODE_KINDS
+from mdl_ls.schema import NODE_KINDS, Space
 from mdl_ls.schema.geometry import GEOSET_ANIM
 from mdl_ls.schema.materials import LAYER, MATERIAL
 from mdl_ls.schema.names import words_of
@@ -100,7 +102,8 @@ def _gap(track: Entity, showing: _Showing, sequences: tuple[SequenceInfo, ...]) 
     zeros = {interval[0]: b"0" for index in gaps if (interval := sequences[index].interval)}
     return VISIBILITY_GAP.at(
         track.name_span(),
-        f"this is hidden in {counted(hidden, 'sequence')}, but has no key in {listed(names)}, so it shows there",
+        f"{track_name(track)} hides it in {counted(hidden, 'sequence')}, "
+        f"but has no key in {listed(names)}, so it shows there",
         Related("a sequence without a key", partial(sequence_span, index=gaps[0])),
         Fix(f"Hide it in {listed(names)}", partial(put_keys, track=track, new=zeros)),
     )
@@ -138,7 +141,10 @@ def visibility(
             continue
         faded = entity.children if entity.kind is MATERIAL else [entity]
         if faded and not entity.damaged and all(_is_always_hidden(part, hidden_tracks) for part in faded):
-            what = "its geoset" if entity.kind is GEOSET_ANIM else "this material"
+            if entity.kind is GEOSET_ANIM:
+                what = Mention(Space.GEOSET, implied.index(entity, "GeosetId"))
+            else:
+                what = Mention(Space.MATERIAL, position_among_siblings(entity))
             subject = "the `Alpha` of every layer" if len(faded) > 1 else "`Alpha`"
             message = f"{subject} is 0 in every sequence, so {what} is never drawn"
-            yield NEVER_VISIBLE.at(faded[0].name_span(faded[0].items["Alpha"]), message)
+            yield NEVER_VISIBLE.at(faded[0].name_span(faded[0].items["Alpha"]), message, what)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mdl_ls.edits import AnyEdit, Edit
 from mdl_ls.model import Model
 from mdl_ls.model.tables.key_table import TrackKeys
+from mdl_ls.schema import Space
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span
 
@@ -59,6 +60,16 @@ class Related(NamedTuple):
         return self.where if isinstance(self.where, Span) else self.where(model)
 
 
+class Mention(NamedTuple):
+    """Something that a message or a title calls `texture 3`. The checker adds its name, as it is at the time."""
+
+    space: Space
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.space.value} {self.number}"
+
+
 class DeadKeys(NamedTuple):
     """The keys that a report stands for, where they only add to the size."""
 
@@ -77,6 +88,7 @@ class Report:
     related: tuple[Related, ...] = ()
     fixes: tuple[Fix, ...] = ()
     dead: DeadKeys | None = None
+    mentions: tuple[Mention, ...] = ()
 
     @property
     def safe_fix(self) -> Fix | None:
@@ -121,10 +133,11 @@ class Rule:
         self,
         span: Span,
         message: str,
-        *extras: Fix | Related | None,
+        *extras: Fix | Related | Mention | None,
         severity: Severity | None = None,
         dead: DeadKeys | None = None,
     ) -> Report:
         related = tuple([extra for extra in extras if isinstance(extra, Related)])
         fixes = tuple([extra for extra in extras if isinstance(extra, Fix)])
-        return Report(self, span, message, severity or self.severity, related, fixes, dead)
+        mentions = tuple([extra for extra in extras if isinstance(extra, Mention)])
+        return Report(self, span, message, severity or self.severity, related, fixes, dead, mentions)

@@ -11,6 +11,7 @@ from mdl_ls.model import Entity, Model
 from mdl_ls.model.views import timeline
 from mdl_ls.rules.engine.base import Report
 from mdl_ls.rules.engine.keys import in_one_pass
+from mdl_ls.rules.engine.naming import Namer
 from mdl_ls.rules.engine.registry import CHECKS, Check, Scope
 from mdl_ls.schema import TRACK
 from mdl_ls.schema.nodes import EVENT_TRACK
@@ -82,6 +83,7 @@ class Checker:
         self._results: dict[Check, _Results] = {}
         self._subjects = _Subjects()
         self._roots: list[Entity] | None = None
+        self._namer = Namer()
 
     def check(self, model: Model) -> list[Report]:
         """All reports, in the order of the text."""
@@ -96,7 +98,7 @@ class Checker:
         ]
         start_of = model.tree.start_of if reports else {}
         return sorted(
-            reports,
+            self._namer.named(model, reports),
             key=lambda report: (start_of[report.span.segment] + report.span.start, report.rule.code, report.message),
         )
 

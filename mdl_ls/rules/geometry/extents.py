@@ -6,10 +6,13 @@ from functools import partial
 
 from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, fact
+from mdl_ls.model.describe import position_among_siblings
 from mdl_ls.model.views.extents import EXTENT_KINDS, has_box, is_inside_out, lacks_extent, stored_box, stored_extent
 from mdl_ls.ops.extents import compute_extents
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, Together
+from mdl_ls.rules.engine.base import Fix, Mention, Related, Report, Rule, Together
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
+from mdl_ls.schema import Space
 from mdl_ls.schema.geometry import GEOSET, GEOSET_EXTENT
 from mdl_ls.schema.header import MODEL, SEQUENCES
 from mdl_ls.severity import Severity
@@ -74,7 +77,7 @@ def _for_all(
     lacking: list[Entity], total: int, noun: str, severity: Severity, others: Callable[[Model], list[Entity]]
 ) -> Report:
     if len(lacking) == 1:
-        message = f"this {noun} has no extents"
+        message = f"{own_name(lacking[0])} has no extents"
     else:
         how_many = "all" if len(lacking) == total else f"{len(lacking):,} of the"
         message = f"{how_many} {total:,} {plural(noun)} have no extents"
@@ -122,7 +125,7 @@ def incomplete_extents(entities: list[Entity]) -> Iterator[Report]:
         if has_minimum is ("MaximumExtent" in entity.items):
             continue
         present, absent = ("MinimumExtent", "MaximumExtent") if has_minimum else ("MaximumExtent", "MinimumExtent")
-        message = f"there is no `{absent}` beside this, so it reads as {{ 0, 0, 0 }}"
+        message = f"there is no `{absent}` in {own_name(entity)}, so it reads as {{ 0, 0, 0 }}"
         if axes := stored_extent(entity).inverted_axes:
             message += f", which turns the box inside out on {listed(list(axes))}"
         yield INCOMPLETE_EXTENTS.at(
@@ -136,9 +139,12 @@ def incomplete_extents(entities: list[Entity]) -> Iterator[Report]:
 
 def report_inverted(entities: list[Entity]) -> Report:
     first, axes = entities[0], list(stored_extent(entities[0]).inverted_axes)
+    sequence = Mention(Space.SEQUENCE, position_among_siblings(first)) if first.kind is GEOSET_EXTENT else None
+    where = f"this geoset's box for {sequence}" if sequence else f"the box of {own_name(first)}"
     return INVERTED_EXTENT.at(
         first.name_span(first.items.get("MinimumExtent")),
-        f"the minimum is above the maximum on {listed(axes)}{and_more(len(entities) - 1, 'extent')}",
+        f"the minimum is above the maximum on {listed(axes)}, in {where}{and_more(len(entities) - 1, 'extent')}",
+        sequence,
         computing(entities),
         COMPUTE_ALL,
     )

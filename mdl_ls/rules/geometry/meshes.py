@@ -232,7 +232,7 @@ def report_extent_count(model: Model, positions: list[int], count: int, wanted: 
     title = "Add the missing `Anim` blocks" if count < wanted else "Delete the last `Anim` blocks"
     return GEOSET_EXTENT_COUNT.at(
         model.blocks(GEOSET)[positions[0]].name_span(),
-        f"this geoset has {counted(count, '`Anim` block')} for {counted(wanted, 'sequence')}"
+        f"geoset {positions[0]} has {counted(count, '`Anim` block')} for {counted(wanted, 'sequence')}"
         + and_more(len(positions) - 1, "geoset"),
         *pointing_at("this one differs too", (GEOSET,), positions[1:]),
         Fix(title, partial(_resized_extents, positions, wanted)),

@@ -9,6 +9,7 @@ from mdl_ls.model.describe import position_among_siblings
 from mdl_ls.model.refs import usage
 from mdl_ls.model.views.material import SLOT_FIELDS, Material, fixed_texture, shader_id
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_blocks
 from mdl_ls.schema import Space
 from mdl_ls.schema.materials import LAYER, MATERIAL, SHADERS, TEXTURE_SLOTS, TEXTURES
@@ -103,7 +104,7 @@ def _covered(material: Entity, team_colors: frozenset[int]) -> Report | None:
     mode = covers[0].statement("FilterMode")
     return TEAM_COLOR_COVERED.at(
         covers[0].arg_span(mode) if mode else covers[0].name_span(),
-        "this layer is opaque, so it hides the team colour under it",
+        f"{own_name(covers[0])} is opaque, so it hides the team colour under it",
         Related("the team colour layer", below.name_span()),
         Fix("Change to `Blend`", lambda model: [edit for layer in covers for edit in _blending(model, layer)]),
     )
@@ -116,7 +117,7 @@ def stacks(
     for material in materials:
         if not material.children:
             fix = Fix("Add a layer", partial(_adding_layer, material=material)) if textures else None
-            yield MATERIAL_WITHOUT_LAYERS.at(material.name_span(), "this material has no `Layer`", fix)
+            yield MATERIAL_WITHOUT_LAYERS.at(material.name_span(), f"{own_name(material)} has no `Layer`", fix)
         elif (
             len(material.children) > 1
             and position_among_siblings(material) not in unused

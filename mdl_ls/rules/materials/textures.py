@@ -9,6 +9,7 @@ from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Report, Rule, replacing
 from mdl_ls.rules.engine.file_index import FileIndex
 from mdl_ls.rules.engine.helpers import header_kind, removing
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.rules.materials.texture_files import EXTENSIONS, is_missing
 from mdl_ls.schema import Kind, Space
@@ -99,7 +100,7 @@ def _path_form(span: Span, path: bytes) -> Report | None:
     else:
         return None
     fix = replacing(f'Change to "{excerpt(better)}"', span, b'"%b"' % better)
-    return TEXTURE_PATH_FORM.at(span, f"this path {fault}, so the game will not find it", fix)
+    return TEXTURE_PATH_FORM.at(span, f'"{excerpt(path, 80)}" {fault}, so the game will not find it', fix)
 
 
 def wrong_extension(span: Span, path: bytes) -> Report | None:
@@ -107,7 +108,8 @@ def wrong_extension(span: Span, path: bytes) -> Report | None:
         return None
     return TEXTURE_EXTENSION.at(
         span,
-        f"the game reads only {listed([f'`{extension}`' for extension in EXTENSIONS])} textures",
+        f"the game reads only {listed([f'`{extension}`' for extension in EXTENSIONS])} textures, "
+        f'not "{excerpt(path, 80)}"',
         replacing("Change to `.blp`", span, b'"%b"' % _EXTENSION.sub(b".blp", path, count=1)),
     )
 
@@ -118,7 +120,7 @@ def paths(bitmaps: list[Entity], files: FileIndex | None) -> Iterator[Report]:
         image, path, replaceable = bitmap.statement("Image"), bitmap.string("Image"), bitmap.integer("ReplaceableId")
         if not image or not path:
             if not replaceable and not bitmap.damaged:
-                yield TEXTURE_EMPTY.at(bitmap.name_span(), "this texture has no path and no `ReplaceableId`")
+                yield TEXTURE_EMPTY.at(bitmap.name_span(), f"{own_name(bitmap)} has no path and no `ReplaceableId`")
             continue
         if not replaceable and files is None and _USUAL.fullmatch(path):
             continue
@@ -126,7 +128,7 @@ def paths(bitmaps: list[Entity], files: FileIndex | None) -> Iterator[Report]:
         if replaceable and (line := bitmap.statement("ReplaceableId")):
             yield PATH_AND_REPLACEABLE_ID.at(
                 span,
-                f"this texture has both a path and `ReplaceableId {replaceable}`; one of them is ignored",
+                f"{own_name(bitmap)} has both a path and `ReplaceableId {replaceable}`; one of them is ignored",
                 replacing("Empty the path", span, b'""'),
                 removing("Delete `ReplaceableId`", bitmap, line),
             )

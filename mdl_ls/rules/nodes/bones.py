@@ -12,8 +12,9 @@ from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import BONE_RANK, Nodes
 from mdl_ls.model.views.skin import Binding, Skin, bindings
 from mdl_ls.ops.node_kinds import change_kind
-from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.base import Fix, Mention, Report, Rule
 from mdl_ls.rules.engine.helpers import deleting, field_span, pointing_at
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.rules.references.dangling import animated_geosets
 from mdl_ls.schema import NODE_KINDS, Space
@@ -93,10 +94,11 @@ def report_non_bones(geoset: Entity, nodes: Nodes, others: dict[int, int], sound
     if sound and nodes.is_regular and all(NODE_KINDS[nodes.ranks[at]] is HELPER for at in positions):
         title = "Make it a `Bone`" if len(others) == 1 else f"Make these {len(others)} helpers bones"
         fix = Fix(title, partial(change_kind, positions=positions, kind=BONE), exclusive=True)
-    kind = NODE_KINDS[nodes.ranks[others[id_]]].name
+    node = Mention(Space.NODE, nodes.ids[others[id_]])
     return BOUND_TO_NON_BONE.at(
         span,
-        f"vertices are bound to `{kind}` {id_}, which is not a `Bone`{and_more(len(others) - 1, 'node')}",
+        f"vertices are bound to {node}, which is not a `Bone`{and_more(len(others) - 1, 'node')}",
+        node,
         *pointing_at("not a bone", NODE_KINDS, positions),
         fix,
     )
@@ -135,9 +137,10 @@ def _idle_bones(geosets: Bindings, nodes: Nodes | None, targets: dict[int, int],
 
 def report_idle(model: Model, idle: list[int], sound: bool) -> Report:
     title = "Make it a `Helper`" if len(idle) == 1 else f"Make these {len(idle):,} bones helpers"
+    first = model.blocks(*NODE_KINDS)[idle[0]]
     return BONE_WITHOUT_VERTICES.at(
-        model.blocks(*NODE_KINDS)[idle[0]].name_span(),
-        f"no vertex is bound to this bone{and_more(len(idle) - 1, 'bone')}",
+        first.name_span(),
+        f"no vertex is bound to {own_name(first)}{and_more(len(idle) - 1, 'bone')}",
         *pointing_at("nor to this one", NODE_KINDS, idle[1:]),
         Fix(title, partial(change_kind, positions=idle, kind=HELPER), exclusive=True) if sound else None,
     )
@@ -167,9 +170,10 @@ def _unlinked(positions: list[int], model: Model) -> list[Edit]:
 
 
 def report_hidden(model: Model, link: int, alpha: float, bones: list[int], severity: Severity | None = None) -> Report:
+    first = model.blocks(BONE)[bones[0]]
     return BONE_HIDDEN_BY_GEOSET_ANIM.at(
-        field_span(model.blocks(BONE)[bones[0]], "GeosetAnimId"),
-        f"geoset animation {link} has a fixed alpha of {short(alpha)}, so this bone is skipped"
+        field_span(first, "GeosetAnimId"),
+        f"geoset animation {link} has a fixed alpha of {short(alpha)}, so {own_name(first)} is skipped"
         + and_more(len(bones) - 1, "bone"),
         *pointing_at("its fixed alpha", (GEOSET_ANIM,), [link], "Alpha"),
         *pointing_at("so is this one", (BONE,), bones[1:], "GeosetAnimId"),
@@ -230,6 +234,7 @@ def repeated_animations(
             yield SEVERAL_GEOSET_ANIMS.at(
                 field_span(model.blocks(GEOSET_ANIM)[position], "GeosetId"),
                 f"geoset {ids[0]} already has a `GeosetAnim`",
+                Mention(Space.GEOSET, ids[0]),
                 *pointing_at("the first one", (GEOSET_ANIM,), [first[ids[0]]], "GeosetId"),
                 deleting("Delete this `GeosetAnim`", Space.GEOSET_ANIM, position) if sound else None,
             )

@@ -6,6 +6,7 @@ from mdl_ls.model import Entity
 from mdl_ls.rules.animation.key_order import UNSEEN
 from mdl_ls.rules.engine.base import Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import field_span
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_blocks
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2, POPCORN_EMITTER
 from mdl_ls.severity import Severity
@@ -77,14 +78,15 @@ POPCORN_GUIDE = Rule(
 
 
 def report_still(emitter: Entity, still: list[str]) -> Report:
-    message = f"`XYQuad` needs a {listed([f'`{name}`' for name in still])} other than 0"
+    message = f"{own_name(emitter)} has `XYQuad`, which needs a {listed([f'`{name}`' for name in still])} other than 0"
     return PARTICLE_XY_QUAD.at(emitter.name_span(emitter.items["XYQuad"]), message)
 
 
 def report_time(emitter: Entity, time: float) -> Report:
     span = field_span(emitter, "Time")
     fixes = [replacing(f"Change to {new}", span, new) for new in ("1" if time > 1 else "0", "0.5")]
-    return PARTICLE_TIME.at(span, f"`Time` is a part of the particle's life, from 0 to 1, not {short(time)}", *fixes)
+    message = f"`Time` of {own_name(emitter)} is a part of the particle's life, from 0 to 1, not {short(time)}"
+    return PARTICLE_TIME.at(span, message, *fixes)
 
 
 def _flags(emitter: Entity) -> Iterator[Report]:
@@ -93,7 +95,7 @@ def _flags(emitter: Entity) -> Iterator[Report]:
         if still:
             yield report_still(emitter, still)
     if (squirt := emitter.statement("Squirt")) and squirt.args != [b"0"] and not emitter.child("EmissionRate"):
-        message = "`Squirt` emits at the keys of `EmissionRate`, which has none"
+        message = f"`Squirt` emits at the keys of `EmissionRate`, and {own_name(emitter)} has none"
         yield PARTICLE_SQUIRT.at(emitter.name_span(squirt), message)
 
 
@@ -102,13 +104,17 @@ def _numbers(emitter: Entity) -> Iterator[Report]:
         yield report_time(emitter, time)
     for name in ("Rows", "Columns"):
         if (count := emitter.integer(name) or 0) & (count - 1):
-            yield PARTICLE_GRID.at(field_span(emitter, name), f"`{name}` should be a power of two, not {count}")
+            yield PARTICLE_GRID.at(
+                field_span(emitter, name), f"`{name}` of {own_name(emitter)} should be a power of two, not {count}"
+            )
             break
     if (emitter.number("LifeSpan") or 0) < 0:
-        yield PARTICLE_LIFESPAN.at(field_span(emitter, "LifeSpan"), "`LifeSpan` is negative, so nothing is emitted")
+        yield PARTICLE_LIFESPAN.at(
+            field_span(emitter, "LifeSpan"), f"`LifeSpan` is negative, so {own_name(emitter)} emits nothing"
+        )
     alphas = emitter.vector("Alpha")
     if alphas and set(alphas) <= {0, 1} and emitter.choice("filter mode") not in ("Modulate", "Modulate2x"):
-        message = "these run from 0 to 255, so the particles cannot be seen"
+        message = f"`Alpha` runs from 0 to 255, so the particles of {own_name(emitter)} cannot be seen"
         yield PARTICLE_INVISIBLE.at(field_span(emitter, "Alpha"), message)
 
 
@@ -123,5 +129,5 @@ def particles(emitters: list[Entity]) -> Iterator[Report]:
 def guides(emitters: list[Entity]) -> Iterator[Report]:
     for emitter in emitters:
         if not emitter.string("AnimVisibilityGuide"):
-            message = "this emitter has no `AnimVisibilityGuide` to say when it runs, such as `Always=on`"
+            message = f"{own_name(emitter)} has no `AnimVisibilityGuide` to say when it runs, such as `Always=on`"
             yield POPCORN_GUIDE.at(field_span(emitter, "AnimVisibilityGuide"), message)

@@ -7,7 +7,6 @@ from itertools import pairwise
 from mdl_ls.edits import Edit, splice
 from mdl_ls.edits.passes import in_passes
 from mdl_ls.model import Model, derived
-from mdl_ls.model.describe import described
 from mdl_ls.model.implied import is_unset
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables import Table
@@ -19,6 +18,7 @@ from mdl_ls.model.views.skin import Binding, bindings
 from mdl_ls.ops.node_ids import close_gaps, separate_ids, sort_nodes
 from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.engine.helpers import field_span, pointing_at
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import BIND_POSE, PIVOT_POINTS
@@ -117,14 +117,14 @@ def _gap_fixes(nodes: Nodes, rows: NodeRows, is_clear: bool) -> Iterator[Fix]:
         # No node that has a pivot gets another, and the rest take the spare ones.
         yield Fix("Close the gap", by_node, safe=is_clear and list(nodes.ids) == ids, exclusive=True)
     else:
-        yield Fix("Close the gap, taking the pivots to be one for each node", by_node, exclusive=True)
-        yield Fix("Close the gap, taking each pivot from the row of the old id", by_id, exclusive=True)
+        yield Fix("Close the gap; the missing nodes' pivots are already gone", by_node, exclusive=True)
+        yield Fix("Close the gap; the missing nodes' pivots are still there", by_id, exclusive=True)
 
 
 def _gap(model: Model, nodes: Nodes, fixes: list[Fix]) -> Report:
     ranked = sorted(zip(nodes.ids, range(len(nodes.ids)), strict=True))
     wanted, (id_, position) = next((rank, node) for rank, node in enumerate(ranked) if node[0] != rank)
-    fault = f"this node has id {id_}"
+    fault = f"{own_name(model.blocks(*NODE_KINDS)[position])} has id {id_}"
     if id_ > wanted:
         fault += f", but none has id {wanted}"
     return OBJECT_ID_GAP.at(_id_span(model, position), f"{fault}; ids must run from 0 to {len(ranked) - 1}", *fixes)
@@ -135,11 +135,11 @@ def _out_of_order(model: Model, nodes: Nodes, fix: Fix | None) -> Iterator[Repor
     for order in (in_text, sorted(in_text, key=nodes.ranks.__getitem__)):
         for first, second in pairwise(order):
             if nodes.ids[first] > nodes.ids[second]:
-                kind, other = NODE_KINDS[nodes.ranks[second]].name, NODE_KINDS[nodes.ranks[first]].name
+                node, other = own_name(model.blocks(*NODE_KINDS)[second]), NODE_KINDS[nodes.ranks[first]].name
                 message = (
-                    f"id {nodes.ids[second]} comes after id {nodes.ids[first]} in the text"
+                    f"id {nodes.ids[second]} of {node} comes after id {nodes.ids[first]} in the text"
                     if order is in_text
-                    else f"this `{kind}` has a lower id than some `{other}`, whose kind comes first"
+                    else f"{node} has a lower id than some `{other}`, whose kind comes first"
                 )
                 related = pointing_at("the higher id", NODE_KINDS, [first], "ObjectId")
                 yield OBJECT_ID_ORDER.at(_id_span(model, second), message, *related, fix)
@@ -170,7 +170,8 @@ def object_ids(
         yield from _out_of_order(model, nodes, fix)
         return
     bones = nodes.ranks.count(BONE_RANK)
-    message = f"this bone has id {nodes.ids[late[0]]}, but bones must have the first ids, up to {bones - 1}"
+    bone = own_name(model.blocks(*NODE_KINDS)[late[0]])
+    message = f"{bone} has id {nodes.ids[late[0]]}, but bones must have the first ids, up to {bones - 1}"
     yield BONE_ID_AFTER_OTHER_NODE.at(
         _id_span(model, late[0]),
         message + and_more(len(late) - 1, "bone"),
@@ -217,7 +218,7 @@ def report_pivots(
     found = "no `PivotPoints`" if table is None else counted(pivots, "pivot")
     message = f"the model has {counted(count, 'node')} but {found}"
     if lacking := _without_pivot(nodes, pivots):
-        names = [described(model, model.blocks(*NODE_KINDS)[position]) for position in lacking[:_MOST_NAMED]]
+        names = [own_name(model.blocks(*NODE_KINDS)[position]) for position in lacking[:_MOST_NAMED]]
         if len(lacking) > _MOST_NAMED:
             names.append(counted(len(lacking) - _MOST_NAMED, "other node"))
         message += f", so there is none for {listed(names)}"

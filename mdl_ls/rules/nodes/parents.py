@@ -9,6 +9,7 @@ from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import Nodes
 from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.engine.helpers import field_span, pointing_at
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.severity import Severity
@@ -59,6 +60,10 @@ def parent_span(model: Model, position: int) -> Span:
     return field_span(model.blocks(*NODE_KINDS)[position], "Parent")
 
 
+def _name(model: Model, position: int) -> str:
+    return own_name(model.blocks(*NODE_KINDS)[position])
+
+
 def _detaching(positions: Sequence[int]) -> Fix:
     def edits(model: Model) -> list[Edit]:
         nodes = [model.blocks(*NODE_KINDS)[position] for position in positions]
@@ -84,14 +89,16 @@ def _loops(above: list[int | None]) -> Iterator[list[int]]:
 def report_orphans(model: Model, parent: int, children: list[int]) -> Report:
     return BAD_PARENT.at(
         parent_span(model, children[0]),
-        f"`Parent` is {parent} but no node has that id{and_more(len(children) - 1, 'place')}",
+        f"`Parent` is {parent} but no node has that id, so {_name(model, children[0])} has nothing to follow"
+        + and_more(len(children) - 1, "place"),
         *pointing_at("this one names it too", NODE_KINDS, children[1:], "Parent"),
         _detaching(children),
     )
 
 
 def report_own_parent(model: Model, position: int) -> Report:
-    return SELF_PARENT.at(parent_span(model, position), "this node is its own parent", _detaching([position]))
+    message = f"{_name(model, position)} is its own parent"
+    return SELF_PARENT.at(parent_span(model, position), message, _detaching([position]))
 
 
 @checks_model(hierarchy.nodes, hierarchy.parents, spaces.node_positions)
@@ -114,7 +121,7 @@ def parent_links(model: Model, nodes: Nodes | None, parents: Parents, positions:
         else:
             yield PARENT_CYCLE.at(
                 parent_span(model, first),
-                f"the parents of this node lead back to it, in a loop of {counted(len(loop), 'node')}",
+                f"the parents of {_name(model, first)} lead back to it, in a loop of {counted(len(loop), 'node')}",
                 *pointing_at("part of the loop", NODE_KINDS, sorted(loop)[1:], "Parent"),
                 _detaching([first]),
             )

@@ -11,6 +11,7 @@ from mdl_ls.model.views import hierarchy, purpose
 from mdl_ls.model.views.hierarchy import NodeRows, Nodes
 from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import deleting, field_span, flagged, header_kind, pointing_at
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import Kind, Space, names
 from mdl_ls.schema.emitters import PARTICLE_EMITTER
@@ -179,9 +180,9 @@ def faulty_model_path(node: Entity) -> Iterator[Report]:
     if path:
         stem = re.sub(rb"\.\w{0,8}$", b"", path.rstrip())
         fix = replacing("End the path in `.mdl`", span, b'"%b.mdl"' % stem)
-        yield MODEL_PATH_EXTENSION.at(span, "this path does not end in `.mdl` or `.mdx`", fix)
+        yield MODEL_PATH_EXTENSION.at(span, f"the path of {own_name(node)} does not end in `.mdl` or `.mdx`", fix)
     elif node.kind is PARTICLE_EMITTER and not node.damaged and not owner.damaged:
-        yield MODEL_PATH_EXTENSION.at(span, "this emitter has no `Path` to a model")
+        yield MODEL_PATH_EXTENSION.at(span, f"{own_name(node)} has no `Path` to a model")
 
 
 @checks_blocks(ATTACHMENT, PARTICLE_EMITTER, even_damaged=True)
@@ -219,7 +220,7 @@ def empty_events(model: Model, empty: tuple[bool, ...], nodes: Nodes | None, sou
         id_ = spaces.index_of(model, Space.NODE, Target(event))
         yield EMPTY_EVENT_TRACK.at(
             (event.child("EventTrack") or event).name_span(),
-            "this event has no time at which it fires",
+            f"{own_name(event)} has no time at which it fires",
             deleting("Delete this event", Space.NODE, id_) if sound and nodes and nodes.is_regular else None,
         )
 
@@ -243,8 +244,8 @@ def collision_shapes(shapes: list[Entity]) -> Iterator[Report]:
         count = points.row_count if points else 0
         wanted = 1 if form == "Sphere" else 2
         if count != wanted:
-            message = f"a `{form}` takes {counted(wanted, 'point')}, but this one has {count:,}"
+            message = f"a `{form}` takes {counted(wanted, 'point')}, but {own_name(shape)} has {count:,}"
             yield COLLISION_SHAPE_FAULT.at((points or shape).name_span(), message)
         elif form in ("Sphere", "Cylinder") and (shape.number("BoundsRadius") or 0) <= 0:
-            message = f"a `{form}` needs a `BoundsRadius` above 0"
+            message = f"{own_name(shape)} is a `{form}`, which needs a `BoundsRadius` above 0"
             yield COLLISION_SHAPE_FAULT.at(field_span(shape, "BoundsRadius"), message)

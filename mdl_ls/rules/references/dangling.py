@@ -1,9 +1,10 @@
 """Indices that name nothing. Which fields refer to what comes from the schema."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
-from mdl_ls.edits import Edit, splice
+from mdl_ls.edits import AnyEdit, Edit, splice
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.model.entities import integer_of
 from mdl_ls.model.implied import is_unset
@@ -11,8 +12,9 @@ from mdl_ls.model.refs.references import References, references_in, referring_fi
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables.integers import is_whole
 from mdl_ls.model.views.mesh import Mesh
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
+from mdl_ls.rules.engine.base import Fix, Mention, Related, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import deleting, field_span, pointing_at
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
 from mdl_ls.schema import Field, Kind, Space
 from mdl_ls.schema.emitters import RIBBON_EMITTER
@@ -22,6 +24,9 @@ from mdl_ls.schema.nodes import BONE
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Statement
 from mdl_ls.wording import and_more, numbered
+
+if TYPE_CHECKING:
+    from mdl_ls.ops.add_blocks import ResourceKind
 
 BAD_TEXTURE_ID = Rule(
     "bad-texture-id",
@@ -105,6 +110,23 @@ _RULES = {
     Space.GEOSET: BAD_GEOSET_ID,
     Space.GEOSET_ANIM: BAD_BONE_LINK,
 }
+_ADDABLE: dict[Space, "ResourceKind"] = {
+    Space.TEXTURE: "texture",
+    Space.MATERIAL: "material",
+    Space.TEXTURE_ANIM: "texture-animation",
+    Space.GLOBAL_SEQUENCE: "global-sequence",
+}
+
+
+def _adding(space: Space, pointing: Callable[[Model], list[Edit]]) -> Fix | None:
+    """`pointing` makes the reference name the new one."""
+
+    def edits(model: Model) -> list[AnyEdit]:
+        from mdl_ls.ops.add_blocks import AddResource  # A check need not wait for this import.
+
+        return [*AddResource(_ADDABLE[space]).changes(model), *pointing(model)]
+
+    return Fix(f"Add a {space.value}", edits, exclusive=True) if space in _ADDABLE else None
 
 
 def _home(space: Space) -> Related:
@@ -116,7 +138,7 @@ def _is_wrong(index: int, field: Field, size: int) -> bool:
     return not 0 <= index < size and not (is_unset(index) and (field.optional_ref or field.slot))
 
 
-def _repairs(found: References, wrong: list[int], space: Space, size: int) -> Iterator[Fix]:
+def _repairs(found: References, wrong: list[int], space: Space, size: int) -> Iterator[Fix | Mention | None]:
     entity, field, leaf = found.entity, found.field, found.statement
 
     def pointing(new: int, _: Model) -> list[Edit]:
@@ -131,6 +153,8 @@ def _repairs(found: References, wrong: list[int], space: Space, size: int) -> It
     if size and not (field.optional_ref and field.words):
         for new in dict.fromkeys((size - 1, 0)):
             yield Fix(f"Use {space.value} {new}", partial(pointing, new))
+            yield Mention(space, new)
+    yield _adding(space, partial(pointing, size))
 
 
 def _dangling(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) -> Iterator[Report]:
@@ -160,12 +184,17 @@ def _dangling(entity: Entity, space: Space, size: int, *more_fixes: Fix | None) 
 def _absent(entity: Entity, field: Field, space: Space, size: int, *more_fixes: Fix | None) -> Iterator[Report]:
     if entity.damaged or (size and not field.required):
         return
-    fix = Fix(f"Add `{field.name} 0`", lambda model: [splice.set_field(model, entity, field.name, b"0")])
-    message = f"`{entity.field.name}` has no `{field.name}`"
+
+    def pointing(model: Model) -> list[Edit]:
+        return [splice.set_field(model, entity, field.name, b"0")]
+
+    fix = Fix(f"Add `{field.name} 0`, to use {space.value} 0", pointing)
+    message = f"{own_name(entity)} has no `{field.name}`"
     yield (RIBBON_WITHOUT_MATERIAL if entity.kind is RIBBON_EMITTER and size else _RULES[space]).at(
         entity.name_span(),
         message if size else f"{message}, and the model has {numbered(0, space.value)}",
-        fix if size else None,
+        fix if size else _adding(space, pointing),
+        Mention(space, 0),
         *more_fixes,
         severity=Severity.WARNING if entity.kind is LAYER and size else None,
     )
@@ -264,6 +293,7 @@ def coord_ids(
                 yield BAD_COORD_ID.at(
                     span,
                     f"`CoordId` is {index} but geoset {geoset} has {numbered(sets, 'UV set')}",
+                    Mention(Space.GEOSET, geoset),
                     *pointing_at("that geoset", (GEOSET,), [geoset]),
                     replacing("Use UV set 0", span, 0),
                 )

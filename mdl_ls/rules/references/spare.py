@@ -8,7 +8,7 @@ from mdl_ls.model.refs import usage
 from mdl_ls.model.refs.copies import Copy, copies
 from mdl_ls.model.refs.usage import Unused
 from mdl_ls.ops.remove_unused import merge, remove_unused
-from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, Together
+from mdl_ls.rules.engine.base import Fix, Mention, Related, Report, Rule, Together
 from mdl_ls.rules.engine.helpers import deleting
 from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema import Space
@@ -55,7 +55,8 @@ def report_unused(model: Model, shown: list[Unused], unused: tuple[Unused, ...])
         yield UNUSED_RESOURCE.at(
             _span(space, index, model),
             f"{space.value} {index} {fault}{_rest(number, len(shown))}",
-            None if is_named else deleting(f"Delete unused {space.value}", space, index),
+            Mention(space, index),
+            None if is_named else deleting(f"Delete unused {space.value} {index}", space, index),
             everything,
         )
 
@@ -73,6 +74,7 @@ def duplicate_resources(model: Model, found: tuple[Copy, ...]) -> Iterator[Repor
         yield DUPLICATE_RESOURCE.at(
             _span(space, index, model),
             f"{noun} {index} is the same as {noun} {original}{_rest(number, len(shown))}",
+            Mention(space, original),
             Related(f"{noun} {original}", partial(_span, space, original)),
             Fix(
                 f"Use {noun} {original}, and delete this one",

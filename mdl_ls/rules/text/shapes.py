@@ -8,6 +8,7 @@ from mdl_ls.model.memo import remembered
 from mdl_ls.model.tables import Table, row_text, weights
 from mdl_ls.model.tables.integers import first_fraction
 from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_blocks, checks_notes
 from mdl_ls.schema import FIELDS, TRACK, Field, Form, Heading
 from mdl_ls.schema.common import IN_TAN, OUT_TAN
@@ -165,7 +166,7 @@ def fractions_for_indices(entities: list[Entity]) -> Iterator[Report]:
 def missing_intervals(sequences: list[Entity]) -> Iterator[Report]:
     for sequence in sequences:
         if "Interval" not in sequence.items:
-            yield MISSING_VALUE.at(sequence.name_span(), "this sequence has no `Interval`")
+            yield MISSING_VALUE.at(sequence.name_span(), f"{own_name(sequence)} has no `Interval`")
 
 
 @checks_blocks(SKIN_WEIGHTS, SEGMENT_COLOR)
