@@ -257,7 +257,12 @@ def add(model: Model, field: Field, name: str = "", parent: int | None = None) -
     """Adds one of `ADDABLE` after the others of its kind. A node's `parent` is an id from before the edit."""
     if reason := obstacle(model, field):
         raise MdlError(reason)
-    addition = last(model, field, name, parent)
+    return appended(last(model, field, name, parent))
+
+
+def appended(addition: Addition) -> list[Edit]:
+    """For the last of its kind. A texture or the like renumbers nothing, so only its own list has to be readable."""
+    model, field = addition.model, addition.field
     consequences = addition.consequences()
     if field not in LISTS:
         written = splice.add_block(model, field.name, addition.text)

@@ -79,7 +79,9 @@ PROMISES = {
     r"Delete (unused |everything unused|texture|material|global sequence)": (_nothing, _nothing, _nothing),
     r"Delete (the track|the comment|\d+ (redundant|repeated) key)|Move the comment": (_nothing, _STORED, _nothing),
     r"Delete \d+ unplayed key": (_nothing, _STORED, _nothing),
-    r"Use \w+ \d+, and delete|Sort the nodes|Write |Change the count|Apply all safe|Ignore |Add `(Tex|Mat)": (_nothing,)
+    r"Use \w+ \d+.*, and delete|Sort the nodes|Write |Change the count|Apply all safe|Ignore |Add `(Tex|Mat)": (
+        _nothing,
+    )
     * 3,
     r"Make (it a|these \d+) |Add a (texture|material|global sequence)|Animate ": (_nothing,) * 3,
     r"Compute |Add the missing `Anim`": (_nothing, _nothing, _only("extent")),

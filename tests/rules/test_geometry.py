@@ -40,7 +40,7 @@ MARKED = ("Geoset {", "«Geoset» {")
         (CLEAN, ("Groups 1 1 {\n\t\tMatrices { 0 },", "«Groups» 0 0 {"), "empty-matrix-group: no matrix groups"),
         (CLEAN, ("Matrices { 0 }", "Matrices { «2» }"), "bound-to-missing-node: vertices are bound to node 2"),
         (CLEAN, ("1 1 {", "2 2 {", "{ 0 },", "{ 0 }, Matrices { «2» },"), "bound-to-missing-node: an unused"),
-        (CLEAN, ("Matrices { 0 }", "Matrices { «1» }"), "bound-to-non-bone: `Attachment`"),
+        (CLEAN, ("Matrices { 0 }", "Matrices { «1» }"), "bound-to-non-bone: to Attachment"),
         (HD, (SKIN_ROW, "0, «7», 0, 0, 254, 1, 0, 0,"), "bound-to-missing-node"),
         (HD, (SKIN_ROW, "0, 0, 0, 0, «0, 0, 0, 0»,"), "skin-weight-sum: no weight"),
         (HD, (SKIN_ROW, "0, 0, 0, 0, «256, -1, 0, 0»,"), "integer-range: not from 0 to 255"),

@@ -219,7 +219,7 @@ def test_a_bone_without_vertices_can_become_a_helper_and_back():
     text = after_action(idle.replace('Bone "Post"', '$0Bone "Post"'), "`Helper`")
     assert 'Helper "Post" {\n\tObjectId 1,\n\tRotation' in text and "NumBones 1" in text
     assert mdl_ls.check(text.encode()) == []
-    check(changed(text, "Matrices { 0 }", "Matrices { «1» }"), "bound-to-non-bone: `Helper` 1")
+    check(changed(text, "Matrices { 0 }", "Matrices { «1» }"), 'bound-to-non-bone: Helper "Post"')
     check(bone("a", 0), among=["bone-without-vertices"])
 
 

@@ -88,14 +88,14 @@ SPARE_CHAIN = (
 
 
 def test_an_unused_texture():
-    [report] = check(changed(TORCH, *SHIFTED), "unused-resource: texture 0 is not used", fixed=TORCH)
+    [report] = check(changed(TORCH, *SHIFTED), "unused-resource: texture 0 (a.blp) is not used", fixed=TORCH)
     assert report.rule.unnecessary
     assert not any(fix.safe for fix in report.fixes)
 
 
 def test_what_only_the_unused_uses_is_unused():
     only = "unused-resource: is used only by something unused"
-    check(changed(TORCH, *SPARE_CHAIN), only, only, "unused-resource: material 2 is not", only, fixed=TORCH)
+    check(changed(TORCH, *SPARE_CHAIN), only, only, "unused-resource: material 2 (a.blp) is not", only, fixed=TORCH)
 
 
 def test_nothing_is_unused_while_a_reference_is_wrong_or_unreadable():

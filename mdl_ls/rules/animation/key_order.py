@@ -81,7 +81,7 @@ def too_large(keys: KeyBatch) -> Iterator[Report]:
 def report_falling(table: KeyTable, falling: Marks) -> Iterator[Report]:
     for found in table.by_track(falling):
         message = f"the key at {time_of(table, found.first)} comes after one at {time_of(table, found.first - 1)}"
-        message += f" in {track_name(found.track)}"
+        message = f"in {track_name(found.track)}, {message}"
         fix = Fix("Sort the keys by time", partial(sort_keys, track=found.track))
         yield KEY_ORDER.at(found.span(), message + and_more(len(found.keys) - 1, "key"), fix)
 

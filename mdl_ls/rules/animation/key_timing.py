@@ -16,7 +16,7 @@ from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation.key_order import UNSEEN, deleting, time_of
 from mdl_ls.rules.engine.base import DeadKeys, Fix, Mention, Related, Report, Rule
 from mdl_ls.rules.engine.helpers import as_information
-from mdl_ls.rules.engine.naming import track_name
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_keys
 from mdl_ls.schema import TRACK, Space
 from mdl_ls.schema.types import QUATERNION
@@ -123,17 +123,14 @@ def report_openings(timing: Timing, late: Openings, faulty: Marks) -> Iterator[R
         if Track(track).interpolation in (None, "DontInterp"):
             continue
         noun = "sequence" if shared[fault] else "global sequence"
-        if shared[fault]:
-            clock = Mention(Space.SEQUENCE, int(sequence[fault]))
-        else:
-            clock = Mention(Space.GLOBAL_SEQUENCE, Track(track).clock or 0)
+        mention = Mention(Space.SEQUENCE, int(sequence[fault])) if shared[fault] else None
         openings = sorted(set(map(int, starts[own])))
         fix = Fix("Repeat the first key at the start", partial(repeat_next_keys, track=track, times=openings))
         yield MISSING_OPENING_KEY.at(
             table.span(int(first[fault])),
-            f"{clock} starts at {starts[fault]:.0f}, but its first key in {track_name(track)} is at "
-            f"{time_of(table, first[fault])}{and_more(len(own) - 1, noun)}",
-            clock,
+            f"for {own_name(track)}, {mention or 'the global sequence'} starts at {starts[fault]:.0f}, "
+            f"but its first `{track.field.name}` key is at {time_of(table, first[fault])}{and_more(len(own) - 1, noun)}",
+            mention,
             Related("the sequence", partial(sequence_span, index=int(sequence[fault]))) if shared[fault] else None,
             fix if in_order[owner] else None,
         )

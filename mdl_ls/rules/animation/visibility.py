@@ -17,7 +17,7 @@ from mdl_ls.model.views.timeline import Interval, SequenceInfo
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation.key_timing import sequence_span
 from mdl_ls.rules.engine.base import Fix, Mention, Related, Report, Rule
-from mdl_ls.rules.engine.naming import track_name
+from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_blocks
 from mdl_ls.schema import NODE_KINDS, Space
 from mdl_ls.schema.geometry import GEOSET_ANIM
@@ -102,7 +102,7 @@ def _gap(track: Entity, showing: _Showing, sequences: tuple[SequenceInfo, ...]) 
     zeros = {interval[0]: b"0" for index in gaps if (interval := sequences[index].interval)}
     return VISIBILITY_GAP.at(
         track.name_span(),
-        f"{track_name(track)} hides it in {counted(hidden, 'sequence')}, "
+        f"{own_name(track)} is hidden in {counted(hidden, 'sequence')}, "
         f"but has no key in {listed(names)}, so it shows there",
         Related("a sequence without a key", partial(sequence_span, index=gaps[0])),
         Fix(f"Hide it in {listed(names)}", partial(put_keys, track=track, new=zeros)),

@@ -26,7 +26,7 @@ def own_name(entity: Entity) -> str:
     if entity.kind is LAYER:
         return f"layer {describe.position_among_siblings(entity)} of {own_name(entity.parent)}"
     if entity.kind is GEOSET_ANIM and (geoset := entity.integer("GeosetId")) is not None:
-        return f"the `GeosetAnim` of geoset {geoset}"
+        return f"geoset {geoset}"
     if entity.parent.kind is FILE:
         return f"this `{entity.field.name}`"
     if (space := entity.field.defines) and space in spaces.HOMES:

@@ -143,7 +143,7 @@ def report_inverted(entities: list[Entity]) -> Report:
     where = f"this geoset's box for {sequence}" if sequence else f"the box of {own_name(first)}"
     return INVERTED_EXTENT.at(
         first.name_span(first.items.get("MinimumExtent")),
-        f"the minimum is above the maximum on {listed(axes)}, in {where}{and_more(len(entities) - 1, 'extent')}",
+        f"in {where}, the minimum is above the maximum on {listed(axes)}{and_more(len(entities) - 1, 'extent')}",
         sequence,
         computing(entities),
         COMPUTE_ALL,

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from mdl_ls.edits import AnyEdit, Edit, splice
+from mdl_ls.edits import Edit, splice
 from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
 from mdl_ls.model.entities import integer_of
 from mdl_ls.model.implied import is_unset
 from mdl_ls.model.refs.references import References, references_in, referring_fields, referring_kinds
+from mdl_ls.model.refs.usage import RESOURCES
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables.integers import is_whole
 from mdl_ls.model.views.mesh import Mesh
@@ -24,9 +24,6 @@ from mdl_ls.schema.nodes import BONE
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Statement
 from mdl_ls.wording import and_more, numbered
-
-if TYPE_CHECKING:
-    from mdl_ls.ops.add_blocks import ResourceKind
 
 BAD_TEXTURE_ID = Rule(
     "bad-texture-id",
@@ -110,23 +107,18 @@ _RULES = {
     Space.GEOSET: BAD_GEOSET_ID,
     Space.GEOSET_ANIM: BAD_BONE_LINK,
 }
-_ADDABLE: dict[Space, "ResourceKind"] = {
-    Space.TEXTURE: "texture",
-    Space.MATERIAL: "material",
-    Space.TEXTURE_ANIM: "texture-animation",
-    Space.GLOBAL_SEQUENCE: "global-sequence",
-}
 
 
 def _adding(space: Space, pointing: Callable[[Model], list[Edit]]) -> Fix | None:
     """`pointing` makes the reference name the new one."""
 
-    def edits(model: Model) -> list[AnyEdit]:
-        from mdl_ls.ops.add_blocks import AddResource  # A check need not wait for this import.
+    def edits(model: Model) -> list[Edit]:
+        from mdl_ls.ops import add  # A check need not wait for this import.
 
-        return [*AddResource(_ADDABLE[space]).changes(model), *pointing(model)]
+        entry = next(entry for entry in add.LISTS if entry.defines is space)
+        return [*add.appended(add.last(model, entry)), *pointing(model)]
 
-    return Fix(f"Add a {space.value}", edits, exclusive=True) if space in _ADDABLE else None
+    return Fix(f"Add a {space.value}", edits, exclusive=True) if space in RESOURCES else None
 
 
 def _home(space: Space) -> Related:

@@ -6,9 +6,9 @@ from functools import partial
 from mdl_ls.api.analysis import Analysis
 from mdl_ls.api.fixing import fix_all
 from mdl_ls.rules import Fix, Report
-from mdl_ls.rules.engine.suppression import ignoring
 from mdl_ls.rules.text.syntax import MISSING_COMMA, NOT_WARCRAFT_MDL, SYNTAX_ERROR, WRONG_ENCODING
 from mdl_ls.server.actions.base import Action, editing, provides
+from mdl_ls.server.actions.distinct import fixes_of, ways_to_ignore
 from mdl_ls.server.snapshot import Snapshot, is_mdx_view
 
 _MOST_REPORTS = 20
@@ -32,10 +32,10 @@ def quick_fixes(snapshot: Snapshot, start: int, end: int) -> Iterator[Action]:
         key=lambda found: found[0],
     )
     reports = [report for _, report in nearest[:_MOST_REPORTS]]
-    yield from (_action(snapshot, report, fix) for report in reports for fix in report.fixes)
+    yield from (_action(snapshot, report, fix) for report, fix in fixes_of(snapshot, reports))
     if not is_mdx_view(snapshot.path):  # An MDX has no place for the comment.
         ignorable = [report for report in reports if report.rule not in _NOT_IGNORED]
-        yield from (_action(snapshot, report, ignoring(report)) for report in ignorable)
+        yield from (_action(snapshot, report, fix) for report, fix in ways_to_ignore(snapshot, ignorable))
 
 
 @provides("source.fixAll.mdl")
