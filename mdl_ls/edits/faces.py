@@ -83,7 +83,7 @@ def regroup(model: Model, faces: Entity, one_to_a_row: bool) -> list[Edit]:
             numbers = text.translate(bytes.maketrans(b"{},", b"   ")).split()
         else:
             numbers = [token.text for token in tokenize(text) if token.kind in NUMBERS]
-        size = 3 if one_to_a_row else len(numbers)
+        size = 3 if one_to_a_row else max(len(numbers), 1)
         rows = [b"{ %b }," % b", ".join(numbers[at : at + size]) for at in range(0, len(numbers), size)]
         edits.append(splice.rewrite(model, whole, start + start.join([*splice.comments_in(whole), *rows])))
         lists, indices = lists + len(rows), indices + len(numbers)

@@ -37,7 +37,8 @@ class StatementReader:
             self._take()
             self._accept(",")
             return Closer(self._text())
-        if first.kind == "{" and self._opens_long_list(first):
+        if first.kind == "{" and (self._after(first.end).kind == "}" or self._opens_long_list(first)):
+            # A run of rows cannot be empty, so a list without numbers is a block, as a long one is.
             return Header(self._data[start : first.end])
         if first.kind in NUMBERS or first.kind == "{":
             return self._row()

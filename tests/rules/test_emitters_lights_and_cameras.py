@@ -1,6 +1,10 @@
+import math
+from itertools import product
+
 import pytest
 
-from tests.markup import TORCH, changed, check
+from mdl_ls.model.views.framing import framing
+from tests.markup import CLEAN, TORCH, changed, check
 
 RATE = "EmissionRate { DontInterp, 0: 5, }"
 AIMED = "Position { 1, 0, 0 }, Target { Position { 0, 0, 0 }, }"
@@ -57,3 +61,25 @@ def test_the_hive_checker_reads_what_is_animated_or_absent_as_zero():
     flat = 'ParticleEmitter2 "a" { «XYQuad», static Latitude 1, Speed { Linear, 0: 1, } }'
     check(flat, "particle-xy-quad", among=["particle-xy-quad"], preset="hive")
     check('«Light» "a" { Directional, }', "light-attenuation-order", among=["light-attenuation-order"], preset="hive")
+
+
+@pytest.mark.parametrize(
+    ("body", "lack"),
+    [
+        ("", "no `Position` and no `Target`"),
+        ("Position { 9, 0, 0 },", "has no `Target`;"),
+        ("Position { 9, 0, 0 }, Target { }", "no `Target` position"),
+        ("Target { Position { 9, 0, 0 }, }", "has no `Position`;"),
+    ],
+)
+def test_a_camera_without_one_of_its_ends(body, lack):
+    check(f'{CLEAN}«Camera» "Face" {{ {body} }}', f"camera-geometry: {lack}")
+
+
+@pytest.mark.parametrize("box", [((-20, -20, 0), (20, 20, 60)), ((5, 5, 5), (5, 5, 5)), ((0, 0, 0), (9000, 1, 2))])
+def test_a_framing_sees_every_corner(box):
+    view = framing(box)
+    for corner in product(*zip(*box, strict=True)):
+        ahead, aside = view.position[0] - corner[0], math.dist(view.position[1:], corner[1:])
+        assert view.near_clip < ahead < view.far_clip
+        assert math.atan2(aside, ahead) < view.field_of_view / 2

@@ -1,4 +1,4 @@
-from tests.markup import CLEAN, changed, check
+from tests.markup import CASES, CLEAN, changed, check
 
 BOX = "MinimumExtent { 0, 0, 0 }, MaximumExtent { 1, 1, 1 },"
 
@@ -79,3 +79,11 @@ def test_computing_missing_extents_leaves_the_others():
     old = "\tMinimumExtent { -20, -20, 0 },\n\tMaximumExtent { 20, 20, 60 },\n\tBoundsRadius 42,\n"
     new = "\tMinimumExtent { -20, 0, 0 },\n\tMaximumExtent { 20, 0, 60 },\n\tBoundsRadius 36.0556,\n"
     check(changed(CLEAN, "Model", "«Model»", old, ""), "missing-extents", fixed=changed(CLEAN, old, new))
+
+
+def test_a_sequence_whose_extent_is_all_zeros():
+    zeroed = changed((CASES / "sequence-extents-all-zero.mdl").read_text(), 'Anim "Stand"', '«Anim» "Stand"')
+    [report] = check(zeroed, 'missing-extents: sequence "Stand" is all zeros')
+    assert (report.severity, report.fixes[0].title) == ("info", 'Compute the extent of sequence "Stand"')
+    without_geosets = zeroed[: zeroed.index("Geoset {")].replace("«Anim»", "Anim")
+    check(without_geosets, among=["missing-extents"])

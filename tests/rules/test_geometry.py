@@ -21,7 +21,9 @@ MARKED = ("Geoset {", "«Geoset» {")
 @pytest.mark.parametrize(
     ("base", "changes", "expected"),
     [
-        (CLEAN, (FACES, "Faces 0 0 { }", *MARKED), "empty-geoset: no faces"),
+        (CLEAN, (FACES, "Faces 0 0 { }", *MARKED), "empty-geoset: geoset 0 has no faces"),
+        (CLEAN, (FACES, "Faces 1 0 { Triangles { { }, } }", *MARKED), "empty-geoset: geoset 0 has no faces"),
+        (CLEAN, ("\nBone", "\n«Geoset» { } Bone", "NumGeosets 1", "NumGeosets 2"), "empty-geoset: crash the game"),
         (CLEAN, ("Normals 4 {", "«Normals» 5 { { 0, 0, 1 },"), "vertex-list-length: `Normals` has 5 rows for 4"),
         (CLEAN, ("VertexGroup {\n\t\t0,", "«VertexGroup» {"), "vertex-list-length"),
         (CLEAN, ("Vertices 4 {\n\t\t{ -20, 0, 0 },", "«Vertices» 3 {"), "vertex-list-length: other lists have 4"),
@@ -148,3 +150,10 @@ def test_skins_are_summed_across_the_cuts_between_chunks(seed, small_chunks):
 def test_a_bad_index_deep_in_a_long_list():
     data = generated.model(geosets=1, vertices=7000).replace(b" 6500, 6501, 6502,", b" 6500, 7000, 6502,")
     assert [f.message[:27] for f in mdl_ls.check(data) if f.severity == "error"] == ["this face names vertex 7000"]
+
+
+def test_an_empty_list_of_triangles_converts_and_is_a_fault_in_any_other_table():
+    binary = mdl_ls.mdl_to_mdx((CASES / "empty-triangle-row.mdl").read_bytes())
+    assert mdl_ls.mdl_to_mdx(mdl_ls.mdx_to_mdl(binary)) == binary
+    check(changed(CLEAN, "Faces 1", "Faces 2", "Triangles {", "Triangles { { },"))
+    check(changed(CLEAN, "{ 0, -1, 0 }", "«{» }"), "value-shape")

@@ -11,7 +11,7 @@ from mdl_ls.server.features import completion
 from mdl_ls.server.features.completion.choices import Blank, Choice
 from tests import generated
 from tests.edits.test_add import assert_only_added
-from tests.markup import TORCH, changed, reports_of, unmarked
+from tests.markup import CLEAN, TORCH, changed, reports_of, unmarked
 from tests.rules.test_global_sequences import nested
 from tests.server.requests import accepted, cursor_and_ranges, expanded, listing, marked
 from tests.snapshots import DOCUMENT
@@ -203,3 +203,10 @@ def test_text_stays_text_in_a_snippet():
     name = r"$1 ${TM_FILENAME} } \ \$"
     choice = Choice("", (name, Blank(name)), types.CompletionItemKind.Text)
     assert expanded(choice.snippet) == choice.plain == name * 2
+
+
+def test_a_new_camera_looks_at_the_model():
+    text = chosen(CLEAN + "Cam$0\n", "Camera")
+    assert 'Camera "Portrait" {\n\tPosition { 124.207, 0, 30 },' in text
+    assert "\tTarget {\n\t\tPosition { 0, 0, 30 },\n\t}\n}" in text
+    assert reports_of(text.encode())[1] == []

@@ -13,8 +13,11 @@ from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.model.tables.decoding import Floats, Marks, Positions
 from mdl_ls.schema import TRACK
 from mdl_ls.syntax import Block, Rows, Span, to_float
+from mdl_ls.syntax.tokens import WHITESPACE
 
 _ROWS_AT_ONCE = 4096
+_NEAR = 1000
+_AROUND = WHITESPACE + b"{}"
 
 
 class Keys(NamedTuple):
@@ -129,6 +132,13 @@ class Table:
 
     def number(self, index: int) -> float:
         return to_float(self.text(index))
+
+    def peek(self, index: int, count: int) -> list[float]:
+        """Some numbers in a row. Near the start of a table this is much quicker than any other way."""
+        rows = self.entity.rows[0]
+        if rows.fits_json and not rows.shape.keyed and index + count <= min(rows.count * rows.shape.numbers, _NEAR):
+            return [float(text.strip(_AROUND)) for text in rows.text.split(b",", index + count)[index:-1]]
+        return [self.number(at) for at in range(index, index + count)]
 
     def value_texts(self, row: int) -> list[bytes]:
         """A row's numbers as they are spelled; for a key, those of its value. Empty if there is no such row."""

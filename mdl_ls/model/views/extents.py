@@ -61,6 +61,14 @@ def lacks_extent(entity: Entity) -> bool:
     return not (entity.number("BoundsRadius") or 0) > 0
 
 
+def is_all_zero(entity: Entity) -> bool:
+    """Whether it writes out the numbers that a missing extent reads as."""
+    if not has_box(entity) or entity.damaged or entity.broken or entity.number("BoundsRadius"):
+        return False
+    low, high = stored_box(entity)
+    return not any(low + high)
+
+
 def union(boxes: Iterable[Box | None]) -> Box | None:
     found = list(filter(None, boxes))
     if len(found) < 2:

@@ -23,6 +23,7 @@ MISSING_EXTENTS = Rule(
     Severity.WARNING,
     """The model, a sequence or a geoset has no `MinimumExtent`, no `MaximumExtent` and no `BoundsRadius` above 0.
 
+    In a model with vertices, a sequence that has zeros for all three is reported too.
     The game decides by these bounds whether the model is on screen and under the mouse, so it may vanish at the edge of
     the view. This is a warning only where a model with geosets has no bounds on `Model` and none on some sequence, or
     has no sequences; otherwise it is information, or a hint if only geosets lack them. A file has one finding.

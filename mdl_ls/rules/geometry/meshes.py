@@ -27,7 +27,8 @@ EMPTY_GEOSET = Rule(
     Severity.WARNING,
     """A geoset has no vertices, or no faces.
 
-    It draws nothing. mdx-m3-viewer's source says that the game copes, and that War3 Model Editor crashes.
+    It draws nothing. The author of an exporter reports that a geoset without vertices crashes the game. Of one without
+    faces, mdx-m3-viewer's source says that the game copes, and that War3 Model Editor crashes.
     """,
 )
 VERTEX_LIST_LENGTH = Rule(
@@ -92,22 +93,25 @@ _PER_VERTEX = ("Normals", "TVertices", "Tangents", "SkinWeights", "VertexGroup")
 
 
 @fact(GEOSET)
-def geoset_lacks(geoset: Entity) -> str | None:
+def geoset_lacks(geoset: Entity) -> tuple[str, ...]:
     faces = geoset.child("Faces")
     if geoset.broken or geoset.damaged or (faces and any(inner.damaged for inner in faces.walk())):
-        return None
-    if not Mesh(geoset).index_count:
-        return "faces"
-    return "vertices" if Mesh(geoset).vertex_count == 0 else None
+        return ()
+    counts = {"vertices": Mesh(geoset).vertex_count, "faces": Mesh(geoset).index_count}
+    return tuple([what for what, count in counts.items() if count == 0])
 
 
-def report_empty(geoset: Entity, position: int, what: str, sound: bool) -> Report:
-    fix = deleting("Delete this geoset", Space.GEOSET, position) if sound else None
-    return EMPTY_GEOSET.at(geoset.name_span(), f"this geoset has no {what}", fix)
+def report_empty(geoset: Entity, position: int, what: tuple[str, ...], sound: bool) -> Report:
+    fix = deleting(f"Delete geoset {position}", Space.GEOSET, position) if sound else None
+    if "vertices" in what:
+        message = f"geoset {position} has no vertices, which is reported to crash the game"
+    else:
+        message = f"geoset {position} has no faces, so it draws nothing"
+    return EMPTY_GEOSET.at(geoset.name_span(), message, fix)
 
 
 @checks_model(geoset_lacks, is_sound)
-def empty_geosets(model: Model, lacking: tuple[str | None, ...], sound: bool) -> Iterator[Report]:
+def empty_geosets(model: Model, lacking: tuple[tuple[str, ...], ...], sound: bool) -> Iterator[Report]:
     for position, geoset, what in flagged(model, geoset_lacks, lacking):
         yield report_empty(geoset, position, what, sound)
 

@@ -17,9 +17,9 @@ from mdl_ls.schema.materials import MATERIALS, SHADERS
 
 @decides(meshes.EMPTY_GEOSET)
 @OWN.model(meshes.geoset_lacks, is_sound)
-def faceless_geosets(model: Model, lacking: tuple[str | None, ...], sound: bool) -> Iterator[Report]:
+def faceless_geosets(model: Model, lacking: tuple[tuple[str, ...], ...], sound: bool) -> Iterator[Report]:
     for position, geoset, what in flagged(model, meshes.geoset_lacks, lacking):
-        if what == "faces":
+        if "faces" in what:
             yield meshes.report_empty(geoset, position, what, sound)
 
 

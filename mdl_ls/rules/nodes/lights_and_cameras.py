@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, splice
+from mdl_ls.edits.cameras import aim
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.tables import spelling
+from mdl_ls.model.views.framing import framing_of_model
 from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.engine.helpers import field_span
 from mdl_ls.rules.engine.registry import checks_blocks
 from mdl_ls.schema.nodes import CAMERA, LIGHT
 from mdl_ls.severity import Severity
+from mdl_ls.syntax import excerpt
 from mdl_ls.wording import short
 
 LIGHT_ATTENUATION_ORDER = Rule(
@@ -34,9 +37,10 @@ LIGHT_ATTENUATION_RANGE = Rule(
 CAMERA_GEOMETRY = Rule(
     "camera-geometry",
     Severity.WARNING,
-    """A camera stands on its own target, or its clip distances leave nothing between them.
+    """A camera has no position or no target, stands on its target, or has no room between its clip distances.
 
-    It then has no direction or no depth to draw, so the portrait is probably blank.
+    It then looks from or at the model's feet, or has no direction or no depth to draw, so the portrait is probably
+    blank. The fix puts the camera in front of the model, far enough away to see all of it.
     """,
 )
 
@@ -90,17 +94,41 @@ def attenuation(lights: list[Entity]) -> Iterator[Report]:
         yield from unusual_distances(light, start, end)
 
 
+def _framing_the_model(model: Model, camera: Entity) -> Iterator[Edit]:
+    return aim(model, camera, framing_of_model(model))
+
+
+def _without_direction(camera: Entity, name: str) -> Report | None:
+    target = camera.child("Target")
+    if target and target.damaged:
+        return None
+    ends = {"`Position`": camera, "`Target` position" if target else "`Target`": target}
+    lacking = [word for word, end in ends.items() if not (end and ("Position" in end.items or _is_moved(end)))]
+    fix = Fix(f"Make {name} frame the whole model", partial(_framing_the_model, camera=camera))
+    if lacking:
+        message = f"{name} has no {' and no '.join(lacking)}; what is left out reads as {{ 0, 0, 0 }}"
+        return CAMERA_GEOMETRY.at(camera.name_span(), message, fix)
+    assert target
+    if _is_moved(camera) or _is_moved(target) or camera.vector("Position") != target.vector("Position"):
+        return None
+    message = f"{name} stands on its target, so it looks in no direction"
+    return CAMERA_GEOMETRY.at(field_span(target, "Position"), message, fix)
+
+
+def _is_moved(end: Entity) -> bool:
+    return end.child("Translation") is not None
+
+
 @checks_blocks(CAMERA)
 def cameras(entities: list[Entity]) -> Iterator[Report]:
     for camera in entities:
-        target, near, far = camera.child("Target"), camera.number("NearClip") or 0, camera.number("FarClip")
-        if near < 0:
-            yield CAMERA_GEOMETRY.at(field_span(camera, "NearClip"), "`NearClip` is a distance, and cannot be negative")
+        name = f'camera "{excerpt(camera.label)}"'
+        near, far = camera.number("NearClip") or 0, camera.number("FarClip")
+        if report := _without_direction(camera, name):
+            yield report
+        elif near < 0:
+            message = f"the `NearClip` of {name} is a distance, and cannot be negative"
+            yield CAMERA_GEOMETRY.at(field_span(camera, "NearClip"), message)
         elif far is not None and far <= near:
-            message = f"`FarClip` must be above `NearClip`, which is {short(near)}"
+            message = f"the `FarClip` of {name} must be above its `NearClip`, which is {short(near)}"
             yield CAMERA_GEOMETRY.at(field_span(camera, "FarClip"), message)
-        if target and not target.damaged and not camera.child("Translation") and not target.child("Translation"):
-            here, there = (entity.vector("Position") or (0, 0, 0) for entity in (camera, target))
-            if here == there:
-                message = "the camera stands on its target, so it looks in no direction"
-                yield CAMERA_GEOMETRY.at(field_span(target, "Position"), message)

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 from lsprotocol.types import CompletionItemKind
 
+from mdl_ls.edits.cameras import camera_text
+from mdl_ls.formatter import lay_out_fragment
 from mdl_ls.model import Entity, describe, implied, spaces
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.framing import framing_of_model
 from mdl_ls.ops.add import ADDABLE, LISTS
-from mdl_ls.schema import FILE, TRACK, Field, Form, Heading, Space, emitters, geometry, materials
+from mdl_ls.schema import FILE, TRACK, Field, Form, Heading, Space, emitters, geometry, materials, nodes
 from mdl_ls.schema.common import IN_TAN, OUT_TAN
 from mdl_ls.schema.reference import default_text, facts
 from mdl_ls.schema.types import NOTHING, STRING, WORD, WORDS, Type
@@ -107,8 +110,16 @@ def _track(context: Context, field: Field) -> Parts:
     return opening, _first_time(context), ": ", *_value(field, field.type), ",\n}"
 
 
+def _camera(context: Context) -> Parts:
+    text = lay_out_fragment(camera_text("", framing_of_model(context.model)), b"\n").decode().lstrip()
+    start, _, end = text.partition('""')
+    return f'{start}"', Blank("Portrait"), f'"{end}'
+
+
 def _block(context: Context, field: Field) -> Parts:
     assert field.kind
+    if field.kind is nodes.CAMERA:
+        return _camera(context)
     if "GlobalSeqId" in field.kind.fields:
         return f"{field.name} 1 {{\n\t", _first_time(context), ",\n}"
     headings: dict[Heading, Parts] = {

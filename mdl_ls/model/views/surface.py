@@ -1,0 +1,78 @@
+"""Which way a geoset's triangles face, and which way its texture runs over them."""
+
+import math
+from operator import sub
+
+import numpy as np
+
+from mdl_ls.model.entities import Entity
+from mdl_ls.model.tables import Floats, Indices, Table, as_indices
+from mdl_ls.model.views.mesh import Mesh
+
+
+def _unit(vectors: Floats) -> Floats:
+    """`nan` for one without a length."""
+    scaled: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    return scaled
+
+
+class Surface:
+    """Triangles, with a position and a normal at each corner."""
+
+    def __init__(self, vertices: Table, normals: Table, faces: list[Table]) -> None:
+        self.vertices, self.normals, self.faces = vertices, normals, faces
+
+    @classmethod
+    def of(cls, geoset: Entity) -> "Surface | None":
+        """None where a list is missing, unreadable or does not line up, or a face is no triangle."""
+        mesh, vertices, normals = Mesh(geoset), geoset.child("Vertices"), geoset.child("Normals")
+        if not (vertices and normals and mesh.vertex_count == normals.row_count > 0 and not normals.damaged):
+            return None
+        faces = [table for table in mesh.faces if table.entity.rows]
+        if any(t.entity.field.name != "Triangles" or t.entity.damaged or t.number_count % 3 for t in faces):
+            return None
+        return cls(Table(vertices), Table(normals), faces) if faces else None
+
+    def triangles(self, table: Table) -> Indices:
+        """An index that names no vertex is taken for the nearest that does."""
+        return as_indices(table.flat).reshape(-1, 3).clip(0, self.vertices.length - 1)
+
+    @np.errstate(all="ignore")
+    def agreement(self, triangles: Indices) -> Floats:
+        """For each, the cosine between its normals and its front, from which its corners run anticlockwise."""
+        first, second, third = self.vertices.values[triangles.T]
+        fronts, normals = np.cross(second - first, third - first), self.normals.values[triangles.T].sum(axis=0)
+        cosines: Floats = (_unit(fronts) * _unit(normals)).sum(axis=1)
+        return cosines
+
+    def first_agreement(self) -> float:
+        """As `agreement` for the first triangle, without decoding any list."""
+        corners = self.faces[0].peek(0, 3)
+        if not all(0 <= corner < self.vertices.length for corner in corners):
+            return math.nan
+        first, second, third = (self.vertices.peek(3 * int(corner), 3) for corner in corners)
+        (ax, ay, az), (bx, by, bz) = (map(sub, corner, first) for corner in (second, third))
+        front = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
+        x, y, z = map(sum, zip(*[self.normals.peek(3 * int(corner), 3) for corner in corners], strict=True))
+        lengths = math.hypot(*front) * math.hypot(x, y, z)
+        return (front[0] * x + front[1] * y + front[2] * z) / lengths if lengths else math.nan
+
+    @np.errstate(all="ignore")
+    def tangents(self, uvs: Floats) -> Floats:
+        """For each vertex, the direction along the surface in which U grows, and then its handedness."""
+        triangles = np.concatenate([self.triangles(table) for table in self.faces])
+        points, places = self.vertices.values[triangles.T], uvs[triangles.T]
+        (edge, other), steps = points[1:] - points[0], places[1:] - places[0]
+        (du, dv), (other_du, other_dv) = steps.swapaxes(1, 2)[..., None]
+        mirrored = np.sign(du * other_dv - other_du * dv)
+        along_u, along_v = np.zeros((2, self.vertices.length, 3))
+        np.add.at(along_u, triangles.T, np.nan_to_num(_unit((edge * other_dv - other * dv) * mirrored)))
+        np.add.at(along_v, triangles.T, np.nan_to_num(_unit((other * du - edge * other_du) * mirrored)))
+        normals = np.nan_to_num(_unit(self.normals.values))
+        # Where the texture gives no direction, any along the surface will do.
+        spare = np.eye(3)[np.abs(normals).argmin(axis=1)]
+        wanted, other_way = (_unit(way - normals * (way * normals).sum(axis=1)[:, None]) for way in (along_u, spare))
+        tangents = np.where(np.isfinite(wanted.sum(axis=1, keepdims=True)), wanted, other_way)
+        # As in Blizzard's models, the third axis points up the texture, where V falls.
+        handedness = np.where((np.cross(normals, tangents) * along_v).sum(axis=1) > 0, -1, 1)
+        return np.column_stack([tangents, handedness])
