@@ -101,7 +101,7 @@ def check_binary_model(
     settings = settings.for_mdx()
     if losses:
         damages = [_damage_finding(loss.message, loss.byte, settings, path) for loss in losses[:MAX_FINDINGS]]
-        rest = check_text(text, settings, path, False, detailed, name_blocks=True).findings
+        rest = check_text(text, settings, path, None, detailed, name_blocks=True).findings
         unfixed = [replace(each, fixable=False, advice=None) for each in rest if each.code != DAMAGED_MDX.code]
         return Checked(damages + unfixed, data)
     if fix:

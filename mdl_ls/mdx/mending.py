@@ -159,7 +159,7 @@ class Mender:
             title, said_end = self._title(trial, index), self._said_end(trial)
             damage = trial.track_damage or trial.failure or _wrong_size(trial)
             if not unproven and (whole := self._despite_its_size(at, said_end)):
-                faults.append(Fault(_wrong_size(whole), f"{self._title(whole, index)} was read whole without it"))
+                faults.append(Fault(_wrong_size(whole), f"{self._title(whole, index)} was read whole"))
                 records.append(whole.record())
                 at = whole.at
                 continue
@@ -170,7 +170,7 @@ class Mender:
                 outcome = f"{title} is lost, and an empty one keeps its number: fill or delete it"
                 faults.append(Fault(damage, outcome, Incomplete(self._tag, index, b"contents")))
             elif trial.track_damage:
-                outcome = f"{title} has lost this track, and any that were stored after it"
+                outcome = f"{title} has lost a track, and any stored after it"
                 faults.append(Fault(damage, outcome, Incomplete(self._tag, index, b"tracks")))
             records.append(_stand_in(self._tag, self._version) if trial.failure else trial.record())
             at = said_end
@@ -181,4 +181,4 @@ class Mender:
 
 
 def _wrong_size(trial: _Trial) -> Damage:
-    return trial.damage("this record has a wrong size", back=trial.at - trial.start)
+    return trial.damage("a record gives a wrong size", back=trial.at - trial.start)

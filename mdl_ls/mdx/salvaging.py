@@ -53,7 +53,7 @@ class _Salvage:
         self._unfinished: set[bytes] = set()
 
     def _lose(self, damage: Damage, outcome: str, *keywords: str) -> None:
-        self.losses.append(Loss(damage.byte, f"{damage}; {outcome}", keywords))
+        self.losses.append(Loss(damage.byte, f"{outcome} ({damage})", keywords))
 
     def _keep(self, tag: bytes, body: bytes) -> None:
         self.pieces += tag, word(len(body)), body
@@ -62,7 +62,8 @@ class _Salvage:
         tag = stretch.tag
         if tag in self._unfinished:
             damage = Damage(f"the {tag.decode()} chunk at byte {stretch.at} goes on from a damaged one", stretch.at)
-            self._lose(damage, "it is left out, since its records would get other numbers", KNOWN[tag].field.name)
+            keyword = KNOWN[tag].field.name
+            self._lose(damage, f"more of `{keyword}` is left out, since it would get other numbers", keyword)
         elif tag not in KNOWN or stretch.start > stretch.end:
             self._add_unknown(stretch)
         elif tag in _ROWS:
@@ -75,10 +76,10 @@ class _Salvage:
         if said_end == end and LIKE_A_TAG.match(tag) and tag not in TRACK_TAGS:
             self._keep(tag, self._data[stretch.start : end])
         elif said_end > end == len(self._data) and tag.isalnum():
-            self._lose(cut_short(self._data, at), "it is lost, with any later chunks", losses.REST)
+            self._lose(cut_short(self._data, at), "the rest of the file is lost", losses.REST)
         else:
             damage = Damage(f"a chunk should start at byte {at}, not {tag_text(tag)}", at)
-            self._lose(damage, f"what {counted(end - at, 'byte')} held from there is lost", losses.REST)
+            self._lose(damage, f"whatever was in {counted(end - at, 'byte')} is lost", losses.REST)
 
     def _is_cut(self, stretch: Stretch) -> bool:
         return stretch.said_end > stretch.end == len(self._data)
@@ -101,7 +102,7 @@ class _Salvage:
         if stretch.said_end == stretch.end:
             self._lose(damage, outcome, keyword)
         else:
-            later = ", with any later chunks" if self._is_cut(stretch) else ""
+            later = ", and so is the rest of the file" if self._is_cut(stretch) else ""
             self._lose(damage, outcome + later, keyword, losses.REST)
 
     def _row_damage(self, stretch: Stretch) -> Damage | None:
@@ -134,9 +135,9 @@ class _Salvage:
         rows = self._data[start : start + count * size]
         self._keep(tag, word(count) + rows if tag == b"BPOS" and count else rows)
         if is_whole and not self._is_cut(stretch):
-            self._lose(damage, "all that it holds was read")
+            self._lose(damage, "nothing is lost to a wrong size")
         elif count:
-            self._lose_rest(stretch, damage, f"it is lost after {counted(count, noun)}")
+            self._lose_rest(stretch, damage, f"what follows {counted(count, noun)} is lost")
         else:
             self._lose_rest(stretch, damage, f"`{KNOWN[tag].field.name}` is lost")
 
@@ -154,11 +155,11 @@ class _Salvage:
             else:
                 self._lose(fault.damage, fault.outcome)
         if stop:
-            self._lose_rest(stretch, damage or stop.damage, f"it is lost from {stop.outcome} on")
+            self._lose_rest(stretch, damage or stop.damage, f"{stop.outcome} is lost, with any more of its kind")
         elif damage and self._is_cut(stretch):
-            self._lose_rest(stretch, damage, f"it is lost after {counted(len(records), 'record')}")
+            self._lose_rest(stretch, damage, f"any further `{chunk.field.name}` is lost")
         elif damage:
-            self._lose(damage, "all that it holds was read")
+            self._lose(damage, "nothing is lost to a wrong size")
 
 
 def _without_damage(data: bytes, first: Damage) -> _Salvage:

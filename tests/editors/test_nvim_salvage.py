@@ -11,7 +11,9 @@ DAMAGED = MODEL + CUT_SHAPE
 
 def test_it_opens_and_is_saved_only_under_a_new_name(nvim):
     path = nvim.open("cut.mdx", DAMAGED)
-    assert "CollisionShape" in nvim.message("can only be saved under a new name")
+    # Neovim 0.11 echoes a server's warning, and later versions notify.
+    shown = 'return table.concat(MESSAGES) .. vim.fn.execute("messages")'
+    until(lambda: "can only be saved under a new name: `CollisionShape" in nvim.lua(shown))
     assert nvim.text.encode() == mdl_ls.salvage_mdx(DAMAGED).text
     until(lambda: "damaged-mdx" in nvim.codes())
     for command in ("write", "write!", "MdlExportMdx!"):

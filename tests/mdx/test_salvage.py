@@ -53,7 +53,7 @@ def test_without_a_version_nothing_is_guessed(data):
 def test_a_cut_collision_shape_costs_only_itself():
     data = WHOLE + chunk(b"CLID", helper(b"hit"), u32(0), bytes(8))
     text, (loss,) = salvage_mdx(data)
-    assert loss.endswith('it is lost from `CollisionShape "hit"` on')
+    assert loss.startswith('`CollisionShape "hit"` is lost, with any more of its kind (the CLID chunk')
     assert text == f"// DAMAGED: {loss} // mdx: lost=CollisionShape\n".encode() + mdx_to_mdl(WHOLE)
     assert mdl_to_mdx(text) == WHOLE
 

@@ -58,7 +58,7 @@ async def test_export_to_a_new_file(client, path):
 async def test_a_damaged_file_is_shown_and_replaced_only_by_an_export_of_another_model(client, path):
     path.write_bytes(MDX[:-5])
     view = await execute(client, "mdl.viewMdxAsMdl", uri=path.as_uri())
-    assert view["text"].startswith("// DAMAGED: the PIVT chunk")
+    assert view["text"].startswith("// DAMAGED: what follows")
     for request in ({"text": CLEAN, "baseHash": view["hash"]}, {"text": view["text"], "sourceName": "a.mdl"}):
         with pytest.raises(JsonRpcException, match="save under a new name"):
             await execute(client, "mdl.saveMdlAsMdx", uri=path.as_uri(), **request)
