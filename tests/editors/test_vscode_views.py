@@ -382,7 +382,7 @@ def test_mdx_is_edited_as_mdl(window):
 
     window.open("notes.mdx")
     window.file("cut.mdx").dblclick()
-    window.notification(re.compile(r"cut\.mdx: .*byte"))
+    pop_up(window, re.compile(r"cut\.mdx: .*byte"))
     expect(window.tabs.locator(".label-name")).to_have_text(["torch.mdx.mdl", "notes.mdx", "cut.mdx"])
 
 

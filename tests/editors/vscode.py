@@ -255,21 +255,22 @@ class Window:
         self.keyboard.press("F12")
         self.cursor_is_on(line)
 
-    def _has_light_bulb(self):
-        """VS Code looks for actions by itself after each move of the cursor, and that cancels a request of ours."""
+    def _light_bulb(self):
+        """Its middle, once it is beside the cursor."""
         return self.editor.evaluate(
             """editor => {
-                const top = element => element.getBoundingClientRect().top;
-                const cursor = editor.querySelector('.cursor');
-                const bulbs = editor.querySelectorAll('.lightBulbWidget, [class*=codicon-gutter-lightbulb]');
-                const isBeside = bulb => Math.abs(top(bulb) - top(cursor)) < 1.5 * cursor.offsetHeight;
-                return [...bulbs].some(bulb => bulb.checkVisibility({ visibilityProperty: true }) && isBeside(bulb));
+                const cursor = editor.querySelector('.cursor').getBoundingClientRect();
+                const bulb = [...editor.querySelectorAll('.lightBulbWidget, [class*=codicon-gutter-lightbulb]')]
+                    .filter(bulb => bulb.checkVisibility({ visibilityProperty: true }))
+                    .map(bulb => bulb.getBoundingClientRect())
+                    .find(bulb => Math.abs(bulb.top - cursor.top) < 1.5 * cursor.height);
+                return bulb && [bulb.x + bulb.width / 2, bulb.y + bulb.height / 2];
             }"""
         )
 
     def code_action(self, title):
-        until(self._has_light_bulb)
-        self.keyboard.press("Control+.")
+        # The bulb has its actions already. Ctrl+. asks anew, and VS Code's own next look for actions cancels that.
+        self.page.mouse.click(*until(self._light_bulb))
         row = self.page.locator(".action-widget .monaco-list-row.action", has_text=title).first
         for _ in range(int(row.get_attribute("data-index"))):
             if "focused" not in row.get_attribute("class"):
