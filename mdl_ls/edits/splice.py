@@ -5,8 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from mdl_ls.edits.changes import Edit
-from mdl_ls.formatter import lay_out_fragment
+from mdl_ls.edits.changes import Edit, apply
+from mdl_ls.formatter import Change, lay_out_fragment
 from mdl_ls.model import Entity, Model
 from mdl_ls.schema import FILE
 from mdl_ls.syntax import Comment, Leaf, Segment, Span, Statement, tokenize
@@ -23,6 +23,12 @@ def text_of(span: Span) -> bytes:
     first = max(bisect_right(segment.offsets, span.start) - 1, 0)
     text = b"".join([leaf.text for leaf in segment.leaves[first : bisect_left(segment.offsets, span.end)]])
     return text[span.start - segment.offsets[first] : span.end - segment.offsets[first]]
+
+
+def text_with(span: Span, edits: Iterable[Edit]) -> bytes:
+    """The text of a span as it would be after some edits within it."""
+    changes = [Change(edit.span.start - span.start, edit.span.end - span.start, edit.text) for edit in edits]
+    return apply(text_of(span), sorted(changes))
 
 
 def _indent(leaf: Leaf) -> bytes:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ def _last_times(root: Entity) -> float:
 
 
 @derived(_last_times, timeline.intervals)
-def _free_time(last_keys: tuple[float, ...], intervals: tuple[timeline.Interval | None, ...]) -> int:
+def free_time(last_keys: tuple[float, ...], intervals: tuple[timeline.Interval | None, ...]) -> int:
     """After every sequence, and after any keys that were left outside them."""
     latest = int(max([*last_keys, *(max(interval) for interval in intervals if interval)], default=-1))
     return 0 if latest < 0 else (latest // _PAUSE + 2) * _PAUSE
@@ -63,7 +63,7 @@ def obstacle(model: Model, field: Field) -> str | None:
         return f"`{field.name}` needs version {field.since}"
     if field.defines is Space.NODE and (reason := obstacle_to_renumbering(model)):
         return reason
-    if field.defines is Space.SEQUENCE and model[_free_time] + _PAUSE > _LATEST:
+    if field.defines is Space.SEQUENCE and model[free_time] + _PAUSE > _LATEST:
         return "the timeline has no room after the last sequence"
     if field.defines is Space.GEOSET_ANIM and _plain_geoset(model) is None:
         return "there is no geoset without a `GeosetAnim`"
@@ -106,7 +106,7 @@ class Addition(NamedTuple):
         if self.space is Space.NODE:
             return templates.node(self.field, self.name, self._node_links(), self.model[timeline.intervals])
         if self.space is Space.SEQUENCE:
-            start, like = self.model[_free_time], _pattern(self.model)
+            start, like = self.model[free_time], _pattern(self.model)
             source = like.sequence if like else self.model.first(header.MODEL)
             return templates.sequence(self.name, (start, start + _PAUSE), source)
         if self.space is Space.GEOSET_ANIM:
@@ -226,7 +226,7 @@ def _hiding_keys(model: Model) -> Iterator[Edit]:
             times, values, *_ = Table(track).keys
             played = values[within(times, [interval])]
             if len(played) and not played.any():
-                yield splice.append(model, track, key_text(track, model[_free_time], b"0"))
+                yield splice.append(model, track, key_text(track, model[free_time], b"0"))
                 yield from splice.set_counts(track, track.row_count + 1)
 
 
@@ -251,6 +251,15 @@ def last(model: Model, field: Field, name: str = "", parent: int | None = None) 
 
 def in_new_list(addition: Addition) -> bytes:
     return b"%b 1{%b}" % (LISTS[addition.field].name.encode(), addition.text)
+
+
+def add_entries(model: Model, field: Field, texts: Sequence[bytes]) -> list[Edit]:
+    """Writes entries at the end of one of `LISTS`, which is made if it is not there."""
+    text = b"".join([text + b"\n" for text in texts])
+    if block := _list_of(model, field):
+        return [*splice.set_counts(block, len(spaces.entries(block)) + len(texts)), splice.append(model, block, text)]
+    keyword = LISTS[field].name
+    return [splice.add_block(model, keyword, b"%b %d{\n%b}" % (keyword.encode(), len(texts), text))]
 
 
 def add(model: Model, field: Field, name: str = "", parent: int | None = None) -> list[Edit]:

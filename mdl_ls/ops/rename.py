@@ -46,10 +46,11 @@ def _fault_in_length(stored: bytes) -> str | None:
     return None
 
 
-def rename(model: Model, entity: Entity, new: bytes) -> list[Edit]:
+def rename_in_place(entity: Entity, new: bytes) -> list[Edit]:
+    """Only in its heading. The last edit writes the name."""
     if fault := _fault_in_spelling(new):
         raise MdlError(fault)
-    old, space = entity.name or b"", entity.field.defines
+    old = entity.name or b""
     edits, stored, written = [], new, new
     if escaped := items_of(entity.segment, entity.head).get("escaped"):
         # The editor offers the old name to be edited, and the escapes that are left of it are still escapes.
@@ -60,7 +61,12 @@ def rename(model: Model, entity: Entity, new: bytes) -> list[Edit]:
             edits.append(mdx_items.remove_item(escaped))
     if fault := _fault_in_length(stored):
         raise MdlError(fault)
-    edits.append(Edit(name_span(entity), written))
+    return [*edits, Edit(name_span(entity), written)]
+
+
+def rename(model: Model, entity: Entity, new: bytes) -> list[Edit]:
+    edits = rename_in_place(entity, new)
+    old, written, space = entity.name or b"", edits[-1].text, entity.field.defines
     if space:
         spans = _comments_on(model, entity, space)
         edits += {edit for span in spans for edit in renamed_in_comments(span, old, written)}

@@ -111,7 +111,7 @@ def retime(model: Model, index: int, start: int, end: int) -> Retiming:
         for other in stretch.indices:
             first, last = intervals[other] or old
             moved[other] = (first + stretch.shift, last + stretch.shift)
-    edits = [edit for other, interval in moved.items() for edit in _set_interval(sequences[other].owner, interval)]
+    edits = [edit for other, interval in moved.items() for edit in set_interval(sequences[other].owner, interval)]
 
     line = SharedKeys(model)
     times, own = line.times, within(line.times, [old])
@@ -134,7 +134,7 @@ def retime(model: Model, index: int, start: int, end: int) -> Retiming:
     return Retiming(edits, len(moved) - 1, int(in_the_way.sum()))
 
 
-def _set_interval(sequence: Entity, interval: Interval) -> Iterator[Edit]:
+def set_interval(sequence: Entity, interval: Interval) -> Iterator[Edit]:
     line = sequence.statement("Interval")
     assert line
     for which, time in enumerate(interval):

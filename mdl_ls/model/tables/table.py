@@ -1,8 +1,8 @@
 """A table or track as one run of numbers, however its text is spaced, commented or cut into chunks."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -237,6 +237,14 @@ class Table:
     def slots(self) -> list[Span]:
         """Each row as it is written, with the white space before it and the comment that trails it."""
         return [self._span(rows, *ends) for rows in self.entity.rows for ends in pairwise(row_text.row_bounds(rows))]
+
+    def row_texts(self, wanted: Iterable[int]) -> list[bytes]:
+        """The text of some of the `slots`."""
+        runs, starts, texts = self.entity.rows, _cuts(self.entity).rows, []
+        for chunk, rows in groupby(wanted, lambda row: bisect_right(starts, row) - 1):
+            text, bounds, first = runs[chunk].text, row_text.row_bounds(runs[chunk]), starts[chunk]
+            texts += [text[bounds[row - first] : bounds[row - first + 1]] for row in rows]
+        return texts
 
     @property
     def commented(self) -> Marks:
