@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import doo_support
 from mdl_ls.api.analysis import Analysis, most_important
+from mdl_ls.api.block_titles import block_title, part_title
 from mdl_ls.api.dead_keys import with_dead_keys_summed
 from mdl_ls.api.findings import Excerpt, Finding, Pointer, Remedy
 from mdl_ls.api.fixing import Choose, fix_all
@@ -17,11 +17,11 @@ from mdl_ls.api.positions import Positions
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, describe, places
+from mdl_ls.model import Model
 from mdl_ls.rules import Report
 from mdl_ls.rules.text.binary import DAMAGED_MDX
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import decode, excerpt, parse
+from mdl_ls.syntax import Span, decode, parse
 from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer
 
 MAX_FINDINGS = 10_000
@@ -78,11 +78,8 @@ def check_text(
     ]
     if name_blocks:
         findings = [
-            replace(finding, block=block) for finding, block in zip(findings, _blocks_of(model, reports), strict=True)
-        ]
-    elif detailed:
-        findings = [
-            replace(finding, within=block) for finding, block in zip(findings, _blocks_of(model, reports), strict=True)
+            replace(finding, block=block_title(model, report.span))
+            for report, finding in zip(reports, findings, strict=True)
         ]
     return Checked(findings, data, codes, old, data) if codes else Checked(findings, data)
 
@@ -119,27 +116,6 @@ def _damage_finding(message: str, byte: int, settings: Settings, path: Path | No
         raise MdlError(message)
     name = str(path) if path else None
     return Finding(path=name, code=DAMAGED_MDX.code, severity=severity, message=message, offset=byte)
-
-
-def _blocks_of(model: Model, reports: list[Report]) -> list[str | None]:
-    """For each report, its top-level block or the entry of a list, such as `Bone "Root"` or `Material 2`."""
-
-    @cache
-    def title(entity: Entity) -> str:
-        if entity.name is not None:
-            return f'{entity.field.name} "{excerpt(entity.name, 80)}"'
-        index = describe.own_index(model, entity) if entity.field.defines else None
-        return entity.field.name if index is None else f"{entity.field.name} {index}"
-
-    blocks = {root.segment: root.children[0] for root in model.roots if root.children}
-    titles: list[str | None] = []
-    for report in reports:
-        block = blocks.get(report.span.segment)
-        if block and not block.field.repeats:
-            inner = places.enclosing(places.innermost(block, report.span.start))
-            block = next((entity for entity in inner if entity.field.defines), block)
-        titles.append(title(block) if block else None)
-    return titles
 
 
 def check_placements(
@@ -180,15 +156,22 @@ def findings_of(
                 endLine=end_line,
                 endColumn=end_column,
                 fixable=report.safe_fix is not None,
+                within=part_title(model, report.span) if detailed else None,
                 remedy=Remedy.of(report),
                 excerpt=_excerpt(positions, start, end) if detailed else None,
-                related=tuple(
-                    Pointer(message, positions.at(tree.range(span)[0])[0]) for message, span in related if span
-                ),
+                related=tuple(_pointer(model, positions, report, message, span) for message, span in related if span),
                 advice=_advice(report),
             )
         )
     return findings
+
+
+def _pointer(model: Model, positions: Positions, report: Report, message: str, span: Span) -> Pointer:
+    part = part_title(model, span)
+    if part and part != part_title(model, report.span):
+        message += f" ({part})"
+    line, _ = positions.at(model.tree.range(span)[0])
+    return Pointer(message, line)
 
 
 def _advice(report: Report) -> str | None:

@@ -128,3 +128,12 @@ def test_rule_and_version(run):
     assert "`Duration` lines" in " ".join(run("rule", "bad-global-seq-id").stdout.split())
     assert run("rule", "nonsense").exit_code == run("check", "--select", "nonsense", ".").exit_code == 2
     assert run("--version").stdout.startswith("mdl-ls 0.")
+
+
+def test_text_names_the_blocks_of_a_finding_once(run, write):
+    pasted = 'Helper "Copy" { ObjectId 0, Scaling 2 { Linear, 200: { 1, 1, 1 }, 100: { 2, 2, 2 }, } }'
+    write("a.mdl", CLEAN + pasted)
+    shown = run("check", "a.mdl").stdout
+    assert '[duplicate-object-id]: in Helper "Copy": id 0' in shown
+    assert 'the other node with this id (Bone "Pole")' in shown
+    assert '[key-order]: in `Scaling` of Helper "Copy", the key' in shown

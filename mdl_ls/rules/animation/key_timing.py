@@ -129,7 +129,8 @@ def report_openings(timing: Timing, late: Openings, faulty: Marks) -> Iterator[R
         yield MISSING_OPENING_KEY.at(
             table.span(int(first[fault])),
             f"for {own_name(track)}, {mention or 'the global sequence'} starts at {starts[fault]:.0f}, "
-            f"but its first `{track.field.name}` key is at {time_of(table, first[fault])}{and_more(len(own) - 1, noun)}",
+            f"but its first `{track.field.name}` key is at {time_of(table, first[fault])}"
+            + and_more(len(own) - 1, noun),
             mention,
             Related("the sequence", partial(sequence_span, index=int(sequence[fault]))) if shared[fault] else None,
             fix if in_order[owner] else None,
