@@ -19,6 +19,7 @@ $(DEV_INSTALLED): $(INSTALLED)
 demo: $(INSTALLED)
 	$(BIN)/mdl-ls check examples/torch.mdl examples/war3map.doo
 	$(BIN)/mdl-ls check examples/torch-with-mistakes.mdl; test $$? -eq 1
+	$(BIN)/mdl-ls check --diff examples; test $$? -eq 1
 	$(BIN)/mdl-ls format --diff examples; test $$? -eq 1
 	$(BIN)/mdl-ls view examples/war3map.doo
 

@@ -99,7 +99,11 @@ def check_binary_model(
     if losses:
         damages = [_damage_finding(loss.message, loss.byte, settings, path) for loss in losses[:MAX_FINDINGS]]
         rest = check_text(text, settings, path, None, detailed, name_blocks=True).findings
-        unfixed = [replace(each, fixable=False, advice=None) for each in rest if each.code != DAMAGED_MDX.code]
+        unfixed = [
+            replace(each, fixable=False, remedy=Remedy.NONE, advice=None)
+            for each in rest
+            if each.code != DAMAGED_MDX.code
+        ]
         return Checked(damages + unfixed, data)
     if fix:
         tree = parse(text)

@@ -16,7 +16,7 @@ class Total(NamedTuple):
     def on(self, first: Finding) -> Finding:
         dead: list[DeadKeys] = [report.dead for report in self.reports if report.dead]
         keys, size = sum(len(each.found.keys) for each in dead), sum(each.found.stored_size() for each in dead)
-        tracks = f"in {counted(len(dead), 'track')} from here on" if len(dead) > 1 else "in this track"
+        tracks = f"here and in {counted(len(dead) - 1, 'more track')}" if len(dead) > 1 else "in this track"
         remedies = set(map(Remedy.of, self.reports))
         # The unsafe fixes take the safe ones along.
         remedy = next((each for each in (Remedy.UNSAFE, Remedy.SAFE) if each in remedies), Remedy.NONE)

@@ -1,6 +1,6 @@
 """A unified diff, in time that grows in step with the files. difflib's own matching is quadratic on rows of numbers.
 
-Lines are paired without their white space, so a formatted line finds its old self at once.
+Where only white space differs, lines are paired without it, so a formatted line finds its old self at once.
 """
 
 from bisect import bisect_left
@@ -59,6 +59,8 @@ def _marked(mark: bytes, lines: list[bytes]) -> bytes:
 def _equal_runs(old: list[bytes], new: list[bytes]) -> list[Match]:
     """As `get_matching_blocks` gives them, with an empty one at the end."""
     old_keys, new_keys = ([line.translate(None, WHITESPACE) for line in lines] for lines in (old, new))
+    if b"".join(old_keys) != b"".join(new_keys):  # Or a deleted `}` would be taken for that of the block around it.
+        old_keys, new_keys = old, new
     starts: list[_Pair] = []
     sizes: list[int] = []
     following = None

@@ -105,9 +105,12 @@ def _summary(findings: list["Finding"], checked: int, changed: int, options: _Op
         offer = f" --fix mends {fixable:,}." if fixable else ""
         return f"Checked {counted(checked, 'file')}: {found or 'nothing found'}.{offer}"
     summary = f"{options.verb} {changed:,} of {counted(checked, 'file')}, leaving {found or 'no finding'}."
-    choices = sum(finding.remedy is Remedy.CHOICE and finding.code in options.named for finding in findings)
-    if options.unsafe_fixes and choices:
-        summary += f" For {choices:,} there is a choice of fixes, to be made in the editor."
+    if options.unsafe_fixes:
+        left = Counter(finding.remedy for finding in findings if finding.code in options.named)
+        if choices := left[Remedy.CHOICE]:
+            summary += f" For {choices:,} there is a choice of fixes, to be made in the editor."
+        if refused := left[Remedy.SAFE] + left[Remedy.UNSAFE]:
+            summary += f" For {refused:,} the fix cannot be applied yet; the quick fix in the editor says why."
     return summary
 
 

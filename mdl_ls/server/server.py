@@ -17,6 +17,7 @@ from mdl_ls.server.documents import Document
 from mdl_ls.server.enumerations import tolerant_converter
 from mdl_ls.server.protocol import Protocol
 from mdl_ls.server.snapshot import Snapshot
+from mdl_ls.server.viewports import Viewport
 from mdl_ls.syntax.lines import Unit
 from mdl_ls.wording import printable
 
@@ -31,6 +32,9 @@ class Server(LanguageServer):
         self.client = Client()
         self.documents: dict[str, Document] = {}
         self.on_save_only = False
+        self._viewports: dict[str, list[Viewport]] = {}
+        self._published: dict[str, int] = {}
+        """The version of each document whose diagnostics the editor has."""
         self._unpublished: set[str] = set()
         self._warned: set[str] = set()
 
@@ -62,7 +66,21 @@ class Server(LanguageServer):
             document.look_at_disk()
             self._publish_soon(uri)
 
+    def scroll(self, uri: str, viewports: list[Viewport]) -> None:
+        """It may come before the document is open."""
+        before = self._viewports.get(uri, [])
+        if all(any(old.serves(new) for old in before) for new in viewports):
+            return
+        self._viewports[uri] = viewports
+        document = self.documents.get(uri)
+        # Text that waits to be saved is not checked for this.
+        is_published = document and document.version == self._published.get(uri)
+        if is_published and (snapshot := self.snapshot(uri)) and any(report.dead for report in snapshot.reports):
+            self._publish_soon(uri)
+
     def close(self, uri: str) -> None:
+        self._viewports.pop(uri, None)
+        self._published.pop(uri, None)
         if self.documents.pop(uri, None):
             self._send_diagnostics(uri=uri, diagnostics=[])
 
@@ -87,7 +105,9 @@ class Server(LanguageServer):
     def _publish(self, uri: str) -> None:
         self._unpublished.discard(uri)
         if snapshot := self.snapshot(uri):
-            self._send_diagnostics(uri=uri, version=snapshot.version, diagnostics=diagnostics(snapshot))
+            self._published[uri] = snapshot.version
+            found = diagnostics(snapshot, self._viewports.get(uri))
+            self._send_diagnostics(uri=uri, version=snapshot.version, diagnostics=found)
 
     def _send_diagnostics(self, **params: object) -> None:
         self.protocol.send_json(method=types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params=params)

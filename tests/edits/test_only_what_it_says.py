@@ -76,6 +76,9 @@ _STORED = _only("hidden")
 
 # For each title: which aspects may go, come and change. An action that is not here fails the test.
 PROMISES = {
+    r"Fix all .*`(key-outside-sequence|(redundant|duplicate)-key|empty-track)`": (_nothing, _STORED, _nothing),
+    r"Fix all .*`(unused-resource|(list-)?count-mismatch|bad-texture-id)`": (_nothing,) * 3,
+    r"Fix all .*`(missing-opening-key|quaternion-length)`": (_nothing, _nothing, _only("pose", "look")),
     r"Delete (unused |everything unused|texture|material|global sequence)": (_nothing, _nothing, _nothing),
     r"Delete (the track|the comment|\d+ (redundant|repeated) key)|Move the comment": (_nothing, _STORED, _nothing),
     r"Delete \d+ unplayed key": (_nothing, _STORED, _nothing),

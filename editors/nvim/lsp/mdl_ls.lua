@@ -15,5 +15,6 @@ return {
   end,
   on_attach = function(_, buffer)
     vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+    require("mdl-ls.scrolling").follow()
   end,
 }

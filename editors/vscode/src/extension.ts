@@ -8,6 +8,7 @@ import { Formatter } from "./formatting";
 import { reporting } from "./messages";
 import { viewAsText } from "./opening";
 import { offerInTerminals } from "./program";
+import { followScrolling } from "./scrolling";
 import { MODELS, PROMPT_EDIT, Server } from "./server";
 import { DOO, MDX } from "./uris";
 import { ViewFileSystem } from "./viewFileSystem";
@@ -50,6 +51,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     ...commands(server, views),
     registerViews(server, views),
+    followScrolling(server),
     encodingGuard,
     vscode.workspace.onDidOpenTextDocument(opened),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {

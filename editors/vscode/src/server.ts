@@ -60,6 +60,8 @@ export class Server {
   /** Stays rejected after a failure, so that the user is told once, and not for each model opened. */
   private client: Promise<Client> | undefined;
   private crashes: number[] = [];
+  private readonly started = new vscode.EventEmitter<void>();
+  readonly onDidStart = this.started.event;
 
   constructor(private readonly context: vscode.ExtensionContext) {}
 
@@ -89,6 +91,11 @@ export class Server {
   async executeUnasked<Result>(command: string, argument: object): Promise<Result> {
     const client = await this.running();
     return (await client.sendRequest(lsp.ExecuteCommandRequest.type, { command, arguments: [argument] })) as Result;
+  }
+
+  async setVisibleLines(document: vscode.TextDocument, lines: number[][]): Promise<void> {
+    const uri = (await this.running()).code2ProtocolConverter.asUri(document.uri);
+    await this.executeUnasked("mdl.setVisibleLines", { uri, lines });
   }
 
   /** No edits if the model cannot be formatted. The server has then said why. */
@@ -155,6 +162,7 @@ export class Server {
       throw this.failure(`mdl-ls could not start. ${advice}`);
     }
     hasStarted = true;
+    this.started.fire();
     return client;
   }
 

@@ -16,6 +16,7 @@ from mdl_ls.server.features import (  # noqa: F401
     outline,
     placement_checks,
     rename,
+    scrolling,
     selection,
     synchronization,
     type_hierarchy,

@@ -89,9 +89,9 @@ async def _as_literals(server: Server, snapshot: Snapshot, params: types.CodeAct
         if action.preferred and client.preferred_actions:
             result.is_preferred = True
         if action.report:
-            code, range_ = action.report.rule.code, snapshot.range(action.report.span)
+            code, start = action.report.rule.code, snapshot.range(action.report.span).start
             result.diagnostics = [
-                shown for shown in params.context.diagnostics if (shown.code, shown.range) == (code, range_)
+                shown for shown in params.context.diagnostics if (shown.code, shown.range.start) == (code, start)
             ]
         if action.disabled:
             result.disabled = types.CodeActionDisabled(action.disabled)
@@ -124,7 +124,8 @@ def code_actions(server: Server, params: types.CodeActionParams) -> object:
 def _found_again(server: Server, ticket: _Ticket) -> tuple[Snapshot, Action]:
     snapshot = server.snapshot(ticket.uri)
     if snapshot and snapshot.version == ticket.version:
-        actions = actions_at(snapshot, ticket.start, ticket.end, [ticket.kind])
+        within = actions_at(snapshot, ticket.start, ticket.end, [ticket.kind])
+        actions = [action for action in within if action.kind == ticket.kind]
         if 0 <= ticket.position < len(actions) and actions[ticket.position].title == ticket.title:
             return snapshot, actions[ticket.position]
     raise MdlError("the model has changed since this was offered; ask for it again")
