@@ -33,7 +33,27 @@ def _points(random, count):
     return "".join(braced(random.uniform(-50, 50) for _ in range(3)) + ",\n" for _ in range(count))
 
 
-def random_rig(seed, bones=5, vertices=6):
+def _baked_track(random, name):
+    """A smooth movement with a key on every frame, as converted models have."""
+    interpolation = random.choice(["Linear"] * 9 + ["DontInterp"])
+    times = [time for start, end in INTERVALS for time in range(start + random.choice([0, 0, 7]), end + 1, 20)]
+    waves = [(random.uniform(0, 0.02), random.uniform(0, 6), random.random() ** 3) for _ in range(3)]
+    text = f"{name} {len(times)} {{ {interpolation},\n"
+    for time in times:
+        numbers = [math.sin(time * speed + phase) * size for speed, phase, size in waves]
+        if name == "Rotation":
+            numbers = [number / math.hypot(*numbers, 0.7) for number in (*numbers, 0.7)]
+        else:
+            numbers = [1.2 + number if name == "Scaling" else 20 * number for number in numbers]
+        text += f"{time}: {braced(numbers)},\n"
+    return text + "}\n"
+
+
+def baked_rig(seed):
+    return random_rig(seed, bones=8, vertices=12, track=_baked_track, ignoring=0.02)
+
+
+def random_rig(seed, bones=5, vertices=6, track=_track, ignoring=0.15):
     random = Random(seed)
     text = 'Version { FormatVersion 1000, }\nModel "Rig" { }\nSequences {\n'
     text += "".join(f'Anim "Stand" {{ Interval {braced(interval)}, }}\n' for interval in INTERVALS)
@@ -51,7 +71,7 @@ def random_rig(seed, bones=5, vertices=6):
         elders = ancestry[: ancestry.index(id_)]
         text += f'Bone "{id_}" {{ ObjectId {id_}, Parent {random.choice(elders or [-1])},\n'
         for name in ("Translation", "Rotation", "Scaling"):
-            text += f"DontInherit {{ {name} }},\n" * (random.random() < 0.15)
-            text += _track(random, name) * (random.random() < 0.6)
+            text += f"DontInherit {{ {name} }},\n" * (random.random() < ignoring)
+            text += track(random, name) * (random.random() < 0.6)
         text += "}\n"
     return f"{text}PivotPoints {{ {_points(random, bones)} }}\n".encode()

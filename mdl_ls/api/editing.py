@@ -17,6 +17,7 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Model
 from mdl_ls.ops.engine import Operation, Source
 from mdl_ls.ops.engine.arguments import Form
+from mdl_ls.ops.engine.operation import stored_as_text
 from mdl_ls.wording import printable
 
 
@@ -70,6 +71,7 @@ def edit(data: bytes, format_: Format, operations: Iterable[Operation], settings
         raise MdlError("this is not a model, and only `.mdl` and `.mdx` files can be edited")
     old_text = conversion.convert(data, format_, settings=settings).data if format_ is Format.MDX else data
     model = Model.of(old_text)
+    model.give(stored_as_text, format_ is Format.MDL)
     old_tree, text = model.tree, old_text
     changes, summaries, notes = list[Change](), list[str](), list[str]()
     for operation in operations:

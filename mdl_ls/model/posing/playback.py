@@ -57,13 +57,13 @@ def between(track: Entity, keys: Keys, before: Positions, after: Positions, part
     return (first * rest + leaving * (3 * part)) * rest**2 + (arriving * (3 * rest) + last * part) * part**2
 
 
-def sample(track: Entity, moments: Moments) -> Floats:
-    """One row for each moment.
+def sample(track: Entity, moments: Moments, keys: Keys | None = None) -> Floats:
+    """One row for each moment. `keys` stand in for the track's own.
 
     Only the keys within its interval count, and without any the value under the track shows. From the last of them the
     value runs on, round the end of the interval, to the first.
     """
-    keys, (times, starts, ends) = Track(track).playable_keys, moments
+    keys, (times, starts, ends) = keys or Track(track).playable_keys, moments
     default = np.array(implied.numbers_under(track))
     if not len(keys.times):
         return np.broadcast_to(default, (*times.shape, len(default)))

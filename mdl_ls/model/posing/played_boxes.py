@@ -52,14 +52,14 @@ def _skeleton(model: Model, pieces: Iterable[_Piece]) -> Skeleton:
     return Skeleton(model, [bone for _, patch in pieces for bone in patch.bones])
 
 
-def _samples(start: int, end: int, key_times: Floats) -> Floats:
+def _samples(start: int, end: int, keyed: Floats) -> Floats:
     if end < start:
         return np.array([float(start)])
     evenly = np.linspace(float(start), float(end), min(-((start - end) // STEP), MOST_STEPS) + 1)
-    return np.union1d(evenly, key_times[np.searchsorted(key_times, start) : np.searchsorted(key_times, end, "right")])
+    return np.union1d(evenly, keyed[np.searchsorted(keyed, start) : np.searchsorted(keyed, end, "right")])
 
 
-def _key_times(skeleton: Skeleton) -> tuple[Floats, Floats, int]:
+def key_times(skeleton: Skeleton) -> tuple[Floats, Floats, int]:
     """Those on the shared timeline, those on global sequences, and the longest duration among the latter."""
     shared, looping, longest = [np.empty(0)], [np.empty(0)], 0
     for joint in skeleton.joints.values():
@@ -70,10 +70,10 @@ def _key_times(skeleton: Skeleton) -> tuple[Floats, Floats, int]:
     return np.unique(np.concatenate(shared)), np.unique(np.concatenate(looping)), longest
 
 
-def _frames(model: Model, key_times: Floats) -> tuple[Moments, Positions]:
+def frames(model: Model, keyed: Floats) -> tuple[Moments, Positions]:
     """The moments to play, as a column, and the sequence of each."""
     intervals = [interval or timeline.NO_INTERVAL for interval in (*model[timeline.intervals], None)]
-    times = [_samples(start, end, key_times) for start, end in intervals]
+    times = [_samples(start, end, keyed) for start, end in intervals]
     owners = np.repeat(np.arange(len(times)), list(map(len, times)))
     starts, ends = np.array(intervals, np.float64)[owners].T
     return Moments(np.concatenate(times)[:, None], starts[:, None], ends[:, None]), owners
@@ -114,14 +114,14 @@ def _batches(model: Model, boxes: Boxes, pieces: list[_Piece], driver: Driver) -
     """The work for the pieces that have this driver, in steps of bounded size."""
     skeleton = _skeleton(model, pieces)
     play = partial(_play, boxes, pieces, skeleton)
-    shared, looping, longest = _key_times(skeleton)
+    shared, looping, longest = key_times(skeleton)
     phases = _samples(0, longest, looping)
     size = min(max(_JOINTS_AT_ONCE // (len(skeleton.joints) + 1), 1), _FRAMES_AT_ONCE)
     if Driver.SEQUENCE not in driver:
         still = Moments.within(*timeline.NO_INTERVAL, [[0]])
         yield from (partial(play, still, phases[None, at : at + size], None) for at in range(0, len(phases), size))
         return
-    moments, owners = _frames(model, shared)
+    moments, owners = frames(model, shared)
     for at in range(0, len(owners), size):
         some = Moments(*(column[at : at + size] for column in moments))
         yield partial(play, some, some.times - some.starts, owners[at : at + size])

@@ -55,7 +55,7 @@ def _ignored(node: Entity) -> frozenset[str]:
     return frozenset([*flags, *(word.decode() for line in lines for word in line.args)])
 
 
-def _rotation_matrices(quaternions: Floats) -> Floats:
+def rotation_matrices(quaternions: Floats) -> Floats:
     x, y, z, w = np.moveaxis(quaternions, -1, 0)
     twice = 2 / np.maximum(x * x + y * y + z * z + w * w, 1e-30)
     xs, ys, zs = x * twice, y * twice, z * twice
@@ -132,7 +132,7 @@ class Skeleton:
         if "Translation" in values:
             place = place + _times_vector(linear, values["Translation"])
         if "Rotation" in values:
-            turn = _rotation_matrices(values["Rotation"])
+            turn = rotation_matrices(values["Rotation"])
             linear, rotation = linear @ turn, rotation @ turn if self._keeps_parts else rotation
         if "Scaling" in values:
             linear, scale = linear * values["Scaling"][..., None, :], scale * values["Scaling"]

@@ -12,10 +12,14 @@ from mdl_ls.edits.model_counts import recounted
 from mdl_ls.edits.passes import Passes
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model.queries import Given
 from mdl_ls.model.soundness import UNSOUND, is_sound, require_model
 from mdl_ls.ops.engine.arguments import Argument, arguments_of
 from mdl_ls.syntax import Statement
 from mdl_ls.wording import listed, printable
+
+stored_as_text = Given(False)
+"""Whether the model is known to be an MDL file, and not the text of an MDX."""
 
 
 class Result(NamedTuple):
