@@ -159,7 +159,7 @@ class Mender:
             title, said_end = self._title(trial, index), self._said_end(trial)
             damage = trial.track_damage or trial.failure or _wrong_size(trial)
             if not unproven and (whole := self._despite_its_size(at, said_end)):
-                faults.append(Fault(_wrong_size(whole), f"{self._title(whole, index)} was read whole"))
+                faults.append(Fault(_wrong_size(whole), f"{self._title(whole, index)} was read whole despite its size"))
                 records.append(whole.record())
                 at = whole.at
                 continue
@@ -181,4 +181,4 @@ class Mender:
 
 
 def _wrong_size(trial: _Trial) -> Damage:
-    return trial.damage("a record gives a wrong size", back=trial.at - trial.start)
+    return trial.damage("the size does not agree with the contents", back=trial.at - trial.start)

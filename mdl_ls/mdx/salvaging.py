@@ -135,7 +135,7 @@ class _Salvage:
         rows = self._data[start : start + count * size]
         self._keep(tag, word(count) + rows if tag == b"BPOS" and count else rows)
         if is_whole and not self._is_cut(stretch):
-            self._lose(damage, "nothing is lost to a wrong size")
+            self._lose(damage, "a size is wrong, but nothing is lost")
         elif count:
             self._lose_rest(stretch, damage, f"what follows {counted(count, noun)} is lost")
         else:
@@ -159,7 +159,7 @@ class _Salvage:
         elif damage and self._is_cut(stretch):
             self._lose_rest(stretch, damage, f"any further `{chunk.field.name}` is lost")
         elif damage:
-            self._lose(damage, "nothing is lost to a wrong size")
+            self._lose(damage, "a size is wrong, but nothing is lost")
 
 
 def _without_damage(data: bytes, first: Damage) -> _Salvage:
