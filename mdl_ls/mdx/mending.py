@@ -16,12 +16,14 @@ from mdl_ls.syntax import excerpt
 _EMPTY = {b"GEOS": b"Geoset { }", b"MTLS": b"Materials { Material { } }"}
 """References go by position, so a lost one needs a stand-in. Other records can only lose tracks, or their place."""
 _CAMERA_SIZE_BYTES = 3
+_LIKELY_IDS = range(-1, 1 << 16)
 
 
 class Fault(NamedTuple):
     damage: Damage
     outcome: str
     incomplete: Incomplete | None = None
+    is_loss: bool = True
 
 
 class Mended(NamedTuple):
@@ -38,6 +40,7 @@ class _Trial(Reader):
         super().__init__(data, version, fan_dialect=False)
         self.chunk, self.start, self.at, self.end = tag, start, start, end
         self.name = b""
+        self.object_id = 0
         self.failure: Damage | None = None
         self.track_damage: Damage | None = None
         self.has_tail = False
@@ -117,6 +120,7 @@ class Mender:
         except Damage as damage:
             trial.failure = damage.with_traceback(None)  # Which would keep all the half-made text.
         trial.name = draft.args
+        trial.object_id = int.from_bytes(draft.stored.get("ObjectId", b""), "little", signed=True)
         return trial
 
     def _is_certain(self, at: int) -> bool:
@@ -159,8 +163,12 @@ class Mender:
             title, said_end = self._title(trial, index), self._said_end(trial)
             damage = trial.track_damage or trial.failure or _wrong_size(trial)
             if not unproven and (whole := self._despite_its_size(at, said_end)):
-                faults.append(Fault(_wrong_size(whole), f"{self._title(whole, index)} was read whole despite its size"))
-                records.append(whole.record())
+                if whole.object_id in _LIKELY_IDS:
+                    outcome = f"{self._title(whole, index)} was read whole despite its size: look over its values"
+                    faults.append(Fault(_wrong_size(whole), outcome, is_loss=False))
+                    records.append(whole.record())
+                else:  # More than its size was overwritten. Nodes have ids, so the others need no stand-in.
+                    faults.append(Fault(_wrong_size(whole), f"one `{self._field.name}` is lost"))
                 at = whole.at
                 continue
             unproven = unproven or (len(records), len(faults), Fault(damage, title))

@@ -151,6 +151,7 @@ class _Salvage:
         for fault in faults:
             if fault.incomplete:
                 self.incomplete.append(fault.incomplete)
+            if fault.is_loss:
                 self._lose(fault.damage, fault.outcome, chunk.field.name)
             else:
                 self._lose(fault.damage, fault.outcome)

@@ -73,6 +73,12 @@ def test_a_chunk_with_a_wrong_size_ends_at_the_next(size):
     assert mdx.salvage(with_word(whole, whole.index(b"HELP") + 4, size)).binary == whole
 
 
+def test_an_overwritten_node_is_not_shown_and_the_others_keep_their_ids():
+    text, (loss,) = salvage_mdx(file(chunk(b"HELP", helper(b"a"), b"\xee" * 96, helper(b"c"))))
+    assert loss.startswith("one `Helper` is lost")
+    assert (names_in(text), re.findall(rb"ObjectId (\d+)", text)) == ([b"a", b"c"], [b"0", b"2"])
+
+
 def test_a_track_that_both_sizes_leave_out_is_kept():
     """As an exporter wrote a light."""
     saved = mdx.salvage(file(chunk(b"HELP", helper(b"a")), TRACK, PIVOTS))
@@ -99,7 +105,7 @@ def test_a_lost_record_keeps_the_numbers_of_the_others(tag, count_at, keyword):
 
 
 def test_after_a_record_of_unknown_length_nothing_of_its_kind_is_numbered():
-    bad = u32(HUGE) + b"\xee" * 100
+    bad = u32(HUGE) + b"\xee" * 101
     data = file(chunk(b"HELP", helper(b"a"), bad, helper(b"c")), PIVOTS, chunk(b"HELP", helper(b"d")))
     text, losses = salvage_mdx(data)
     assert (names_in(text), len(losses)) == ([b"a"], 2)
