@@ -106,7 +106,9 @@ def _stand_in(tag: bytes, version: int) -> bytes:
 
 
 class Mender:
-    def __init__(self, data: bytes, version: int, chunk: Chunk, end: int) -> None:
+    def __init__(self, data: bytes, version: int, chunk: Chunk, end: int, is_short: bool) -> None:
+        """`is_short` says that the chunk should go on after `end`."""
+        self._is_short = is_short
         self._data, self._version, self._tag, self._end = data, version, chunk.tag, end
         listed = chunk.block if isinstance(chunk.block, Each) else None
         self._field, self._record = (listed.field, listed.record) if listed else (chunk.field, chunk.block)
@@ -139,7 +141,8 @@ class Mender:
             return trial if trial.is_sound and trial.at == said_end else None
         if self._may_search:
             trial = self._try(_TrialWithoutSizes, start, self._end)
-            if trial.is_sound and self._is_certain(trial.at):
+            may_be_cut = self._is_short and trial.at == self._end  # Between two of its tracks.
+            if trial.is_sound and not may_be_cut and self._is_certain(trial.at):
                 return trial
             self._may_search = False  # Each vain search may read the rest of the chunk.
         return None

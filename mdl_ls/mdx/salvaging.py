@@ -143,9 +143,8 @@ class _Salvage:
 
     def _add_records(self, stretch: Stretch) -> None:
         tag, chunk, damage = stretch.tag, KNOWN[stretch.tag], self._size_damage(stretch)
-        records, faults, stop = Mender(self._data, self._version, chunk, stretch.end).mend(
-            stretch.start, self._counts[tag]
-        )
+        mender = Mender(self._data, self._version, chunk, stretch.end, is_short=stretch.said_end > stretch.end)
+        records, faults, stop = mender.mend(stretch.start, self._counts[tag])
         self._keep(tag, b"".join(records))
         self._counts[tag] += len(records)
         for fault in faults:

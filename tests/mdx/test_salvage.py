@@ -79,6 +79,11 @@ def test_an_overwritten_node_is_not_shown_and_the_others_keep_their_ids():
     assert (names_in(text), re.findall(rb"ObjectId (\d+)", text)) == ([b"a", b"c"], [b"0", b"2"])
 
 
+def test_a_record_cut_between_its_tracks_does_not_pass_for_whole():
+    text, (loss,) = salvage_mdx(file(chunk(b"HELP", helper(b"a"), helper(b"b", TRACK, TRACK)))[: -len(TRACK)])
+    assert (names_in(text), loss.startswith("`Helper 1` is lost")) == ([b"a"], True)
+
+
 def test_a_track_that_both_sizes_leave_out_is_kept():
     """As an exporter wrote a light."""
     saved = mdx.salvage(file(chunk(b"HELP", helper(b"a")), TRACK, PIVOTS))
