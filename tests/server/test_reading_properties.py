@@ -8,7 +8,8 @@ import pytest
 from lsprotocol import types
 
 from mdl_ls import MdlError, edits
-from mdl_ls.server.actions import add_blocks
+from mdl_ls.ops.add_blocks import AddNode
+from mdl_ls.server.actions import operations
 from mdl_ls.server.features import (
     colours,
     completion,
@@ -87,7 +88,7 @@ def _at(snapshot, at, rng):
         sent(type_hierarchy.parents(snapshot, item))
         sent(type_hierarchy.children(snapshot, item))
     _completion(snapshot, at, rng)
-    for action in add_blocks.add_blocks(snapshot, offset, offset):
+    for action in operations._offered(AddNode.action_kind, snapshot, offset, offset):
         try:
             edits.apply(snapshot.model.tree.to_bytes(), action.changes())
         except MdlError as error:
