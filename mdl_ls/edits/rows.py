@@ -1,18 +1,22 @@
 """Writes to a `Table`. Numbers that do not change keep their spelling, and comments stay."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from mdl_ls.edits import splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.model import Model
-from mdl_ls.model.tables import Floats, Indices, Marks, Positions, Table, row_text, spelling
+from mdl_ls.model.tables import Floats, Indices, Marks, Positions, Table, decoding, row_text, spelling
 from mdl_ls.schema import TRACK
-from mdl_ls.syntax import Rows, Span
+from mdl_ls.syntax import Rows, Segment, Span
+from mdl_ls.syntax.rows import CHUNK_BYTES
 
+_FEW = 32
+"""Up to this many numbers are quicker to find one by one."""
 _BRACE = re.compile(rb"(//[^\r\n]*+|/\*(?s:.*?)\*/)|\{[ \t]*+|[ \t]*+\}")
 
 
@@ -45,32 +49,93 @@ def delete_rows(model: Model, table: Table, gone: Marks, added: int = 0) -> list
     return [*splice.set_counts(entity, int((~gone).sum()) + added), *splice.close_gaps(model, spans)]
 
 
+class _Part(NamedTuple):
+    """The numbers to write in one chunk."""
+
+    segment: Segment
+    rows: Rows
+    first: int
+    """The index of the chunk's first number."""
+    wanted: slice
+    """Of all the indices to write."""
+
+
+def _one_by_one(part: _Part, indices: Positions, texts: Sequence[bytes]) -> tuple[int, int, bytes]:
+    bounds = [row_text.bounds(part.rows, index - part.first) for index in indices[part.wanted].tolist()]
+    pieces, position = list[bytes](), bounds[0][0]
+    for (start, end), text in zip(bounds, texts, strict=True):
+        pieces += (part.rows.text[position:start], text)
+        position = end
+    return bounds[0][0], position, b"".join(pieces)
+
+
+def _together(parts: list[_Part], indices: Positions, texts: Sequence[bytes]) -> list[tuple[int, int, bytes]]:
+    runs = [part.rows for part in parts]
+    firsts = np.cumsum([0, *[rows.count * rows.shape.numbers for rows in runs[:-1]]])
+    shifts = (firsts - [part.first for part in parts]).repeat([part.wanted.stop - part.wanted.start for part in parts])
+    return row_text.respelled(runs, indices[parts[0].wanted.start : parts[-1].wanted.stop] + shifts, texts)
+
+
+def _batches(tables: Sequence[Table], indices: Positions) -> Iterator[list[_Part]]:
+    """Short plain chunks go together, so that a thousand tracks cost no more than one long one."""
+    chunks = [(table.entity.segment, rows) for table in tables for rows in table.entity.rows]
+    firsts = list(accumulate([rows.count * rows.shape.numbers for _, rows in chunks], initial=0))
+    cuts = np.searchsorted(indices, firsts).tolist()
+    batch, size = list[_Part](), 0
+    for (segment, rows), first, (start, stop) in zip(chunks, firsts, pairwise(cuts), strict=False):
+        if start == stop:
+            continue
+        if batch and (size >= CHUNK_BYTES or not (rows.plain and batch[-1].rows.plain)):
+            yield batch
+            batch, size = [], 0
+        batch.append(_Part(segment, rows, first, slice(start, stop)))
+        size += len(rows.text)
+    if batch:
+        yield batch
+
+
+def _written(tables: Sequence[Table], indices: Positions, spell: Callable[[slice], Sequence[bytes]]) -> Iterator[Edit]:
+    for parts in _batches(tables, indices):
+        texts = spell(slice(parts[0].wanted.start, parts[-1].wanted.stop))
+        if len(parts) > 1 or (parts[0].rows.plain and len(texts) > _FEW):
+            results = _together(parts, indices, texts)
+        else:
+            results = [_one_by_one(parts[0], indices, texts)]
+        for part, (start, end, text) in zip(parts, results, strict=True):
+            base = part.segment.offset_of(part.rows)
+            yield Edit(Span(part.segment, base + start, base + end), text)
+
+
 def write_texts(table: Table, indices: Sequence[int], texts: Sequence[bytes]) -> Iterator[Edit]:
     """Spells the numbers at some rising indices anew, with one edit for many."""
-    segment = table.entity.segment
-    for rows, first, end in _chunks(table):
-        parts: list[bytes] = []
-        start = position = 0
-        for at in range(bisect_left(indices, first), bisect_left(indices, end)):
-            before, after = row_text.bounds(rows, indices[at] - first)
-            if not parts:
-                start = position = before
-            parts += (rows.text[position:before], texts[at])
-            position = after
-        if parts:
-            base = segment.offset_of(rows)
-            yield Edit(Span(segment, base + start, base + position), b"".join(parts))
+    return _written([table], np.asarray(indices, np.intp), texts.__getitem__)
+
+
+def _changed(old: Floats, new: Floats | Indices) -> Positions:
+    if new.dtype.kind != "f":
+        return np.flatnonzero(old != new)
+    return np.flatnonzero((spelling.as_stored(old) != spelling.as_stored(new)) & ~(np.isnan(old) & np.isnan(new)))
 
 
 def write_numbers(table: Table, indices: Positions, numbers: Floats | Indices) -> Iterator[Edit]:
     """Gives the numbers at some rising indices new values. Those that are integers are written as such."""
     indices, numbers = indices.ravel(), numbers.ravel()
-    old = table.take(indices)
-    if numbers.dtype.kind == "f":
-        changed = (spelling.as_stored(old) != spelling.as_stored(numbers)) & ~(np.isnan(old) & np.isnan(numbers))
-    else:
-        changed = old != numbers
-    return write_texts(table, indices[changed].tolist(), spelling.texts_of(numbers[changed]))
+    changed = _changed(table.take(indices), numbers)
+    return _written([table], indices[changed], lambda part: spelling.texts_of(numbers[changed[part]]))
+
+
+def numbers_of(tables: Sequence[Table]) -> Floats:
+    """The `flat` of each table, end to end."""
+    runs = [rows for table in tables for rows in table.entity.rows]
+    decoding.decode_together(runs)
+    return decoding.joined(runs)
+
+
+def write_all(tables: Sequence[Table], numbers: Floats | Indices) -> Iterator[Edit]:
+    """Gives new values to all that `numbers_of` gives. For many tables this is much quicker than writing to each."""
+    numbers = numbers.ravel()
+    changed = _changed(numbers_of(tables), numbers)
+    return _written(tables, changed, lambda part: spelling.texts_of(numbers[changed[part]]))
 
 
 def write(table: Table, values: Floats | Indices) -> Iterator[Edit]:

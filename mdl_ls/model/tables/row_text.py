@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdl_ls.model.memo import remembered
 from mdl_ls.syntax import Leaf, Rows, Segment, Span, Token, tokenize
@@ -11,6 +13,7 @@ from mdl_ls.syntax.tokens import FINITE, LINE_COMMENT, NUMBERS
 
 _NUMBER = re.compile(FINITE)
 _COMMENT = re.compile(LINE_COMMENT)
+_IN_NUMBER = bytes(byte in b"0123456789+-.eE" for byte in range(256))
 
 
 def without_comments(rows: Rows) -> bytes:
@@ -68,6 +71,30 @@ class _OddRow(_Numbers):
 @remembered
 def _numbers(rows: Rows) -> _Numbers:
     return _Numbers(rows) if rows.plain or rows.count > 1 else _OddRow(rows)
+
+
+def respelled(runs: Sequence[Rows], indices: NDArray[np.intp], texts: Sequence[bytes]) -> list[tuple[int, int, bytes]]:
+    """Gives many numbers of some plain runs new texts at once. The indices rise, and count on from run to run.
+
+    For each run, which must have one of them: where its first starts, where its last ends, and the new text between.
+    """
+    old = b"\0%b\0" % b"\0".join([rows.text for rows in runs])
+    in_number = np.frombuffer(old.translate(_IN_NUMBER), np.bool_)
+    edges = (np.flatnonzero(in_number[1:] != in_number[:-1]) + 1).reshape(-1, 2)[indices]
+    template = np.frombuffer(old, np.uint8).copy()
+    template[edges[:, 0]] = ord("%")
+    # All of each number goes but its first byte, which now marks its place.
+    cuts = np.concatenate([[0], (edges + np.array([1, 0])).ravel(), [len(old)]])
+    stays = np.ones(len(cuts) - 1, np.bool_)
+    stays[1::2] = False
+    new = template[stays.repeat(np.diff(cuts))].tobytes().replace(b"%", b"%b") % tuple(texts)
+    bases = np.cumsum([1, *[len(rows.text) + 1 for rows in runs]])
+    firsts = np.searchsorted(edges[:, 0], bases)
+    starts, ends = edges[firsts[:-1], 0] - bases[:-1], edges[firsts[1:] - 1, 1] - bases[:-1]
+    return [
+        (start, end, text[start : len(text) - len(rows.text) + end])
+        for rows, start, end, text in zip(runs, starts.tolist(), ends.tolist(), new.split(b"\0")[1:-1], strict=True)
+    ]
 
 
 def index_at(rows: Rows, offset: int) -> int:
