@@ -2,7 +2,7 @@
 
 from mdl_ls.schema.common import TRACK
 from mdl_ls.schema.file import FIELDS, FILE, KINDS, NODE_KINDS
-from mdl_ls.schema.types import Field, Form, Heading, Kind, Space, Type, Word
+from mdl_ls.schema.types import Field, Form, Heading, Kind, Role, Space, Type, Word
 
 __all__ = [
     "FIELDS",
@@ -14,6 +14,7 @@ __all__ = [
     "Form",
     "Heading",
     "Kind",
+    "Role",
     "Space",
     "Type",
     "Word",

@@ -15,6 +15,7 @@ from mdl_ls.schema.types import (
     Form,
     Heading,
     Kind,
+    Role,
     Space,
     Type,
 )
@@ -63,14 +64,21 @@ def reserved(name: str) -> Field:
 
 
 def visibility(tag: bytes | None, help: str) -> Field:
-    return track("Visibility", FLOAT, tag, f"{help} 1 is on and 0 is off. It is on in a sequence without keys.", 1)
+    return track(
+        "Visibility",
+        FLOAT,
+        tag,
+        f"{help} 1 is on and 0 is off. It is on in a sequence without keys.",
+        1,
+        role=Role.UNMOVED,
+    )
 
 
 def extent(of: str) -> tuple[Field, ...]:
     return (
-        plain("MinimumExtent", VECTOR3, f"The lowest corner of the box around {of}.", (0, 0, 0)),
-        plain("MaximumExtent", VECTOR3, f"The highest corner of the box around {of}.", (0, 0, 0)),
-        plain("BoundsRadius", FLOAT, f"The radius of the sphere around {of}."),
+        plain("MinimumExtent", VECTOR3, f"The lowest corner of the box around {of}.", (0, 0, 0), role=Role.CORNER),
+        plain("MaximumExtent", VECTOR3, f"The highest corner of the box around {of}.", (0, 0, 0), role=Role.CORNER),
+        plain("BoundsRadius", FLOAT, f"The radius of the sphere around {of}.", role=Role.LENGTH),
     )
 
 

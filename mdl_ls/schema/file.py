@@ -2,7 +2,7 @@
 
 from mdl_ls.schema import emitters, geometry, header, materials, nodes
 from mdl_ls.schema.common import block, reserved, table
-from mdl_ls.schema.types import VECTOR3, Field, Kind, Space
+from mdl_ls.schema.types import VECTOR3, Field, Kind, Role, Space
 
 
 def _node(kind: Kind, help: str, since: int = 800) -> Field:
@@ -31,7 +31,13 @@ FILE = Kind(
         _node(nodes.LIGHT, "A node that gives light."),
         _node(nodes.HELPER, "A node that only moves other nodes. Vertices cannot be bound to it."),
         _node(nodes.ATTACHMENT, "A point where the game hangs effects. It is found by its name, such as `Origin Ref`."),
-        table("PivotPoints", VECTOR3, geometry.PIVOT_POINTS, "What each node turns about. Row n is for `ObjectId` n."),
+        table(
+            "PivotPoints",
+            VECTOR3,
+            geometry.PIVOT_POINTS,
+            "What each node turns about. Row n is for `ObjectId` n.",
+            role=Role.POINT,
+        ),
         _node(emitters.PARTICLE_EMITTER, "A node that throws out whole models."),
         _node(emitters.PARTICLE_EMITTER2, "A node that throws out flat particles: fire, smoke, sparks."),
         _node(emitters.POPCORN_EMITTER, "A node that plays a PopcornFX effect.", since=900),

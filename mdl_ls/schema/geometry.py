@@ -13,6 +13,7 @@ from mdl_ls.schema.types import (
     VECTOR4,
     Heading,
     Kind,
+    Role,
     Space,
     Word,
 )
@@ -80,8 +81,16 @@ GEOSET_EXTENT = Kind("GeosetExtent", extent("this geoset during one sequence"))
 GEOSET = Kind(
     "Geoset",
     (
-        table("Vertices", VECTOR3, VERTICES, "Where each vertex is at rest.", required=True, defines=Space.VERTEX),
-        table("Normals", VECTOR3, NORMALS, "The direction that each vertex faces, for lighting."),
+        table(
+            "Vertices",
+            VECTOR3,
+            VERTICES,
+            "Where each vertex is at rest.",
+            required=True,
+            defines=Space.VERTEX,
+            role=Role.POINT,
+        ),
+        table("Normals", VECTOR3, NORMALS, "The direction that each vertex faces, for lighting.", role=Role.DIRECTION),
         table(
             "TVertices",
             VECTOR2,
@@ -89,6 +98,7 @@ GEOSET = Kind(
             "One UV set: each vertex's place on the texture, from 0, 0 at the top left to 1, 1.",
             repeats=True,
             defines=Space.UV_SET,
+            role=Role.UNMOVED,
         ),
         table(
             "VertexGroup",
@@ -97,7 +107,14 @@ GEOSET = Kind(
             "For each vertex, which `Matrices` line of `Groups` moves it.",
             ref=Space.MATRIX_GROUP,
         ),
-        table("Tangents", VECTOR4, TANGENTS, "Each vertex's tangent, for normal maps; w is 1 or -1.", since=900),
+        table(
+            "Tangents",
+            VECTOR4,
+            TANGENTS,
+            "Each vertex's tangent, for normal maps; w is 1 or -1.",
+            since=900,
+            role=Role.TANGENT,
+        ),
         table(
             "SkinWeights",
             SKIN,
@@ -132,6 +149,7 @@ GEOSET_ANIM = Kind(
             "The geoset's opacity, from 0 (hidden) to 1. It shows again in a sequence without keys.",
             1,
             aliases=("Opacity",),
+            role=Role.UNMOVED,
         ),
         animated("Color", COLOR, b"KGAC", "A tint for the geoset.", WHITE),
         plain(
@@ -154,6 +172,7 @@ BIND_POSE = Kind(
             MATRIX,
             BIND_MATRICES,
             "One matrix for each node by `ObjectId`, then one for each camera: three axes and a position.",
+            role=Role.FRAME,
         ),
         block(
             "Matrix",

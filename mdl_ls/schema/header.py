@@ -1,7 +1,7 @@
 """The blocks that open a model: its version, its summary and its timelines."""
 
 from mdl_ls.schema.common import block, extent, flag, path, plain
-from mdl_ls.schema.types import FLOAT, INT, INT2, Field, Heading, Kind, Space
+from mdl_ls.schema.types import FLOAT, INT, INT2, Field, Heading, Kind, Role, Space
 
 VERSIONS = {
     800: "the classic game, and every later one",
@@ -60,8 +60,13 @@ SEQUENCE = Kind(
             "Interval", INT2, "The first and last time of this sequence on the shared timeline.", None, required=True
         ),
         flag("NonLooping", "The sequence plays once and stops.", 0x1),
-        plain("MoveSpeed", FLOAT, "The ground speed that a walk cycle was made for."),
-        plain("Rarity", FLOAT, "Among sequences of the same name, a higher number is picked less often."),
+        plain("MoveSpeed", FLOAT, "The ground speed that a walk cycle was made for.", role=Role.LENGTH),
+        plain(
+            "Rarity",
+            FLOAT,
+            "Among sequences of the same name, a higher number is picked less often.",
+            role=Role.UNMOVED,
+        ),
         plain("SyncPoint", INT, "Its purpose is unknown. Real models all have 0."),
         *extent("the model while this sequence plays"),
     ),

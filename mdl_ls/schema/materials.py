@@ -1,7 +1,7 @@
 """Textures, and the materials that draw them."""
 
 from mdl_ls.schema.common import WHITE, animated, block, flag, label, path, plain, track
-from mdl_ls.schema.types import COLOR, FLOAT, INT, QUATERNION, VECTOR3, WORD, Field, Heading, Kind, Space, Word
+from mdl_ls.schema.types import COLOR, FLOAT, INT, QUATERNION, VECTOR3, WORD, Field, Heading, Kind, Role, Space, Word
 
 REPLACEABLE_TEXTURES = {
     1: ("team colour", r"TeamColor\TeamColorNN"),
@@ -105,13 +105,30 @@ LAYER = Kind(
             optional_ref=True,
         ),
         plain("CoordId", INT, "Which `TVertices` list of the geoset to use.", ref=Space.UV_SET, optional_ref=True),
-        animated("Alpha", FLOAT, b"KMTA", "This layer's opacity, from 0 (invisible) to 1.", 1),
-        animated("EmissiveGain", FLOAT, b"KMTE", "How strongly the emissive texture glows.", 1, since=900),
+        animated("Alpha", FLOAT, b"KMTA", "This layer's opacity, from 0 (invisible) to 1.", 1, role=Role.UNMOVED),
+        animated(
+            "EmissiveGain", FLOAT, b"KMTE", "How strongly the emissive texture glows.", 1, since=900, role=Role.UNMOVED
+        ),
         animated(
             "FresnelColor", COLOR, b"KFC3", "The colour of the rim light. Tools differ on its order.", WHITE, since=1000
         ),
-        animated("FresnelOpacity", FLOAT, b"KFCA", "The rim light's strength.", aliases=("FresnelAlpha",), since=1000),
-        animated("FresnelTeamColor", FLOAT, b"KFTC", "How much of the rim light is team colour.", since=1000),
+        animated(
+            "FresnelOpacity",
+            FLOAT,
+            b"KFCA",
+            "The rim light's strength.",
+            aliases=("FresnelAlpha",),
+            since=1000,
+            role=Role.UNMOVED,
+        ),
+        animated(
+            "FresnelTeamColor",
+            FLOAT,
+            b"KFTC",
+            "How much of the rim light is team colour.",
+            since=1000,
+            role=Role.UNMOVED,
+        ),
     ),
 )
 
@@ -153,9 +170,16 @@ MATERIALS = Kind(
 TEXTURE_ANIM = Kind(
     "TVertexAnim",
     (
-        track("Translation", VECTOR3, b"KTAT", "Slides the texture. 1 is its whole width or height.", (0, 0, 0)),
-        track("Rotation", QUATERNION, b"KTAR", "Turns the texture.", (0, 0, 0, 1)),
-        track("Scaling", VECTOR3, b"KTAS", "Scales the texture coordinates.", (1, 1, 1)),
+        track(
+            "Translation",
+            VECTOR3,
+            b"KTAT",
+            "Slides the texture. 1 is its whole width or height.",
+            (0, 0, 0),
+            role=Role.UNMOVED,
+        ),
+        track("Rotation", QUATERNION, b"KTAR", "Turns the texture.", (0, 0, 0, 1), role=Role.UNMOVED),
+        track("Scaling", VECTOR3, b"KTAS", "Scales the texture coordinates.", (1, 1, 1), role=Role.UNMOVED),
     ),
 )
 

@@ -13,7 +13,21 @@ from mdl_ls.schema.common import (
     track,
     visibility,
 )
-from mdl_ls.schema.types import COLOR, FLOAT, INT, QUATERNION, VECTOR3, WORDS, Field, Form, Heading, Kind, Space, Word
+from mdl_ls.schema.types import (
+    COLOR,
+    FLOAT,
+    INT,
+    QUATERNION,
+    VECTOR3,
+    WORDS,
+    Field,
+    Form,
+    Heading,
+    Kind,
+    Role,
+    Space,
+    Word,
+)
 
 _INHERITED = (
     Word("Translation", 0x1, "The parent's movement is ignored."),
@@ -46,9 +60,9 @@ _NODE_START = (
 )
 
 TRANSFORMS = (
-    track("Translation", VECTOR3, b"KGTR", "Moves the node away from its place at rest.", (0, 0, 0)),
-    track("Rotation", QUATERNION, b"KGRT", "Turns the node about its pivot.", (0, 0, 0, 1)),
-    track("Scaling", VECTOR3, b"KGSC", "Scales the node about its pivot.", (1, 1, 1)),
+    track("Translation", VECTOR3, b"KGTR", "Moves the node away from its place at rest.", (0, 0, 0), role=Role.OFFSET),
+    track("Rotation", QUATERNION, b"KGRT", "Turns the node about its pivot.", (0, 0, 0, 1), role=Role.TURN),
+    track("Scaling", VECTOR3, b"KGSC", "Scales the node about its pivot.", (1, 1, 1), role=Role.AXIS_FACTORS),
 )
 
 
@@ -93,19 +107,56 @@ LIGHT = node(
         Directional="The light shines one way everywhere, like the sun.",
         Ambient="The light brightens everything evenly.",
     ),
-    animated("AttenuationStart", FLOAT, b"KLAS", "The distance at which the light begins to fade. Often 80."),
-    animated("AttenuationEnd", FLOAT, b"KLAE", "The distance at which the light has faded out. Often 200."),
-    animated("Intensity", FLOAT, b"KLAI", "The strength of the direct light."),
+    animated(
+        "AttenuationStart",
+        FLOAT,
+        b"KLAS",
+        "The distance at which the light begins to fade. Often 80.",
+        role=Role.LENGTH,
+    ),
+    animated(
+        "AttenuationEnd", FLOAT, b"KLAE", "The distance at which the light has faded out. Often 200.", role=Role.LENGTH
+    ),
+    animated("Intensity", FLOAT, b"KLAI", "The strength of the direct light.", role=Role.UNMOVED),
     animated("Color", COLOR, b"KLAC", "The colour of the direct light.", WHITE),
-    animated("AmbIntensity", FLOAT, b"KLBI", "The strength of the ambient light.", mistakes=("AmbientIntensity",)),
+    animated(
+        "AmbIntensity",
+        FLOAT,
+        b"KLBI",
+        "The strength of the ambient light.",
+        mistakes=("AmbientIntensity",),
+        role=Role.UNMOVED,
+    ),
     animated("AmbColor", COLOR, b"KLBC", "The colour of the ambient light.", WHITE, mistakes=("AmbientColor",)),
-    Field("ShadowIntensity", FLOAT, "How dark this light's shadows are.", Form.STATIC, default=0, since=1200),
+    Field(
+        "ShadowIntensity",
+        FLOAT,
+        "How dark this light's shadows are.",
+        Form.STATIC,
+        default=0,
+        since=1200,
+        role=Role.UNMOVED,
+    ),
     flag("ShadowCasting", "The light casts shadows.", since=1300),
-    animated("ShadowCastingStart", FLOAT, b"KLSS", "The distance at which shadows begin.", since=1300),
-    animated("ShadowCastingEnd", FLOAT, b"KLSE", "The distance at which shadows end.", since=1300),
-    animated("QuadraticFalloff", FLOAT, b"KLQF", "Fading by the square of the distance.", 0.0005, since=1600),
-    animated("LinearFalloff", FLOAT, b"KLLF", "Fading in proportion to the distance.", since=1600),
-    animated("Damping", FLOAT, b"KLDA", "A further term in the light's fading.", 0.00001, since=1600),
+    animated(
+        "ShadowCastingStart", FLOAT, b"KLSS", "The distance at which shadows begin.", since=1300, role=Role.LENGTH
+    ),
+    animated("ShadowCastingEnd", FLOAT, b"KLSE", "The distance at which shadows end.", since=1300, role=Role.LENGTH),
+    animated(
+        "QuadraticFalloff",
+        FLOAT,
+        b"KLQF",
+        "Fading by the square of the distance.",
+        0.0005,
+        since=1600,
+        role=Role.PER_AREA,
+    ),
+    animated(
+        "LinearFalloff", FLOAT, b"KLLF", "Fading in proportion to the distance.", since=1600, role=Role.PER_LENGTH
+    ),
+    animated(
+        "Damping", FLOAT, b"KLDA", "A further term in the light's fading.", 0.00001, since=1600, role=Role.UNMOVED
+    ),
     visibility(b"KLAV", "Switches the light."),
 )
 
@@ -139,38 +190,57 @@ COLLISION_SHAPE = node(
         Sphere="A sphere: one point and a `BoundsRadius`.",
         Cylinder="A cylinder: its two ends and a `BoundsRadius`. Classic tools do not know it.",
     ),
-    table("Vertices", VECTOR3, SHAPE_POINTS, "The points that place the shape: one for a sphere, otherwise two."),
-    plain("BoundsRadius", FLOAT, "The radius of the sphere or cylinder."),
+    table(
+        "Vertices",
+        VECTOR3,
+        SHAPE_POINTS,
+        "The points that place the shape: one for a sphere, otherwise two.",
+        role=Role.SHAPE_POINT,
+    ),
+    plain("BoundsRadius", FLOAT, "The radius of the sphere or cylinder.", role=Role.LENGTH),
 )
 
 CAMERA_TARGET = Kind(
     "Target",
     (
-        plain("Position", VECTOR3, "The point that the camera looks at.", (0, 0, 0)),
-        track("Translation", VECTOR3, b"KTTR", "Moves the target away from its `Position`.", (0, 0, 0)),
+        plain("Position", VECTOR3, "The point that the camera looks at.", (0, 0, 0), role=Role.POINT),
+        track(
+            "Translation", VECTOR3, b"KTTR", "Moves the target away from its `Position`.", (0, 0, 0), role=Role.OFFSET
+        ),
     ),
 )
 
 
-def _lens(keys: str, fixed: str, tag: bytes, what: str) -> tuple[Field, Field]:
+def _lens(keys: str, fixed: str, tag: bytes, what: str, role: Role = Role.UNMOVED) -> tuple[Field, Field]:
     return (
-        track(keys, FLOAT, tag, f"Depth of field in the 3.0 game: {what}."),
-        track(fixed, FLOAT, tag, f"Depth of field in the 3.0 game: {what}. Short for `{keys}`.", also_plain=True),
+        track(keys, FLOAT, tag, f"Depth of field in the 3.0 game: {what}.", role=role),
+        track(
+            fixed,
+            FLOAT,
+            tag,
+            f"Depth of field in the 3.0 game: {what}. Short for `{keys}`.",
+            also_plain=True,
+            role=role,
+        ),
     )
 
 
 CAMERA = Kind(
     "Camera",
     (
-        plain("Position", VECTOR3, "Where the camera is.", (0, 0, 0)),
-        track("Translation", VECTOR3, b"KCTR", "Moves the camera away from its `Position`.", (0, 0, 0)),
-        track("Rotation", FLOAT, b"KCRL", "Rolls the camera about its line of sight.", 0, unit="radians"),
-        plain("FieldOfView", FLOAT, "How wide the camera sees.", required=True, unit="radians"),
-        plain("FarClip", FLOAT, "Nothing farther than this is drawn.", required=True),
-        plain("NearClip", FLOAT, "Nothing nearer than this is drawn."),
+        plain("Position", VECTOR3, "Where the camera is.", (0, 0, 0), role=Role.POINT),
+        track(
+            "Translation", VECTOR3, b"KCTR", "Moves the camera away from its `Position`.", (0, 0, 0), role=Role.OFFSET
+        ),
+        track(
+            "Rotation", FLOAT, b"KCRL", "Rolls the camera about its line of sight.", 0, unit="radians", role=Role.ROLL
+        ),
+        plain("FieldOfView", FLOAT, "How wide the camera sees.", required=True, unit="radians", role=Role.UNMOVED),
+        plain("FarClip", FLOAT, "Nothing farther than this is drawn.", required=True, role=Role.LENGTH),
+        plain("NearClip", FLOAT, "Nothing nearer than this is drawn.", role=Role.LENGTH),
         block("Target", CAMERA_TARGET, "What the camera looks at."),
         visibility(b"KCVS", "Switches the camera, in the 3.0 game."),
-        *_lens("FocusDistanceKeys", "DOFDistance", b"IDUF", "the distance that is in focus"),
+        *_lens("FocusDistanceKeys", "DOFDistance", b"IDUF", "the distance that is in focus", Role.LENGTH),
         *_lens("FocalLengthKeys", "FocalLength", b"ELAF", "the lens's focal length in millimetres"),
         *_lens("FStopKeys", "FStop", b"PTSF", "the lens's aperture"),
     ),

@@ -67,6 +67,27 @@ class Form(Enum):
     TABLE = auto()  # a block of rows
 
 
+class Role(Enum):
+    """What becomes of a field's numbers when the whole model is scaled, turned, moved or mirrored."""
+
+    __hash__ = object.__hash__
+
+    UNMOVED = auto()
+    POINT = auto()
+    OFFSET = auto()  # from one point to another
+    DIRECTION = auto()
+    TANGENT = auto()  # a direction, then a sign that says which way the bitangent points
+    TURN = auto()
+    AXIS_FACTORS = auto()
+    LENGTH = auto()  # also a speed or an acceleration
+    PER_LENGTH = auto()
+    PER_AREA = auto()
+    CORNER = auto()  # of a box along the axes
+    SHAPE_POINT = auto()  # a point or a corner, as the collision shape has it
+    FRAME = auto()  # three axes and a point
+    ROLL = auto()
+
+
 class Heading(Enum):
     """What stands between a block's keyword and its brace. Counts may always be left out."""
 
@@ -124,6 +145,8 @@ class Field:
     tag: bytes | None = None
     """The track's tag in MDX."""
     unit: str = ""
+    role: Role | None = None
+    """Every field of floats has one, but for colours."""
     max_bytes: int | None = None
     extra_shapes: tuple[str, ...] = ()
 
