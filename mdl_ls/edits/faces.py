@@ -7,10 +7,10 @@ import numpy as np
 
 from mdl_ls.edits import splice
 from mdl_ls.edits.changes import Edit
-from mdl_ls.edits.rows import marked_runs
+from mdl_ls.edits.rows import marked_runs, write_all
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
-from mdl_ls.model.tables import Marks, Table, row_text
+from mdl_ls.model.tables import Marks, Table, as_indices, row_text
 from mdl_ls.syntax import Block, Span
 from mdl_ls.syntax.tokens import NUMBERS, tokenize
 
@@ -58,6 +58,14 @@ def delete_triangles(model: Model, faces: Entity, gone: list[Marks]) -> Iterator
                 lists += 1
         yield from splice.close_gaps(model, emptied)
     yield from splice.set_counts(faces, lists, indices)
+
+
+def turn_round(table: Table, wanted: Marks | None = None) -> Iterator[Edit]:
+    """Makes the marked triangles of a table, or all, face the other way."""
+    corners = as_indices(table.flat).reshape(-1, 3)
+    return write_all(
+        [table], corners[:, ::-1] if wanted is None else np.where(wanted[:, None], corners[:, ::-1], corners)
+    )
 
 
 def _shortened(table: Entity, first: int, gone: Marks) -> Iterator[Edit]:

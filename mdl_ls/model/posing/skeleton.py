@@ -49,7 +49,7 @@ class _Pose(NamedTuple):
 _REST = _Pose(AT_REST, np.eye(3), np.ones(3))
 
 
-def _ignored(node: Entity) -> frozenset[str]:
+def ignored_by(node: Entity) -> frozenset[str]:
     lines = [item for item in node.all("DontInherit") if isinstance(item, Statement)]
     flags = [field.name for field in TRANSFORMS if f"DontInherit{field.name}" in node.items]
     return frozenset([*flags, *(word.decode() for line in lines for word in line.args)])
@@ -101,7 +101,7 @@ class Skeleton:
                 elif 0 <= clock < len(self.durations):
                     tracks[field.name] = track
                     driver |= Driver.GLOBAL_SEQUENCE if self.durations[clock] > 0 else Driver.NOTHING
-        return Joint(node, parent, pivot, tracks, _ignored(node), driver)
+        return Joint(node, parent, pivot, tracks, ignored_by(node), driver)
 
     def matrices(self, moments: Moments, clock: Floats) -> dict[int, Floats]:
         """Each node's matrix at these moments, when the global sequences have been running for `clock` milliseconds.

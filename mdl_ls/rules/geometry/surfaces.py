@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mdl_ls.edits import Edit, rows, splice
+from mdl_ls.edits.faces import turn_round
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, derived, fact, spaces
-from mdl_ls.model.tables import Table, as_indices, spelling
+from mdl_ls.model.tables import Table, spelling
 from mdl_ls.model.views.material import Material
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.surface import Surface
@@ -130,10 +131,8 @@ def _material_if_inside_out(geoset: Entity) -> int | None:
 
 def _turned_faces(_: Model, surface: Surface) -> Iterator[Edit]:
     for table in surface.faces:
-        corners = as_indices(table.flat).reshape(-1, 3)
         is_right = surface.agreement(surface.triangles(table)) > 0
-        turned = np.where(is_right[:, None], corners, corners[:, ::-1])
-        yield from rows.write_numbers(table, np.arange(turned.size), turned)
+        yield from turn_round(table, ~is_right)
 
 
 def _turned_normals(_: Model, surface: Surface) -> Iterator[Edit]:

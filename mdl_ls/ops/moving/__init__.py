@@ -1,0 +1,1 @@
+"""The steps of scaling, turning, moving and mirroring a whole model."""
