@@ -28,7 +28,8 @@ def _checker_for(settings: Settings) -> Checker:
 
 
 class Analysis:
-    def __init__(self, settings: Settings = DEFAULTS, path: Path | None = None) -> None:
+    def __init__(self, settings: Settings = DEFAULTS, path: Path | None = None, exhaustive: bool = False) -> None:
+        """With `exhaustive`, no rule stops after some number of findings."""
         self.settings = settings
         self.path = path
         self._selection = Selection(settings)
@@ -39,6 +40,7 @@ class Analysis:
         self._files: FileIndex | None = None
         self._given: dict[Given[Any], Any] = {
             inputs.DIALECT: settings.dialect,
+            inputs.EXHAUSTIVE: exhaustive,
         }
 
     def check(self, tree: Tree) -> tuple[Model, list[Report]]:

@@ -65,7 +65,8 @@ def check_data(
 def check_text(
     data: bytes, settings: Settings, path: Path | None, fix: Choose | None, detailed: bool, name_blocks: bool = False
 ) -> Checked:
-    analysis, tree, old, codes = Analysis(settings, path), parse(data), data, frozenset[str]()
+    analysis = Analysis(settings, path, exhaustive=fix is not None)
+    tree, old, codes = parse(data), data, frozenset[str]()
     if fix:
         data, _, codes, tree = fix_all(tree, analysis, fix)
     model, reports = analysis.check(tree)
@@ -107,7 +108,7 @@ def check_binary_model(
         return Checked(damages + unfixed, data)
     if fix:
         tree = parse(text)
-        fixed = fix_all(tree, Analysis(settings, path), fix)
+        fixed = fix_all(tree, Analysis(settings, path, exhaustive=True), fix)
         if (binary := stored_again(data, tree, fixed.changes, fixed.tree)) != data:
             checked = check_binary_model(binary, settings, path, None, detailed)
             return checked._replace(fixed=fixed.codes, old_text=text, new_text=fixed.data)

@@ -108,7 +108,7 @@ def _syntax_errors(tree: Tree) -> int:
 
 
 def fix_all(tree: Tree, analysis: Analysis, choose: Choose = every_safe_fix) -> Fixed:
-    """Fixes, checks again, and repeats until nothing is left to fix."""
+    """Fixes, checks again, and repeats until nothing is left to fix. An exhaustive analysis needs fewest passes."""
     fixed = Fixed(tree.to_bytes(), [], frozenset(), tree)
     fewest, shortest, idle = inf, inf, 0
     while idle < _MOST_IDLE_PASSES:

@@ -55,7 +55,8 @@ def diagnostics(snapshot: Snapshot, viewports: list[Viewport] | None = None) -> 
             faded.append(replace(report, span=span))
         else:
             faded.append(replace(report, span=span, message=report.rule.summary, severity=Severity.HINT))
-    others = most_important(
-        [report for report in snapshot.reports if report not in opened], MAX_DIAGNOSTICS - len(faded)
-    )
+    others = [report for report in snapshot.reports if report not in opened]
+    if viewports:  # A hint shows nowhere but on its line.
+        others = [report for report in others if not (report.dead and report.severity is Severity.HINT)]
+    others = most_important(others, MAX_DIAGNOSTICS - len(faded))
     return [diagnostic(snapshot, report) for report in (*others, *faded)]

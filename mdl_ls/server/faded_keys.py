@@ -1,6 +1,7 @@
 """Finds the stretches of dead keys on some lines. A model may have far more than an editor can fade."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,11 +25,10 @@ def _spans(found: TrackKeys, start: int, end: int) -> Iterator[Span]:
     table = Table(found.track)
     first, last = (table.cell(table.index_at(offset))[0] for offset in (start, end))
     keys = found.keys[found.keys.searchsorted(first) : found.keys.searchsorted(last, "right")]
-    for run in np.split(keys, run_starts(keys - np.arange(len(keys)))[1:]):
-        if len(run):
-            span = table.time_span(int(run[0])).to(table.row_span(int(run[-1])))
-            if span.start <= end and start <= span.end:
-                yield span
+    for low, high in pairwise(np.append(run_starts(keys - np.arange(len(keys))), len(keys))):
+        span = table.time_span(int(keys[low])).to(table.row_span(int(keys[high - 1])))
+        if span.start <= end and start <= span.end:
+            yield span
 
 
 def stretches(snapshot: Snapshot, start: int, end: int) -> Iterator[Stretch]:

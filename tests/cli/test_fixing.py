@@ -78,23 +78,18 @@ def with_textures(images, used):
 @pytest.mark.parametrize(
     ("code", "data"),
     [
-        ("unused-resource", with_textures(range(90), range(0, 90, 3))),
-        ("duplicate-resource", with_textures([n % 7 for n in range(90)], range(90))),
+        ("unused-resource", with_textures(range(450), range(0, 450, 30))),
+        ("duplicate-resource", with_textures([n % 7 for n in range(220)], range(220))),
     ],
     ids=["unused", "copies"],
 )
 def test_fixes_that_renumber_are_all_made_in_one_pass(monkeypatch, code, data):
     readings = []
     monkeypatch.setattr(fixing, "parse", lambda text: readings.append(text) or parse(text))
-    fixed = fixing.fix_all(parse(data), Analysis(), fixing.of_kind(RULES[code])).data
+    fixed = fixing.fix_all(parse(data), Analysis(exhaustive=True), fixing.of_kind(RULES[code])).data
     assert len(readings) == 1
     assert code not in [finding.code for finding in check(fixed)]
     assert not difference(shown(data), shown(fixed))
-
-
-def test_more_findings_than_a_rule_reports_at_once(run):
-    fixed = run("check", "-", *UNSAFE, "unused-resource", input=with_textures(range(450), [])).stdout
-    assert fixed == CLEAN
 
 
 def test_what_a_comment_says_to_ignore_stays(run):

@@ -30,10 +30,7 @@ def test_all_of_a_kind_go_in_one_undo(window):
     expect(faded(window, "3100:").first).to_be_visible()
     expect(faded(window, "2000:")).to_have_count(0)
     window.line("3100:").get_by_text("3100").click()
-    window.editor.locator(".lightBulbWidget:visible, [class*=codicon-gutter-lightbulb]:visible").first.click()
-    row = window.page.locator(".action-widget .monaco-list-row.action", has_text="Fix all of this kind")
-    box = row.bounding_box()
-    window.page.mouse.move(box["x"] + 50, box["y"] + 10, steps=5)  # The menu ignores a mouse that has not moved.
+    row = window.point_at_code_action("Fix all of this kind")
     window.screenshot("dead-keys")
     row.click()
     window.is_dirty()

@@ -268,15 +268,25 @@ class Window:
             }"""
         )
 
-    def code_action(self, title):
+    def _offered_action(self, title):
         # The bulb has its actions already. Ctrl+. asks anew, and VS Code's own next look for actions cancels that.
         self.page.mouse.click(*until(self._light_bulb))
-        row = self.page.locator(".action-widget .monaco-list-row.action", has_text=title).first
+        return self.page.locator(".action-widget .monaco-list-row.action", has_text=title).first
+
+    def code_action(self, title):
+        row = self._offered_action(title)
         for _ in range(int(row.get_attribute("data-index"))):
             if "focused" not in row.get_attribute("class"):
                 self.keyboard.press("ArrowDown")
         expect(row).to_have_class(re.compile("focused"))
         self.keyboard.press("Enter")
+
+    def point_at_code_action(self, title):
+        """With the mouse. Gives the row to click."""
+        row = self._offered_action(title)
+        box = row.bounding_box()
+        self.page.mouse.move(box["x"] + 50, box["y"] + 10, steps=5)  # The menu ignores a mouse that has not moved.
+        return row
 
     def suggestion(self, label):
         """From the list that typing has opened."""

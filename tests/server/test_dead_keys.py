@@ -68,3 +68,10 @@ def test_the_title_says_what_is_left_to_choose():
     [action] = [action for action in actions(text) if ALL in action.title]
     assert action.title == f"{ALL}: 2 `duplicate-key` findings, leaving 1 with a choice of fixes"
     assert edits.apply(text.replace("$0", "").encode(), action.changes()).count(b"100:") == 4
+
+
+async def test_those_far_from_the_screen_are_not_sent():
+    editor = Editor(FADES)
+    await editor.open(text := WASTEFUL + "\n" * 200)
+    await scroll(editor, [text.count("\n") - 10, text.count("\n")])
+    assert await editor.diagnostics() == []

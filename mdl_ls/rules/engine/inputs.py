@@ -8,3 +8,8 @@ from mdl_ls.rules.engine.file_index import FileIndex
 DIALECT: Given[Literal["game", "fan"] | None] = Given(None)
 FILES: Given[FileIndex | None] = Given(None)
 """None unless `texture-roots` is set."""
+EXHAUSTIVE: Given[bool] = Given(False)
+"""Set while fixing in bulk. A rule that stops after some findings to keep typing quick then gives them all.
+
+It never changes for a model, so a check need not list it.
+"""

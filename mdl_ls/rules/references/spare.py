@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import TypeVar
 
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.refs import usage
 from mdl_ls.model.refs.copies import Copy, copies
 from mdl_ls.model.refs.usage import Unused
 from mdl_ls.ops.remove_unused import merge, remove_unused
+from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Mention, Related, Report, Rule, Together
 from mdl_ls.rules.engine.helpers import deleting
 from mdl_ls.rules.engine.registry import checks_model
@@ -34,6 +36,8 @@ DUPLICATE_RESOURCE = Rule(
     """,
 )
 
+T = TypeVar("T")
+
 _MOST_FINDINGS = 200
 """For each rule. They are all placed again after an edit to the list that they are in."""
 
@@ -42,19 +46,22 @@ def _span(space: Space, index: int, model: Model) -> Span:
     return spaces.members(model, space)[index].name_span()
 
 
-def _rest(number: int, total: int) -> str:
-    return f" (and {total - number:,} more)" if total > number == _MOST_FINDINGS else ""
+def _limited(model: Model, found: list[T]) -> Iterator[tuple[T, str]]:
+    """Each with the end of its message, which for the last counts those left out."""
+    kept = found if model[inputs.EXHAUSTIVE] else found[:_MOST_FINDINGS]
+    for number, each in enumerate(kept, start=1):
+        yield each, f" (and {len(found) - number:,} more)" if len(found) > number == len(kept) else ""
 
 
 def report_unused(model: Model, shown: list[Unused], unused: tuple[Unused, ...]) -> Iterator[Report]:
     everything = (
         Fix("Delete everything unused", remove_unused, exclusive=True, sweeping=True) if len(unused) > 1 else None
     )
-    for number, (space, index, is_named, _) in enumerate(shown[:_MOST_FINDINGS], start=1):
+    for (space, index, is_named, _), rest in _limited(model, shown):
         fault = "is used only by something unused" if is_named else "is not used"
         yield UNUSED_RESOURCE.at(
             _span(space, index, model),
-            f"{space.value} {index} {fault}{_rest(number, len(shown))}",
+            f"{space.value} {index} {fault}{rest}",
             Mention(space, index),
             None if is_named else deleting(f"Delete unused {space.value} {index}", space, index),
             everything,
@@ -69,11 +76,11 @@ def unused_resources(model: Model, unused: tuple[Unused, ...]) -> Iterator[Repor
 @checks_model(copies)
 def duplicate_resources(model: Model, found: tuple[Copy, ...]) -> Iterator[Report]:
     shown = [copy for copy in found if copy.space in (Space.TEXTURE, Space.MATERIAL)]
-    for number, (space, index, original) in enumerate(shown[:_MOST_FINDINGS], start=1):
+    for (space, index, original), rest in _limited(model, shown):
         noun = space.value
         yield DUPLICATE_RESOURCE.at(
             _span(space, index, model),
-            f"{noun} {index} is the same as {noun} {original}{_rest(number, len(shown))}",
+            f"{noun} {index} is the same as {noun} {original}{rest}",
             Mention(space, original),
             Related(f"{noun} {original}", partial(_span, space, original)),
             Fix(

@@ -28,7 +28,8 @@ def _action(snapshot: Snapshot, report: Report, fix: Fix) -> Action:
 
 
 def _fixing_all(snapshot: Snapshot, rule: Rule) -> list[Change]:
-    changes = fix_all(snapshot.model.tree, Analysis(snapshot.settings, snapshot.path), of_kind(rule)).changes
+    analysis = Analysis(snapshot.settings, snapshot.path, exhaustive=True)
+    changes = fix_all(snapshot.model.tree, analysis, of_kind(rule)).changes
     if not changes:
         raise MdlError("none of these fixes can be applied now; choose one by itself to see why")
     return changes
