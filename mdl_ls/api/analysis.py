@@ -8,8 +8,9 @@ from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.api.sources import Folder, Source, forget_listings, present_in
 from mdl_ls.model import Given, Model
-from mdl_ls.rules import Checker, Report
+from mdl_ls.rules import Checker, Report, Rule
 from mdl_ls.rules.engine import inputs
+from mdl_ls.rules.engine.checker import in_order, slow_reports, still_placed
 from mdl_ls.rules.engine.file_index import FileIndex
 from mdl_ls.rules.engine.suppression import unsuppressed
 from mdl_ls.rules.materials.texture_files import files_meant
@@ -34,6 +35,7 @@ class Analysis:
         self.path = path
         self._selection = Selection(settings)
         self._checker = _checker_for(settings)
+        self._slow_checks = [check for check in self._checker.slow_checks if any(map(self._is_on, check.rules))]
         self._model: Model | None = None
         base = settings.source.parent if settings.source else Path()
         self._roots: list[Source] = [Folder(base / root.replace("\\", "/")) for root in settings.texture_roots]
@@ -43,8 +45,19 @@ class Analysis:
             inputs.EXHAUSTIVE: exhaustive,
         }
 
+    def _is_on(self, rule: Rule) -> bool:
+        return self._selection.severity(rule.code, rule.severity) is not None
+
     def check(self, tree: Tree) -> tuple[Model, list[Report]]:
-        """The reports are in the order of the text."""
+        """The reports of all checks, in the order of the text."""
+        model, reports = self.check_quickly(tree)
+        return model, merged(model, reports, self.check_slowly(model))
+
+    def check_slowly(self, model: Model) -> list[Report]:
+        """What `check_quickly` left out. It may run in another thread."""
+        return self.selected(slow_reports(self._slow_checks, model))
+
+    def check_quickly(self, tree: Tree) -> tuple[Model, list[Report]]:
         model = self._model = Model(tree, self._model, self._given)
         if self._roots:
             if self._files is None or any(model.replaced((TEXTURES,))):
@@ -71,6 +84,12 @@ class Analysis:
             for report in reports
             if (severity := rate(report.rule.code, report.severity))
         ]
+
+
+def merged(model: Model, quick: list[Report], slow: list[Report]) -> list[Report]:
+    """The slow reports may be of an earlier version. Those whose text has changed since are left out."""
+    kept = unsuppressed(model, without_follow_ons(model, still_placed(model, slow))) if slow else []
+    return in_order(model, quick + kept) if kept else quick
 
 
 def most_important(reports: list[Report], limit: int) -> list[Report]:

@@ -92,6 +92,9 @@ def under(track: Entity) -> Spelling:
 
 
 def numbers_under(track: Entity) -> list[float]:
+    field = track.field
+    if isinstance(field.default, tuple) and not (track.notes or track.parent.repeats):  # Most tracks, and quickly.
+        return list(map(float, field.default))
     return [to_float(number) for number in under(track)]
 
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from mdl_ls.api.analysis import Analysis
+from mdl_ls.api.analysis import Analysis, merged
 from mdl_ls.api.settings import SettingsError, settings_in
 from mdl_ls.rules import Report
+from mdl_ls.rules.engine.checker import still_placed
 from mdl_ls.rules.text.syntax import WRONG_ENCODING
 from mdl_ls.server.client import Client
 from mdl_ls.server.snapshot import Snapshot, is_mdx_view
@@ -35,6 +37,10 @@ def _encode(text: str) -> bytes:
     return text.encode("utf-8", "replace")  # A lone surrogate becomes `?`, which is one column too.
 
 
+def _as_shown(report: Report) -> object:
+    return report.rule, report.span, report.message, report.severity, report.related
+
+
 class Document:
     def __init__(self, item: types.TextDocumentItem, unit: Unit, client: Client, warn: Callable[[str], None]) -> None:
         self.uri, self.version = item.uri, item.version
@@ -42,6 +48,9 @@ class Document:
         self._path = path_of(item.uri)
         self._analysis = Analysis()
         self._snapshot: Snapshot | None = None
+        self._quick: list[Report] = []
+        self._slow: list[Report] = []
+        """Perhaps of an earlier version."""
         self._replace(item.text)
         self.look_at_disk()
 
@@ -86,25 +95,43 @@ class Document:
                 if is_mdx_view(self._path):
                     settings = settings.for_mdx()
                 if settings != self._analysis.settings:
-                    self._analysis = Analysis(settings, self._path)
+                    self._analysis, self._slow = Analysis(settings, self._path), []
             except SettingsError as error:
                 self._warn(str(error))
 
     def snapshot(self) -> Snapshot:
-        """The current version, checked."""
+        """The current version, with the quick checks done."""
         if self._snapshot is None:
             if monotonic() - self._settings_read > _SETTINGS_LAST:
                 self._load_settings()
             settings = self._analysis.settings
-            model, reports = self._analysis.check(self._tree)
-            if self._path and settings.excludes(self._path):
+            model, reports = self._analysis.check_quickly(self._tree)
+            if self._is_excluded():
                 reports = []
             elif not self._tree.refusal:
                 reports = self._disk_reports() + reports
+            self._quick, self._slow = reports, still_placed(model, self._slow)
+            reports = merged(model, self._quick, self._slow)
             self._snapshot = Snapshot(
                 self.uri, self.version, model, self._lines, reports, settings, self._path, self._client
             )
         return self._snapshot
+
+    def _is_excluded(self) -> bool:
+        return self._path is not None and self._analysis.settings.excludes(self._path)
+
+    def check_slowly(self, snapshot: Snapshot) -> list[Report]:
+        """Changes nothing, so that it can run in a thread."""
+        return [] if self._is_excluded() else self._analysis.check_slowly(snapshot.model)
+
+    def take_slow_reports(self, snapshot: Snapshot, reports: list[Report]) -> bool:
+        """Whether the editor has to be told. They are of no use once the text is no longer that of the snapshot."""
+        if snapshot is not self._snapshot:
+            return False
+        is_news = list(map(_as_shown, reports)) != list(map(_as_shown, self._slow))
+        self._slow = reports
+        self._snapshot = replace(snapshot, reports=merged(snapshot.model, self._quick, reports))
+        return is_news
 
     def _disk_reports(self) -> list[Report]:
         if not self._encoding_fault:

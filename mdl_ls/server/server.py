@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import version
 from traceback import clear_frames
 from urllib.parse import unquote
@@ -15,6 +16,7 @@ from mdl_ls.server.client import Client
 from mdl_ls.server.diagnostics import diagnostics
 from mdl_ls.server.documents import Document
 from mdl_ls.server.enumerations import tolerant_converter
+from mdl_ls.server.jobs import Job
 from mdl_ls.server.protocol import Protocol
 from mdl_ls.server.snapshot import Snapshot
 from mdl_ls.server.viewports import Viewport
@@ -22,6 +24,9 @@ from mdl_ls.syntax.lines import Unit
 from mdl_ls.wording import printable
 
 log = logging.getLogger(__name__)
+
+REST_SECONDS = 0.5
+"""How long typing must rest before the slow checks run."""
 
 
 class Server(LanguageServer):
@@ -37,6 +42,7 @@ class Server(LanguageServer):
         """The version of each document whose diagnostics the editor has."""
         self._unpublished: set[str] = set()
         self._warned: set[str] = set()
+        self._slow_checks: dict[str, asyncio.Task[None]] = {}
 
     def snapshot(self, uri: str) -> Snapshot | None:
         if document := self.documents.get(uri):
@@ -52,19 +58,24 @@ class Server(LanguageServer):
         with self._dropping_without_memory(item.uri):
             self.documents[item.uri] = Document(item, self.unit, self.client, self._warn_once)
         self._publish_soon(item.uri)
+        self._check_slowly_after(0, item.uri)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         if document := self.documents.get(params.text_document.uri):
             with self._dropping_without_memory(document.uri):
                 document.change(params.content_changes, params.text_document.version)
-            if not self.on_save_only:
+            if self.on_save_only:
+                self._stop_slow_check(document.uri)
+            else:
                 self._publish_soon(document.uri)
+                self._check_slowly_after(REST_SECONDS, document.uri)
 
     def refresh(self, uri: str) -> None:
         """For when the file or its settings may have changed on disk."""
         if document := self.documents.get(uri):
             document.look_at_disk()
             self._publish_soon(uri)
+            self._check_slowly_after(0, uri)
 
     def scroll(self, uri: str, viewports: list[Viewport]) -> None:
         """It may come before the document is open."""
@@ -81,6 +92,7 @@ class Server(LanguageServer):
     def close(self, uri: str) -> None:
         self._viewports.pop(uri, None)
         self._published.pop(uri, None)
+        self._stop_slow_check(uri)
         if self.documents.pop(uri, None):
             self._send_diagnostics(uri=uri, diagnostics=[])
 
@@ -108,6 +120,23 @@ class Server(LanguageServer):
             self._published[uri] = snapshot.version
             found = diagnostics(snapshot, self._viewports.get(uri))
             self._send_diagnostics(uri=uri, version=snapshot.version, diagnostics=found)
+
+    def _stop_slow_check(self, uri: str) -> None:
+        if task := self._slow_checks.pop(uri, None):
+            task.cancel()
+
+    def _check_slowly_after(self, seconds: float, uri: str) -> None:
+        self._stop_slow_check(uri)
+        self._slow_checks[uri] = asyncio.create_task(self._check_slowly(seconds, uri))
+
+    async def _check_slowly(self, seconds: float, uri: str) -> None:
+        await asyncio.sleep(seconds)
+        if (snapshot := self.snapshot(uri)) is None:
+            return
+        document = self.documents[uri]
+        with self._dropping_without_memory(uri), Job(partial(document.check_slowly, snapshot)) as job:
+            if document.take_slow_reports(snapshot, await job.outcome):
+                self._publish(uri)
 
     def _send_diagnostics(self, **params: object) -> None:
         self.protocol.send_json(method=types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params=params)

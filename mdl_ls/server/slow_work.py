@@ -9,8 +9,8 @@ from uuid import uuid4
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from mdl_ls import progress
 from mdl_ls.errors import MdlError
+from mdl_ls.server.jobs import Job
 from mdl_ls.server.server import Server
 
 T = TypeVar("T")
@@ -24,32 +24,23 @@ class Cancelled(MdlError):
 
 async def in_background(server: Server, title: str, work: Callable[[], T]) -> T:
     """Cancelling this, or its progress bar, stops the work at its next `progress.steps`."""
-    fraction, stopped = 0.0, False
-
-    def listen(done: float) -> None:
-        nonlocal fraction
-        fraction = done
-        if stopped:
-            raise asyncio.CancelledError  # No `Exception`, so work that goes on after a refusal or a fault stops too.
-
-    progress.listener.set(listen)
-    job = asyncio.ensure_future(asyncio.to_thread(work))
     token = None
     try:
-        while not (await asyncio.wait([job], timeout=_QUIET_SECONDS))[0]:
-            if token and server.work_done_progress.tokens[token].cancelled():
-                raise Cancelled("this was cancelled, and nothing was changed")
-            if token:
-                server.work_done_progress.report(token, types.WorkDoneProgressReport(percentage=int(fraction * 100)))
-            elif server.client.progress:
-                with suppress(JsonRpcException):
-                    await server.work_done_progress.create_async(new_token := str(uuid4()))
-                    server.work_done_progress.begin(
-                        token := new_token, types.WorkDoneProgressBegin(title, cancellable=True, percentage=0)
+        with Job(work) as job:
+            while not (await asyncio.wait([job.outcome], timeout=_QUIET_SECONDS))[0]:
+                if token and server.work_done_progress.tokens[token].cancelled():
+                    raise Cancelled("this was cancelled, and nothing was changed")
+                if token:
+                    server.work_done_progress.report(
+                        token, types.WorkDoneProgressReport(percentage=int(job.fraction * 100))
                     )
-        return job.result()
+                elif server.client.progress:
+                    with suppress(JsonRpcException):
+                        await server.work_done_progress.create_async(new_token := str(uuid4()))
+                        server.work_done_progress.begin(
+                            token := new_token, types.WorkDoneProgressBegin(title, cancellable=True, percentage=0)
+                        )
+            return job.outcome.result()
     finally:
-        stopped = True
-        job.cancel()
         if token:
             server.work_done_progress.end(token, types.WorkDoneProgressEnd())

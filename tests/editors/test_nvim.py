@@ -316,3 +316,12 @@ def test_without_the_program_it_says_what_to_do(tool, tmp_path):
         nvim.message(":help mdl-ls-install")
         nvim.command("checkhealth mdl-ls")
         until(lambda: "ERROR cannot find the program" in nvim.text)
+
+
+def test_a_sequence_that_leaves_its_box_is_found_in_the_background_and_mended(nvim):
+    nvim.open("flying.mdl", (ROOT / "tests/cases/sequence-leaves-its-box.mdl").read_bytes())
+    until(lambda: nvim.codes() == ["extent-too-small"])
+    nvim.go_to('|Anim "Stand"')
+    nvim.code_action('Compute the extent of sequence "Stand"')
+    until(lambda: nvim.codes() == [])
+    assert nvim.api.current.buffer[16] == "\t\tMaximumExtent { 920, 0, 760 },"

@@ -1,6 +1,8 @@
 from tests.markup import CASES, CLEAN, changed, check
 
 BOX = "MinimumExtent { 0, 0, 0 }, MaximumExtent { 1, 1, 1 },"
+ROOMY = CLEAN.replace("\t\tBoundsRadius 42", "\t\tBoundsRadius 999")
+"""Its sequences hold anything, so that only the rest pose is judged."""
 
 
 def severities(text, *expected):
@@ -58,10 +60,10 @@ def test_boxes_that_only_look_inside_out():
 
 
 def test_vertices_far_outside_their_boxes():
-    marked = CLEAN.replace("\n\tMinimumExtent", "\n\t«MinimumExtent»")
+    marked = ROOMY.replace("\n\tMinimumExtent", "\n\t«MinimumExtent»")
     expected = ("extent-too-small: 140 units outside the model's box", "extent-too-small: this geoset's box")
     check(changed(marked, "\t\t{ 20, 0, 60 }", "\t\t{ 20, 0, 200 }"), *expected)
-    check(changed(CLEAN, "\t\t{ 20, 0, 60 }", "\t\t{ 20, 0, 70 }"), among=["extent-too-small"])
+    check(changed(ROOMY, "\t\t{ 20, 0, 60 }", "\t\t{ 20, 0, 70 }"), among=["extent-too-small"])
 
 
 def test_a_mesh_that_its_bones_may_bring_inside():
@@ -69,9 +71,9 @@ def test_a_mesh_that_its_bones_may_bring_inside():
         text = changed(base, "GeosetAnimId None,", f"GeosetAnimId None, {track} {{ Linear, 100: {{ 1, 1, 1 }}, }}")
         return changed(text, "\t\t{ 20, 0, 60 }", f"\t\t{{ 20, 0, {height} }}")
 
-    check(with_track(CLEAN, "Translation", 100), among=["extent-too-small"])
-    check(with_track(CLEAN, "Scaling", 900), among=["extent-too-small"])
-    marked = CLEAN.replace("\n\tMinimumExtent", "\n\t«MinimumExtent»")
+    check(with_track(ROOMY, "Translation", 100), among=["extent-too-small"])
+    check(with_track(ROOMY, "Scaling", 900), among=["extent-too-small"])
+    marked = ROOMY.replace("\n\tMinimumExtent", "\n\t«MinimumExtent»")
     check(with_track(marked, "Translation", 900), *["extent-too-small"] * 2)
 
 

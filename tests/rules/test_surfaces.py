@@ -38,13 +38,13 @@ def test_windings_that_do_no_harm_or_prove_nothing(changes):
 
 
 @pytest.mark.parametrize("spelling", [(), (b"\n", b"\r\n"), (b"},\n", b"}, // 1, 2\n")])
-def test_the_quick_look_at_the_first_triangle_agrees_with_the_full_one(spelling):
+def test_the_quick_look_at_the_first_triangles_agrees_with_the_full_one(spelling):
     data = generated.model(geosets=3, vertices=600)
     model = Model.of(data.replace(*spelling) if spelling else data)
     for geoset in model.blocks(GEOSET):
         surface = Surface.of(geoset)
-        full = surface.agreement(surface.triangles(surface.faces[0]))[0]
-        assert surface.first_agreement() == pytest.approx(full, nan_ok=True)
+        full = surface.agreement(surface.triangles(surface.faces[0]))[:3]
+        assert list(surface.first_agreements(3)) == pytest.approx(full, nan_ok=True)
         for index in (0, 1, 997, 1797):
             assert surface.vertices.peek(index, 3) == surface.vertices.flat[index : index + 3].tolist()
 

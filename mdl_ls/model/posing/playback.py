@@ -57,6 +57,22 @@ def between(track: Entity, keys: Keys, before: Positions, after: Positions, part
     return (first * rest + leaving * (3 * part)) * rest**2 + (arriving * (3 * rest) + last * part) * part**2
 
 
+def neighbours(
+    key_times: Floats, first: Positions, last: Positions, latest: Positions, moments: Moments
+) -> tuple[Positions, Positions, Floats]:
+    """The keys on each side of each moment, and how far it is between them.
+
+    `first` and `last` are the keys at the ends of its interval, and `latest` is the last that is not after it.
+    """
+    times, starts, ends = moments
+    early, late = latest < first, latest >= last
+    before = np.where(early | late, last, latest)
+    after = np.minimum(np.where(early | late, first, latest + 1), len(key_times) - 1)
+    since = times - key_times[before] + early * (ends - starts)
+    gap = key_times[after] - key_times[before] + (early | late) * (ends - starts)
+    return before, after, np.where(before == after, 0, since / np.maximum(gap, 1)).clip(0, 1)
+
+
 def sample(track: Entity, moments: Moments, keys: Keys | None = None) -> Floats:
     """One row for each moment. `keys` stand in for the track's own.
 
@@ -69,13 +85,14 @@ def sample(track: Entity, moments: Moments, keys: Keys | None = None) -> Floats:
         return np.broadcast_to(default, (*times.shape, len(default)))
     first, last = np.searchsorted(keys.times, starts), np.searchsorted(keys.times, ends, "right") - 1
     latest = np.searchsorted(keys.times, times, "right") - 1
-    early, late = latest < first, latest >= last
-    before = np.where(early | late, last, latest)
-    after = np.minimum(np.where(early | late, first, latest + 1), len(keys.times) - 1)
-    since = times - keys.times[before] + early * (ends - starts)
-    gap = keys.times[after] - keys.times[before] + (early | late) * (ends - starts)
-    part = np.where(before == after, 0, since / np.maximum(gap, 1)).clip(0, 1)
-    return np.where((first <= last)[..., None], between(track, keys, before, after, part[..., None]), default)
+    before, after, part = neighbours(keys.times, first, last, latest, moments)
+    values = between(track, keys, before, after, part[..., None])
+    return np.where((first <= last)[..., None], values, default)
+
+
+def lap_times(durations: int | Positions, clock: Floats) -> Floats:
+    """A full lap shows the last time rather than the first, or a key there would never be seen."""
+    return np.where(clock > 0, durations - -clock % np.maximum(durations, 1), 0)
 
 
 def sample_global(track: Entity, duration: int, clock: Floats) -> Floats:
@@ -84,6 +101,4 @@ def sample_global(track: Entity, duration: int, clock: Floats) -> Floats:
     if len(keys.times) and (duration <= 0 or keys.times[0] > duration):  # Blizzard's way to write a constant.
         constant: Floats = keys.values[0]
         return constant
-    # A full lap shows the last time rather than the first, or a key there would never be seen.
-    times = np.where(clock > 0, duration - -clock % max(duration, 1), 0)
-    return sample(track, Moments.within(0, duration, times))
+    return sample(track, Moments.within(0, duration, lap_times(duration, clock)))

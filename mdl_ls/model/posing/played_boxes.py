@@ -11,7 +11,7 @@ from mdl_ls.model.memo import remembered
 from mdl_ls.model.model import Model
 from mdl_ls.model.posing.emitter_reach import reach
 from mdl_ls.model.posing.playback import Moments
-from mdl_ls.model.posing.poses import Patch, patches
+from mdl_ls.model.posing.poses import Patch, extremes, patches
 from mdl_ls.model.posing.skeleton import Driver, Skeleton
 from mdl_ls.model.spaces import node_ids
 from mdl_ls.model.tables import Floats, Positions
@@ -30,7 +30,6 @@ _JOINT_COST = 40
 """Posing a node takes about as long as posing this many vertices."""
 _JOINTS_AT_ONCE = 2**18
 _FRAMES_AT_ONCE = 2**12
-_NUMBERS_AT_ONCE = 2**16
 _BOTH = Driver.SEQUENCE | Driver.GLOBAL_SEQUENCE
 
 
@@ -79,19 +78,6 @@ def frames(model: Model, keyed: Floats) -> tuple[Moments, Positions]:
     return Moments(np.concatenate(times)[:, None], starts[:, None], ends[:, None]), owners
 
 
-def _extremes(transform: Floats, points: Floats) -> tuple[Floats, Floats]:
-    """The corners around the points, for each moment, over all clocks."""
-    rows = transform.reshape(-1, len(points)).T
-    low, high = np.full(rows.shape[1], np.inf), np.full(rows.shape[1], -np.inf)
-    step = max(_NUMBERS_AT_ONCE // rows.shape[1], 1)
-    for start in range(0, points.shape[1], step):
-        posed = points[:, start : start + step].T @ rows
-        np.minimum(low, posed.min(axis=0), out=low)
-        np.maximum(high, posed.max(axis=0), out=high)
-    shape = (len(transform) if transform.ndim == 4 else 1, -1, 3)
-    return low.reshape(shape).min(axis=1), high.reshape(shape).max(axis=1)
-
-
 def _play(
     boxes: Boxes, pieces: list[_Piece], skeleton: Skeleton, moments: Moments, clock: Floats, owners: Positions | None
 ) -> None:
@@ -99,7 +85,7 @@ def _play(
     matrices = skeleton.matrices(moments, clock)
     found: dict[int, tuple[Floats, Floats]] = {}
     for part, patch in pieces:
-        low, high = _extremes(patch.transform(matrices), patch.points)
+        low, high = extremes(patch.transform(matrices), patch.points)
         lowest, highest = found.get(part, (low, high))
         found[part] = np.minimum(low, lowest), np.maximum(high, highest)
     for part, corners in found.items():
@@ -163,7 +149,7 @@ def boxes_of(model: Model) -> Boxes:
             driver |= joints[bone].driver if bone in joints else Driver.NOTHING
         driven.setdefault(driver, []).append((part, patch))
         # The rest pose counts even where a global sequence never lets it be seen.
-        low, high = _extremes(patch.transform({}), patch.points)
+        low, high = extremes(patch.transform({}), patch.points)
         np.minimum(boxes.low[part, -1:], low, out=boxes.low[part, -1:])
         np.maximum(boxes.high[part, -1:], high, out=boxes.high[part, -1:])
     for batch in progress.steps([b for driver, some in driven.items() for b in _batches(model, boxes, some, driver)]):

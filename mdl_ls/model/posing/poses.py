@@ -10,10 +10,12 @@ from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
 from mdl_ls.model.posing.playback import Moments
 from mdl_ls.model.posing.skeleton import AT_REST, Skeleton
-from mdl_ls.model.tables import Floats, Positions
+from mdl_ls.model.tables import Floats, Marks, Positions
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.skin import Skin
+
+_NUMBERS_AT_ONCE = 2**16
 
 
 class Patch(NamedTuple):
@@ -32,15 +34,30 @@ class Patch(NamedTuple):
         return own[0] if len(own) == 1 else sum(own[1:], own[0]) / len(own)
 
 
-def patches(geoset: Entity) -> list[Patch]:
-    """Every vertex, once. One that is bound to nothing stays put."""
+def extremes(transform: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """The corners around the points, for each moment, over all clocks."""
+    rows = transform.reshape(-1, len(points)).T
+    low, high = np.full(rows.shape[1], np.inf), np.full(rows.shape[1], -np.inf)
+    step = max(_NUMBERS_AT_ONCE // rows.shape[1], 1)
+    for start in range(0, points.shape[1], step):
+        posed = points[:, start : start + step].T @ rows
+        np.minimum(low, posed.min(axis=0), out=low)
+        np.maximum(high, posed.max(axis=0), out=high)
+    shape = (len(transform) if transform.ndim == 4 else 1, -1, 3)
+    return low.reshape(shape).min(axis=1), high.reshape(shape).max(axis=1)
+
+
+def patches(geoset: Entity, only: Marks | None = None) -> list[Patch]:
+    """Every vertex, or every marked one, once. One that is bound to nothing stays put."""
     vertices = Mesh(geoset).vertices
     if not len(vertices):
         return []
     points, found = np.vstack([vertices.T, np.ones(len(vertices))]), []
     for bones, own, weights in Skin(geoset).clusters(len(vertices)):
         weighted = points[:, own] if weights is None else weights.T[:, None] * points[:, own]
-        found.append(Patch(bones, own, weighted.reshape(-1, len(own))))
+        kept = slice(None) if only is None else only[own]
+        if len(own[kept]):
+            found.append(Patch(bones, own[kept], weighted.reshape(-1, len(own))[:, kept]))
     return found
 
 

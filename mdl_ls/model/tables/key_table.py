@@ -118,8 +118,8 @@ class KeyTable:
 
     def between(self, tracks: Positions, starts: Floats, ends: Floats) -> tuple[Positions, Positions]:
         """The first and last key of each of these tracks within a span of time, if the track is in order."""
-        order = _sortable(self.track, self.times)
-        return order.searchsorted(_sortable(tracks, starts)), order.searchsorted(_sortable(tracks, ends), "right") - 1
+        order = sortable(self.track, self.times)
+        return order.searchsorted(sortable(tracks, starts)), order.searchsorted(sortable(tracks, ends), "right") - 1
 
 
 def _times_in(runs: list[Rows]) -> list[Floats]:
@@ -136,7 +136,8 @@ def last_times(tracks: list[Entity]) -> list[float]:
     return [float(times[-1]) for times in _times_in([track.rows[-1] for track in tracks])]
 
 
-def _sortable(tracks: Positions, times: Floats) -> Floats:
+def sortable(tracks: Positions, times: Floats) -> Floats:
+    """Numbers that rise by track, and then by time."""
     places: Floats = tracks * (4 * _TIME_RANGE) + np.fmin(np.fmax(times, -_TIME_RANGE), _TIME_RANGE)
     return places
 

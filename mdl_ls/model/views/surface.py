@@ -1,6 +1,7 @@
 """Which way a geoset's triangles face, and which way its texture runs over them."""
 
 import math
+from collections.abc import Iterator
 from operator import sub
 
 import numpy as np
@@ -45,9 +46,12 @@ class Surface:
         cosines: Floats = (_unit(fronts) * _unit(normals)).sum(axis=1)
         return cosines
 
-    def first_agreement(self) -> float:
-        """As `agreement` for the first triangle, without decoding any list."""
-        corners = self.faces[0].peek(0, 3)
+    def first_agreements(self, count: int) -> Iterator[float]:
+        """As `agreement` for the first few triangles, without decoding any list."""
+        table = self.faces[0]
+        return (self._agreement_of(table.peek(at, 3)) for at in range(0, min(3 * count, table.number_count), 3))
+
+    def _agreement_of(self, corners: list[float]) -> float:
         if not all(0 <= corner < self.vertices.length for corner in corners):
             return math.nan
         first, second, third = (self.vertices.peek(3 * int(corner), 3) for corner in corners)

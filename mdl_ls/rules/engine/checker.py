@@ -15,7 +15,7 @@ from mdl_ls.rules.engine.naming import Namer
 from mdl_ls.rules.engine.registry import CHECKS, Check, Scope
 from mdl_ls.schema import TRACK
 from mdl_ls.schema.nodes import EVENT_TRACK
-from mdl_ls.syntax import Segment
+from mdl_ls.syntax import Segment, Span
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +59,10 @@ class _Results:
         self.values = values
         self.by_segment: dict[Segment, list[Report]] = {}
 
+    @property
+    def reports(self) -> Iterable[Report]:
+        return chain.from_iterable(self.by_segment.values())
+
     def add(self, check: Check, subjects: object) -> None:
         try:
             for report in check.run(subjects, *self.values):
@@ -70,13 +74,44 @@ class _Results:
             log.exception("the check %s failed", check.run.__name__)
 
 
+def in_order(model: Model, reports: list[Report]) -> list[Report]:
+    """That of the text."""
+    start_of = model.tree.start_of if reports else {}
+    return sorted(
+        reports,
+        key=lambda report: (start_of[report.span.segment] + report.span.start, report.rule.code, report.message),
+    )
+
+
+def slow_reports(checks: list[Check], model: Model) -> list[Report]:
+    """This shares nothing with a `Checker`, so it can run while later versions are checked."""
+    reports: list[Report] = []
+    for check in checks:
+        results = _Results([model[query] for query in check.needs])
+        results.add(check, model)
+        reports += results.reports
+    return Namer().named(model, reports)
+
+
+def still_placed(model: Model, reports: list[Report]) -> list[Report]:
+    """Of an earlier version's reports, those that point only at text that no edit has touched since."""
+
+    def is_placed(report: Report) -> bool:
+        places = [report.span, *(other.where for other in report.related)]
+        return all(place.segment in model.tree.start_of for place in places if isinstance(place, Span))
+
+    return list(filter(is_placed, reports))
+
+
 class Checker:
     """Follows one document. Give `check` each model that was made from the one before; any other is checked whole."""
 
     def __init__(self, checks: Iterable[Check] = CHECKS) -> None:
         checks = list(checks)
         self._file_checks = [check for check in checks if check.scope is Scope.FILE]
-        self._checks = [check for check in checks if check.scope not in (Scope.FILE, Scope.KEYS)]
+        self.slow_checks = [check for check in checks if check.scope is Scope.SLOW]
+        """`check` leaves these to `slow_reports`."""
+        self._checks = [check for check in checks if check.scope not in (Scope.FILE, Scope.KEYS, Scope.SLOW)]
         if of_keys := [check.run for check in checks if check.scope is Scope.KEYS]:
             needs = timeline.known_intervals, timeline.known_durations
             self._checks.append(Check(Scope.BLOCKS, in_one_pass(of_keys), needs, (TRACK, EVENT_TRACK)))
@@ -86,21 +121,15 @@ class Checker:
         self._namer = Namer()
 
     def check(self, model: Model) -> list[Report]:
-        """All reports, in the order of the text."""
+        """All reports but the slow ones, in the order of the text."""
         if faults := [report for check in self._file_checks for report in check.run(model)]:
             self._results, self._roots = {}, None
             return faults
         if model.roots is not self._roots:
             self._update(model, afresh=model.previous_roots is not self._roots)
             self._roots = model.roots
-        reports = [
-            report for results in self._results.values() for found in results.by_segment.values() for report in found
-        ]
-        start_of = model.tree.start_of if reports else {}
-        return sorted(
-            self._namer.named(model, reports),
-            key=lambda report: (start_of[report.span.segment] + report.span.start, report.rule.code, report.message),
-        )
+        reports = [report for results in self._results.values() for report in results.reports]
+        return in_order(model, self._namer.named(model, reports))
 
     def _update(self, model: Model, afresh: bool) -> None:
         removed, added = [root.segment for root in model.removed], model.added

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar, TypeVarTuple, overload
 
 from mdl_ls.model import Entity, Model, Note, NoteKind, Query
 from mdl_ls.model.views.key_batch import KeyBatch
-from mdl_ls.rules.engine.base import Report
+from mdl_ls.rules.engine.base import Report, Rule
 from mdl_ls.schema import Kind
 
 Subject = TypeVar("Subject")
@@ -27,6 +27,7 @@ class Scope(Enum):
     NOTES = "notes"
     SEGMENTS = "segments"
     MODEL = "model"
+    SLOW = "slow"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,11 @@ class Check:
     needs: tuple[Query[Any], ...]
     subjects: tuple[object, ...] = ()
     skips_damaged: bool = False
+
+    @property
+    def rules(self) -> list[Rule]:
+        """Those that a slow check reports."""
+        return [subject for subject in self.subjects if isinstance(subject, Rule)]
 
 
 @dataclass(frozen=True)
@@ -107,6 +113,14 @@ class Registry:
         """
         return _Decorator(self.checks, Scope.BLOCKS, kinds, skips_damaged=not even_damaged)
 
+    def slow(self, *rules: Rule) -> _Decorator[Model]:
+        """For `function(model, *values_of_needs)`, where that is too slow for every keystroke.
+
+        It runs only if one of these rules is on, and in the server in a thread, which its next `progress.steps` can
+        stop. Until it has run again, its reports stay for as long as the top-level blocks that they point at do.
+        """
+        return _Decorator(self.checks, Scope.SLOW, rules)
+
     def notes(self, *kinds: NoteKind) -> _Decorator[list[tuple[Entity, Note]]]:
         """As `blocks`, for `function([(entity, note), ...], *values_of_needs)`."""
         return _Decorator(self.checks, Scope.NOTES, kinds)
@@ -120,3 +134,4 @@ checks_keys = _STANDARD.keys
 checks_model = _STANDARD.model
 checks_notes = _STANDARD.notes
 checks_segments = _STANDARD.segments
+checks_slowly = _STANDARD.slow

@@ -1,28 +1,33 @@
 """Sequences whose bounds do not hold what they show."""
 
 from collections.abc import Iterator
+from operator import sub
 
-from mdl_ls.model import Entity, derived, fact
-from mdl_ls.model.views.extents import is_all_zero, lacks_extent, rest_box
+import numpy as np
+
+from mdl_ls.model import Entity, Model, derived, fact
+from mdl_ls.model.posing.overhangs import Limits, overhangs
+from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.views.extents import has_box, is_all_zero, is_inside_out, lacks_extent, rest_box, stored_box
+from mdl_ls.model.views.timeline import can_hold_keys, interval_of
 from mdl_ls.rules.engine.base import Fix, Related, Report
-from mdl_ls.rules.engine.registry import checks_blocks
+from mdl_ls.rules.engine.naming import own_name
+from mdl_ls.rules.engine.registry import checks_blocks, checks_slowly
 from mdl_ls.rules.geometry.extents import COMPUTE_ALL, MISSING_EXTENTS, computing
+from mdl_ls.rules.geometry.small_extents import EXTENT_TOO_SMALL
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL, SEQUENCES
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import excerpt
 from mdl_ls.wording import and_more
 
 _MOST_RELATED = 20
-
-
-def _named(sequence: Entity) -> str:
-    return f'sequence "{excerpt(sequence.label)}"'
+_LEAST_OVERHANG = 64
+"""Half a terrain tile."""
 
 
 def _computing(sequences: list[Entity]) -> Fix:
     first, *others = sequences
-    title = f"Compute the extent of {_named(first)}{and_more(len(others), 'sequence')}"
+    title = f"Compute the extent of {own_name(first)}{and_more(len(others), 'sequence')}"
     return computing(sequences)._replace(title=title)
 
 
@@ -51,9 +56,49 @@ def zero_extents(blocks: list[Entity], severity: Severity | None) -> Iterator[Re
             first, *others = zeroed
             yield MISSING_EXTENTS.at(
                 first.name_span(),
-                f"the extent of {_named(first)} is all zeros, so it holds nothing{and_more(len(others), 'sequence')}",
-                *[Related(f"so is that of {_named(other)}", other.name_span()) for other in others[:_MOST_RELATED]],
+                f"the extent of {own_name(first)} is all zeros, so it holds nothing{and_more(len(others), 'sequence')}",
+                *[Related(f"so is that of {own_name(other)}", other.name_span()) for other in others[:_MOST_RELATED]],
                 _computing(zeroed),
                 COMPUTE_ALL,
                 severity=severity,
             )
+
+
+def _slack(sequence: Entity) -> float | None:
+    """How far it may reach out. None where another rule has something to say first, or nothing is played."""
+    if not has_box(sequence) or not can_hold_keys(interval_of(sequence)):
+        return None
+    low, high = box = stored_box(sequence)
+    if is_inside_out(box) or is_all_zero(sequence):
+        return None
+    return max(_LEAST_OVERHANG, *map(sub, high, low), 2 * (sequence.number("BoundsRadius") or 0))
+
+
+def _report_overhangs(distances: dict[Entity, float]) -> Report:
+    worst, *others = sequences = sorted(distances, key=distances.__getitem__, reverse=True)
+    return EXTENT_TOO_SMALL.at(
+        worst.name_span(),
+        f"in {own_name(worst)} the model reaches {distances[worst]:,.0f} units outside the box, so it may vanish while "
+        f"still in view{and_more(len(others), 'sequence')}",
+        *[
+            Related(f"{distances[other]:,.0f} units in {own_name(other)}", other.name_span())
+            for other in others[:_MOST_RELATED]
+        ],
+        _computing(sequences),
+        COMPUTE_ALL,
+        severity=Severity.WARNING,
+    )
+
+
+@checks_slowly(EXTENT_TOO_SMALL).needing(is_sound)
+def outgrown_extents(model: Model, sound: bool) -> Iterator[Report]:
+    if not (sound and model.blocks(GEOSET)):
+        return
+    sequences = [sequence for block in model.blocks(SEQUENCES) for sequence in block.children]
+    slacks = {index: slack for index, slack in enumerate(map(_slack, sequences)) if slack}
+    if not slacks:
+        return
+    low, high = np.array([stored_box(sequences[index]) for index in slacks]).swapaxes(0, 1)
+    found = overhangs(model, Limits(np.array(list(slacks)), low, high, np.array(list(slacks.values()), np.float64)))
+    if distances := {sequences[index]: far for index, far in zip(slacks, found.tolist(), strict=True) if far}:
+        yield _report_overhangs(distances)

@@ -1,4 +1,4 @@
-"""Bounds that leave out much of the mesh. To be quick this goes by the rest pose, and so it claims little."""
+"""Bounds of a geoset or the model that leave out much of the mesh. This goes by the rest pose, so it claims little."""
 
 import math
 from collections.abc import Iterator
@@ -27,13 +27,17 @@ from mdl_ls.wording import and_more
 EXTENT_TOO_SMALL = Rule(
     "extent-too-small",
     Severity.INFO,
-    """Vertices lie well outside the box of their geoset, or of the model.
+    """Vertices lie well outside the box of their geoset, of the model, or of a sequence.
 
     The game decides by its bounds whether a model is on screen, so this one may vanish while part of it is still in
     view. It happens when a mesh is scaled or moved and its extents are not. *Well outside* is by more than a quarter of
     the longest side of the mesh at rest. Blizzard's models store the box of the animated mesh, so one that bones move
     is reported only if it could not fit wherever they put it, and one that they scale is not reported. All such geosets
     share one finding.
+
+    For a sequence this is a warning, since the model is played: something that shows in it reaches out of its box by
+    more than the box's own size. The sequences share one finding, on the worst. In an editor it comes when typing
+    rests.
     """,
 )
 

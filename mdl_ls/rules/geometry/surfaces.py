@@ -15,7 +15,7 @@ from mdl_ls.model.tables import Table, spelling
 from mdl_ls.model.views.material import Material
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.surface import Surface
-from mdl_ls.rules.engine.base import Fix, Report, Rule
+from mdl_ls.rules.engine.base import Fix, Mention, Report, Rule
 from mdl_ls.rules.engine.helpers import flagged, pointing_at
 from mdl_ls.rules.engine.registry import checks_model
 from mdl_ls.schema import Space
@@ -40,8 +40,8 @@ INSIDE_OUT_FACES = Rule(
 
     A triangle is drawn only from the side where its corners run anticlockwise, so you look through the near side of
     this geoset at the inside of the far one. It happens when a mesh is mirrored. If the shape looks right and only the
-    light is wrong, turn the normals round instead. A geoset is not reported if its first triangle is the right way
-    round, or if each of its layers is `TwoSided` or `Unshaded`.
+    light is wrong, turn the normals round instead. A geoset is not reported if one of its first three triangles is
+    the right way round, or if each of its layers is `TwoSided` or `Unshaded`.
     """,
 )
 
@@ -112,6 +112,7 @@ def missing_tangents(
         yield MISSING_TANGENTS.at(
             model.blocks(GEOSET)[first].name_span(),
             f"geoset {first} has an HD material but no `Tangents`, so it is lit wrongly{more}",
+            Mention(Space.GEOSET, first),
             *pointing_at("nor has this one", (GEOSET,), others),
             Fix(f"Compute the tangents of geoset {first}{more}", partial(_with_tangents, positions=positions)),
         )
@@ -121,7 +122,7 @@ def missing_tangents(
 def _material_if_inside_out(geoset: Entity) -> int | None:
     surface = None if geoset.damaged else Surface.of(geoset)
     # Decoding every geoset's normals and faces would slow all checking, for a rare fault.
-    if surface is None or surface.first_agreement() > _AGAINST:
+    if surface is None or any(cosine > _AGAINST for cosine in surface.first_agreements(3)):
         return None
     triangles = np.concatenate([surface.triangles(table) for table in surface.faces])
     cosines = surface.agreement(triangles[:: len(triangles) // _ENOUGH_TRIANGLES + 1])
@@ -150,6 +151,7 @@ def inside_out_geosets(
         yield INSIDE_OUT_FACES.at(
             geoset.name_span(geoset.child("Faces")),
             f"the faces of geoset {position} are wound against its normals, so it is drawn inside out",
+            Mention(Space.GEOSET, position),
             Fix(f"Turn the faces of geoset {position} round", partial(_turned_faces, surface=surface)),
             Fix(
                 f"Keep the faces of geoset {position}, and turn its normals round",

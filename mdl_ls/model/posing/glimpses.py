@@ -1,0 +1,75 @@
+"""A whole skeleton at a few moments of each sequence, for work that cannot wait for the model to be played."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from mdl_ls.model.model import Model
+from mdl_ls.model.posing.playback import Moments
+from mdl_ls.model.posing.reel import Reel
+from mdl_ls.model.posing.skeleton import Skeleton, rotation_matrices
+from mdl_ls.model.tables import Floats, Positions
+from mdl_ls.model.views import timeline
+from mdl_ls.model.views.schedule import schedule_of
+
+_EVENLY = np.linspace(0, 1, 5)
+MOMENTS = len(_EVENLY) + 2
+"""For each sequence."""
+
+
+class Glimpses:
+    """Gives what `Skeleton.matrices` does, a generation of nodes at a time."""
+
+    def __init__(self, model: Model, ids: Iterable[int]) -> None:
+        self._schedule = schedule_of(model[timeline.intervals])
+        skeleton = Skeleton(model, ids)
+        self.rows: dict[int | None, int] = {None: 0}
+        """Where each node is in `matrices`. Row 0 is at rest, and a node that only follows shares its parent's."""
+        parents, depths, pivots = [0], [0], [np.zeros(3)]
+        tracks = [(id_, name, track) for id_, joint in skeleton.joints.items() for name, track in joint.tracks.items()]
+        self._declining: list[int] = []
+        for id_, joint in skeleton.joints.items():
+            parent = self.rows[joint.parent]
+            if declines := bool(joint.ignores and parent):
+                self._declining.append(id_)
+            self.rows[id_] = len(parents) if joint.tracks or declines else parent
+            if joint.tracks or declines:
+                parents.append(parent)
+                depths.append(0 if declines else depths[parent] + 1)
+                pivots.append(joint.pivot)
+        self._parents, self._pivots = np.array(parents), np.array(pivots)[:, None, None]
+        order = np.argsort(depths)
+        self._generations = np.split(order, np.cumsum(np.bincount(depths))[:-1])[1:]
+        self._apart = Skeleton(model, self._declining) if self._declining else None
+        self._reel = Reel([track for _, _, track in tracks], skeleton.durations) if tracks else None
+        self._names = np.array([name for _, name, _ in tracks])
+        self._owners = np.array([self.rows[id_] for id_, _, _ in tracks])
+
+    def moments(self, sequences: Positions) -> Moments:
+        """A row for each sequence: even steps, and the keys that move and that scale a node most."""
+        starts, ends = self._schedule.starts[sequences, None], self._schedule.ends[sequences, None]
+        columns = [starts + (ends - starts) * _EVENLY]
+        for name in ("Translation", "Scaling"):
+            if self._reel and (tracks := self._names == name).any():
+                columns.append(self._reel.peaks(tracks, self._schedule)[sequences, None])
+        return Moments(np.hstack(columns), starts, ends)
+
+    def matrices(self, moments: Moments) -> Floats:
+        """By row, and then as the moments are. Global sequences start with the sequence. See `Reel` for `nan`."""
+        matrices = np.empty((len(self._parents), *moments.times.shape, 4, 4))
+        matrices[:] = np.eye(4)
+        if self._reel:
+            values = self._reel.sample(moments)
+            moving, turning, scaling = (self._names == name for name in ("Translation", "Rotation", "Scaling"))
+            linear, shift = matrices[..., :3, :3], matrices[..., :3, 3]
+            linear[self._owners[turning]] = rotation_matrices(values[turning])
+            linear[self._owners[scaling]] *= values[scaling, ..., None, :3]
+            shift[:] = self._pivots - np.einsum("...ij,...j->...i", linear, self._pivots)
+            shift[self._owners[moving]] += values[moving, ..., :3]
+        if self._apart:  # A node with `DontInherit` is not its parent's matrix times its own.
+            posed = self._apart.matrices(moments, moments.times - moments.starts)
+            for id_ in self._declining:
+                matrices[self.rows[id_], ..., :3, :] = posed[id_]
+        for generation in self._generations:
+            matrices[generation] = matrices[self._parents[generation]] @ matrices[generation]
+        return matrices[..., :3, :]

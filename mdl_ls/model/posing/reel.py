@@ -1,0 +1,90 @@
+"""Many tracks played at once. For a few moments this is many times as quick as `sample` on each."""
+
+import numpy as np
+
+from mdl_ls.model import implied
+from mdl_ls.model.entities import Entity
+from mdl_ls.model.posing.playback import Moments, between, lap_times, neighbours
+from mdl_ls.model.tables import Floats, Keys, Marks, Positions
+from mdl_ls.model.tables.key_table import KeyTable, sortable
+from mdl_ls.model.views.schedule import Schedule
+from mdl_ls.model.views.track import CURVED, Track
+from mdl_ls.schema.types import QUATERNION
+
+_SHARED = -1
+
+
+class Reel:
+    """Each track must have a key, and any global sequence that it names must be there."""
+
+    def __init__(self, tracks: list[Entity], durations: tuple[int, ...]) -> None:
+        table, views = KeyTable(tracks), list(map(Track, tracks))
+        self._tracks = tracks
+        self._styles: dict[tuple[str | None, bool], list[int]] = {}
+        for index, view in enumerate(views):
+            self._styles.setdefault((view.interpolation, view.entity.field.type is QUATERNION), []).append(index)
+        usable = np.flatnonzero(np.isfinite(table.times + table.values.sum(axis=0)))
+        places = sortable(table.track[usable], table.times[usable])
+        order = places.argsort(kind="stable")
+        self._places = places[order]
+        playable: Positions | slice = usable[order]
+        if len(usable) == len(table.times) and (order[1:] > order[:-1]).all():
+            playable = slice(None)  # As nearly always, so nothing need be copied.
+        self._owners = table.track[playable]
+        values = leaving = arriving = table.values.T[playable]
+        if any(interpolation in CURVED for interpolation, _ in self._styles):
+            arriving, leaving = (table.parts(playable, which).T for which in (1, 2))
+        self._keys = Keys(table.times[playable], values, arriving, leaving)  # type: ignore[arg-type]
+        self._under = np.array([[*numbers, *numbers[-1:] * 3][:4] for numbers in map(implied.numbers_under, tracks)])
+        self._laps = np.array([_SHARED if (at := view.clock) is None else max(durations[at], 0) for view in views])
+
+    def peaks(self, tracks: Marks, schedule: Schedule) -> Floats:
+        """For each sequence, the time of the largest value in these tracks, or else its start."""
+        keys = np.flatnonzero((tracks & (self._laps == _SHARED))[self._owners])
+        times, sizes = self._keys.times[keys], np.square(self._keys.values[keys]) @ np.ones(4)
+        sequences, largest, peaks = schedule.sequence_at(times), np.zeros(len(schedule.starts)), schedule.starts.copy()
+        np.maximum.at(largest, sequences, sizes)
+        is_peak = sizes == largest[sequences]
+        peaks[sequences[is_peak]] = times[is_peak]
+        return peaks[:-1]
+
+    def _own_moments(self, moments: Moments, tracks: Positions) -> Moments:
+        """With a first axis for the tracks. Global sequences start with the sequence."""
+        laps = self._laps[tracks, None, None]
+        if (laps == _SHARED).all():
+            return Moments(*(column[None] for column in moments))
+        first_times = self._keys.times[self._owners.searchsorted(tracks).clip(max=len(self._owners) - 1), None, None]
+        is_constant = (laps == 0) | (first_times > laps)
+        looping = Moments(lap_times(laps, moments.times - moments.starts), np.zeros(1), laps.astype(np.float64))
+        return Moments(
+            *(
+                np.where(laps == _SHARED, shared, np.where(is_constant, first_times, own))
+                for shared, own in zip(moments, looping, strict=True)
+            )
+        )
+
+    def sample(self, moments: Moments) -> Floats:
+        """By track, and then as the moments are: a row for each sequence. Values are filled up to four numbers.
+
+        They are `nan` while a curve wraps round from its last key to its first. The tangents there are left over from
+        other sequences, and can throw a node anywhere.
+        """
+        found = np.empty((len(self._under), *moments.times.shape, 4))
+        found[:] = self._under[:, None, None]
+        if not len(self._places):
+            return found
+        for (interpolation, turns), members in self._styles.items():
+            tracks = np.array(members)
+            own, column = self._own_moments(moments, tracks), tracks[:, None, None]
+            first = self._places.searchsorted(sortable(column, own.starts))
+            last = self._places.searchsorted(sortable(column, own.ends), "right") - 1
+            keyed = np.nonzero((first <= last)[..., 0])
+            at = Moments(*(np.broadcast_to(part, (*first.shape[:2], part.shape[2]))[keyed] for part in own))
+            owners = tracks[keyed[0]]
+            latest = self._places.searchsorted(sortable(owners[:, None], at.times), "right") - 1
+            before, after, part = neighbours(self._keys.times, first[keyed], last[keyed], latest, at)
+            values = between(self._tracks[members[0]], self._keys, before, after, part[..., None])
+            if interpolation in CURVED and not turns:
+                values[(after < before) & (part > 0)] = np.nan
+            found[owners, keyed[1]] = values
+        return found
