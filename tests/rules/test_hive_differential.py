@@ -25,6 +25,7 @@ DIFFERENCES = {
     },
     "Empty tracks and geosets": {
         "no-faces-or-bone": ["-Geoset 0: unused-resource"],
+        "geoset-without-vertices.mdl": ["-Geoset 1: unused-resource"],
         "no-sequences": ["-Helper 1/scaling: track-without-sequences"],
         "visibility": ["-Light 2/visibility: interpolated-visibility"],
         "zengfanfan+war3mdlx__eventobj.mdl": ["-EventObject 0: track-without-sequences"],

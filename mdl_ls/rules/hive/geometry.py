@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 from mdl_ls.model import Entity, Model, fact, spaces
 from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables import Table
 from mdl_ls.model.views.extents import EXTENT_KINDS, is_inside_out, stored_box
 from mdl_ls.model.views.skin import Skin
 from mdl_ls.rules.engine.base import Report
 from mdl_ls.rules.engine.helpers import flagged
 from mdl_ls.rules.geometry import extents, meshes, skins
 from mdl_ls.rules.hive.own import OWN, decides
+from mdl_ls.rules.text.syntax import SYNTAX_ERROR
 from mdl_ls.schema import Space
-from mdl_ls.schema.geometry import GEOSET
+from mdl_ls.schema.geometry import GEOSET, PRIMITIVES
 from mdl_ls.schema.materials import MATERIALS, SHADERS
 
 
@@ -65,3 +67,11 @@ def inverted_extents(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         if is_inside_out(stored_box(entity)):
             yield extents.report_inverted([entity])
+
+
+@OWN.blocks(PRIMITIVES)
+def empty_lists(tables: list[Entity]) -> Iterator[Report]:
+    for table in tables:
+        for node, size in Table(table).list_runs():
+            if not size:
+                yield SYNTAX_ERROR.at(table.span(node), "the Hive checker cannot read a list without numbers")
