@@ -24,7 +24,7 @@ def test_all_of_a_kind_go_in_one_undo(nvim):
 
 def test_fading_follows_the_screen(nvim):
     nvim.open("banner.mdx", mdl_ls.mdl_to_mdx(in_stretches(5000).encode()))
-    until(nvim.codes)
+    nvim.wait_for_server()
     nvim.go_to("|40002:")
     nvim.api.input("zz")
     until(lambda: nvim.lua(_IS_FADED))
