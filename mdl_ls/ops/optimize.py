@@ -19,6 +19,7 @@ from mdl_ls.ops.shrinking.ledger import Ledger
 from mdl_ls.ops.shrinking.replay import farthest_move
 from mdl_ls.ops.shrinking.spare_geometry import drop_spare_geometry
 from mdl_ls.ops.shrinking.spare_keys import without_needless, without_unplayed
+from mdl_ls.ops.shrinking.vertex_order import reordered_vertices
 from mdl_ls.wording import counted
 
 _ROUNDING = "rounding"
@@ -83,11 +84,14 @@ def _approximated(exact: Ledger, tolerance: float) -> tuple[Ledger | None, str]:
     if farthest > tolerance:
         return None, "the tolerance is too fine for this model's numbers, and was not used"
     tidied = ledger.branch()
-    with progress.stage(0.8, 1):
+    with progress.stage(0.8, 0.9):
         _tidy(tidied)
     # What rounding has made equal is its saving.
     tidied.saved = ledger.saved
     tidied.saved[_ROUNDING] += ledger.deflated - tidied.deflated
+    if not _has_unknown_chunk(model):
+        with progress.stage(0.9, 1):
+            tidied.enter("the order of vertices", lambda passes: passes.add(reordered_vertices(passes.model)))
     return tidied, f"played against the original, nothing was seen to move more than {farthest:.2g} units"
 
 

@@ -12,6 +12,7 @@ TITLES = {
     "server": "Language server",
     "mdx": "MDX",
     "doo": "Placement files",
+    "optimize": "Optimizing",
 }
 
 

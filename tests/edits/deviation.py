@@ -67,7 +67,7 @@ def _traits(geoset, tolerance):
 
 def _pairs(old, new, tolerance):
     """For the same bones: the old patch and its drawn columns, and the new patch and the nearest of its columns."""
-    if len(Mesh(old).vertices) == len(Mesh(new).vertices):
+    if not Mesh(old).index_count:
         return [(a, slice(None), b, slice(None)) for a, b in zip(patches(old), patches(new), strict=True)]
     solid, found = _solid_corners(old, tolerance), []
     assert Mesh(new).index_count >= solid.size, "triangles were lost"

@@ -12,13 +12,13 @@ from mdl_ls.model.memo import remembered
 from mdl_ls.ops.engine.operation import stored_as_text
 
 
-def _deflated(data: bytes) -> int:
+def deflated_size(data: bytes) -> int:
     return len(zlib.compress(data))
 
 
 @remembered
 def _deflated_text(model: Model) -> int:
-    return _deflated(model.tree.to_bytes())
+    return deflated_size(model.tree.to_bytes())
 
 
 class Ledger:
@@ -31,7 +31,7 @@ class Ledger:
             self.is_binary, data = True, mdx.encode(model).data
         except mdx.Unstorable:
             self.is_binary, data = False, model.tree.to_bytes()
-        self.size, self.deflated = len(data), _deflated(data)
+        self.size, self.deflated = len(data), deflated_size(data)
 
     def branch(self) -> "Ledger":
         """One that can go on without changing this."""
@@ -53,7 +53,7 @@ class Ledger:
         if (model := self.passes.model) is before:
             return False
         data = mdx.encode(model).data if self.is_binary else model.tree.to_bytes()
-        deflated = _deflated(data)
+        deflated = deflated_size(data)
         self.saved[kind] += self.deflated - deflated
         self.size, self.deflated = len(data), deflated
         return True

@@ -35,14 +35,14 @@ def _side_by_side(tables: list[Table], count: int) -> NDArray[np.float32]:
     return spelling.as_stored(np.column_stack([np.zeros(count), *(table.values for table in tables)]))
 
 
-def _filled(geoset: Entity) -> list[Table]:
+def filled_tables(geoset: Entity) -> list[Table]:
     return [table for table in Mesh(geoset).per_vertex if table.number_count]
 
 
-def _triangles(geoset: Entity, count: int) -> list[Indices]:
+def triangles_of(geoset: Entity, count: int) -> list[Indices]:
     """Nothing for a geoset with a fault that makes it uncertain what is drawn."""
     block = geoset.child("Faces")
-    if not block or not count or any(table.number_count != count * table.width for table in _filled(geoset)):
+    if not block or not count or any(table.number_count != count * table.width for table in filled_tables(geoset)):
         return []
     try:
         found = [as_indices(Table(table).flat).reshape(-1, 3) for table in faces.triangle_tables(block)]
@@ -54,7 +54,7 @@ def _triangles(geoset: Entity, count: int) -> list[Indices]:
 def _without_area(geoset: Entity, triangles: list[Indices]) -> list[Marks]:
     """In every pose: corners that meet only at rest may be pulled apart by their bones."""
     points = spelling.as_stored(Mesh(geoset).vertices).astype(np.float64)
-    bindings = [table for table in _filled(geoset) if table.entity.kind in (SKIN_WEIGHTS, VERTEX_GROUP)]
+    bindings = [table for table in filled_tables(geoset) if table.entity.kind in (SKIN_WEIGHTS, VERTEX_GROUP)]
     bound, found = first_equal(_side_by_side(bindings, len(points))), []
     for corners in triangles:
         sides = points[corners] - points[np.roll(corners, 1, axis=1)]
@@ -66,7 +66,7 @@ def _without_area(geoset: Entity, triangles: list[Indices]) -> list[Marks]:
 
 def _cut(geoset: Entity) -> _Cut | None:
     count, block = len(Mesh(geoset).vertices), geoset.child("Faces")
-    if not block or not (triangles := _triangles(geoset, count)):
+    if not block or not (triangles := triangles_of(geoset, count)):
         return None
     flat = _without_area(geoset, triangles)
     if all(marks.all() for marks in flat):  # A geoset needs a face.
@@ -74,11 +74,11 @@ def _cut(geoset: Entity) -> _Cut | None:
     # A comment may be about any of them, or hold the lengths of their lists.
     if b"/" in splice.text_of(block.span()):
         flat = [np.zeros_like(marks) for marks in flat]
-    numbers = _side_by_side(_filled(geoset), count)
+    numbers = _side_by_side(filled_tables(geoset), count)
     original = first_equal(numbers)
     triangles = [original[corners[~marks]] for corners, marks in zip(triangles, flat, strict=True)]
     stays = np.asarray(~np.isfinite(numbers).all(axis=1))  # A `nan=` item counts them.
-    for table in _filled(geoset):
+    for table in filled_tables(geoset):
         stays |= table.commented
     stays[np.concatenate(triangles)] = True
     if stays.all() and not any(marks.any() for marks in flat):
@@ -90,7 +90,7 @@ def _cut(geoset: Entity) -> _Cut | None:
 def _deletions(model: Model, cuts: dict[int, _Cut]) -> Iterator[Edit]:
     for index, cut in cuts.items():
         geoset = model.blocks(GEOSET)[index]
-        for table in _filled(geoset):
+        for table in filled_tables(geoset):
             yield from rows.delete_rows(model, table, cut.vertices)
         if (block := geoset.child("Faces")) and any(marks.any() for marks in cut.triangles):
             yield from faces.delete_triangles(model, block, cut.triangles)
