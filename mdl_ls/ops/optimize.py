@@ -1,6 +1,6 @@
 """Makes a model smaller after deflate, without changing what it shows or within a tolerance."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated
 
 import numpy as np
@@ -12,7 +12,7 @@ from mdl_ls.model import Model
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.model.refs.copies import copies
 from mdl_ls.model.refs.usage import RESOURCES
-from mdl_ls.ops.engine import Arg, Operation, Result
+from mdl_ls.ops.engine import Arg, Cursor, Operation, Prompt, Result
 from mdl_ls.ops.remove_unused import remove_unused
 from mdl_ls.ops.shrinking.approximation import Approximation
 from mdl_ls.ops.shrinking.ledger import Ledger
@@ -20,6 +20,7 @@ from mdl_ls.ops.shrinking.replay import farthest_move
 from mdl_ls.ops.shrinking.spare_geometry import drop_spare_geometry
 from mdl_ls.ops.shrinking.spare_keys import without_needless, without_unplayed
 from mdl_ls.ops.shrinking.vertex_order import reordered_vertices
+from mdl_ls.schema.header import MODEL
 from mdl_ls.wording import counted
 
 _ROUNDING = "rounding"
@@ -119,7 +120,12 @@ class Optimize(Operation, frozen=True):
         ),
     ] = None
 
-    cost = 20
+    cost = 40
+
+    @classmethod
+    def offers(cls, cursor: Cursor) -> Iterator[Prompt]:
+        if cursor.heading and cursor.heading.kind is MODEL:
+            yield Prompt("Optimize the model…", {})
 
     def obstacle(self, model: Model) -> str | None:
         return "the tolerance cannot be below 0" if (self.tolerance or 0) < 0 else None

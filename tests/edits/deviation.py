@@ -59,10 +59,21 @@ def _solid_corners(geoset, tolerance):
 
 
 def _traits(geoset, tolerance):
-    """Scaled so that each may change by about 1."""
-    skin = _shading(geoset, "SkinWeights", 8) * 10
-    parts = [Mesh(geoset).vertices / max(tolerance, 1e-3), _shading(geoset, "Normals", 3) * 50, skin]
-    return np.nan_to_num(np.hstack([*parts, _shading(geoset, "TVertices", 2) * 4096]), posinf=0, neginf=0)
+    """Scaled so that each may change by about 1: the place, the normal, and then single numbers."""
+    points = Mesh(geoset).vertices
+    normals = np.hstack([_shading(geoset, "Normals", 3), points * 0])[:, :3]
+    parts = [points / max(tolerance, 1e-3), normals / np.linalg.norm(normals, axis=1, keepdims=True) * 50]
+    parts += [_shading(geoset, "SkinWeights", 8) * 10, _shading(geoset, "TVertices", 2) * 4096]
+    return np.nan_to_num(np.hstack(parts), posinf=0, neginf=0)
+
+
+def _nearest(wanted, there):
+    """By the trait that differs most, among the few that are near in all together."""
+    rough = (there**2).sum(axis=1) - 2 * wanted @ there.T
+    few = np.argpartition(rough, min(8, len(there) - 1), axis=1)[:, :8]
+    place, normal, rest = np.split(there[few] - wanted[:, None], [3, 6], axis=2)
+    worst = np.max([*np.linalg.norm([place, normal], axis=3), np.abs(rest).max(axis=2, initial=0)], axis=0)
+    return few[np.arange(len(few)), worst.argmin(axis=1)]
 
 
 def _pairs(old, new, tolerance):
@@ -83,7 +94,7 @@ def _pairs(old, new, tolerance):
             middle = after[twin.vertices].mean(axis=0)
             wanted, there = before[patch.vertices[drawn]] - middle, after[twin.vertices] - middle
             chunks = np.array_split(wanted, len(wanted) // _AT_ONCE + 1)
-            nearest = [((there**2).sum(axis=1) - 2 * chunk @ there.T).argmin(axis=1) for chunk in chunks]
+            nearest = [_nearest(chunk, there) for chunk in chunks]
             found.append((patch, drawn, twin, np.concatenate(nearest)))
     return found
 

@@ -8,6 +8,8 @@ import pytest
 
 import mdl_ls
 from mdl_ls import ops
+from mdl_ls.api.editing import edit
+from mdl_ls.api.formats import format_of
 from mdl_ls.model import Model
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.views import timeline
@@ -25,7 +27,8 @@ _FLOAT_NOISE = 1e-3
 
 def optimized(data, tolerance):
     """With all that holds for any model."""
-    new = mdl_ls.apply(data, ops.Optimize(tolerance))
+    new, _, notes, *_ = edit(data, format_of(None, data), [ops.Optimize(tolerance)])
+    assert tolerance < 0.1 or "too fine" not in str(notes), "its own playing found a bound broken"
     found = deviation(text_of(data), text_of(new), tolerance)
     assert found.place <= (tolerance or _FLOAT_NOISE)
     for name, bound in BOUNDS.items():

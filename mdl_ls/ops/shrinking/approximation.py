@@ -16,7 +16,7 @@ from mdl_ls.model.tables import Floats, Marks, Table, spelling
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.track import Track
 from mdl_ls.ops.shrinking import levers
-from mdl_ls.ops.shrinking.drift import Drifting
+from mdl_ls.ops.shrinking.drift import Drifting, can_be_played
 from mdl_ls.ops.shrinking.fitting import Fit, fit
 from mdl_ls.ops.shrinking.rounding import barely_rounded, bearing, in_any_part, is_rounded, rounded, straight, turn
 from mdl_ls.ops.shrinking.runs import Runs, curves
@@ -106,13 +106,14 @@ class Approximation:
         for _ in progress.steps(range(len(self._joints))):
             id_, spent, drift = waiting.pop()
             joint, lever = self._joints[id_], self._levers[id_]
+            drift = drifting.inherited(drift, joint) if drift and can_be_played(joint) else None
             if drift:
-                drift = drifting.inherited(drift, joint)
                 measured = drifting.shift(drift, lever.scale * lever.reach)
                 spent = np.fmin(spent, np.maximum(measured, drifting.turn(drift) * self._shortest_lever(id_)))
             moves[id_] = spent = self._fit_node(id_, spent, below[id_], _BOLDNESS if drift else 1)
-            new_keys = {track: self._fits[track].kept for track in joint.tracks.values() if track in self._fits}
-            if drift := drift and drifting.moved(drift, joint, new_keys):
+            if drift:
+                new_keys = {track: self._fits[track].kept for track in joint.tracks.values() if track in self._fits}
+                drift = drifting.moved(drift, joint, new_keys)
                 moves[id_] = np.fmin(spent, drifting.shift(drift, np.full(len(spent), lever.radius)))
             waiting += [(child, spent, drift) for child in children.get(id_, ())]
         return moves

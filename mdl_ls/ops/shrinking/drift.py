@@ -18,7 +18,8 @@ from mdl_ls.ops.shrinking.levers import Eras
 
 _POSES_FOR_EACH_KEY = 100
 _POSES_FOR_FREE = 2**21
-"""Beyond these two, time would grow faster than the model, and the sum of the errors has to do."""
+"""Beyond these two, time would grow faster than the model."""
+_MOST_MOMENTS = 2**17
 _JUST_BEFORE = 0.01
 
 
@@ -34,11 +35,16 @@ class Drift(NamedTuple):
     """For both new frames, how far they move a point at distance 1 from the pivot, beyond the pivot's own move."""
 
 
-def _can_be_played(joint: Joint) -> bool:
+def can_be_played(joint: Joint) -> bool:
     """Whether some moments can stand for all. Not with a camera, a second clock or a curve in play."""
-    if joint.ignores or any(name.startswith(("Billboarded", "CameraAnchored")) for name in joint.node.items):
+    if any(name.startswith(("Billboarded", "CameraAnchored")) for name in joint.node.items):
         return False
     return not any(Track(track).is_curved or Track(track).clock is not None for track in joint.tracks.values())
+
+
+def _jumps(track: Track) -> Floats:
+    times = track.playable_keys.times
+    return times[1:][np.diff(times) == 0] if track.interpolation == "Linear" else times
 
 
 def _squares(numbers: Floats) -> Floats:
@@ -63,14 +69,18 @@ class Drifting:
 
     def __init__(self, model: Model, skeleton: Skeleton, eras: Eras) -> None:
         tracks = [track for joint in skeleton.joints.values() for track in joint.tracks.values()]
-        jumps = [Track(track).times - _JUST_BEFORE for track in tracks if Track(track).interpolation != "Linear"]
+        jumps = [_jumps(Track(track)) - _JUST_BEFORE for track in tracks]
         keyed, _, _ = key_times(skeleton)
         moments, _ = frames(model, np.unique(np.concatenate([keyed, (keyed[1:] + keyed[:-1]) // 2, *jumps])))
         self._moments = Moments(*(column[:, 0] for column in moments))
         self._eras, self._era_of = eras, eras.at(self._moments.times)
         self.at_root: Drift | None = None
-        affordable = _POSES_FOR_FREE + _POSES_FOR_EACH_KEY * sum(track.row_count for track in tracks)
-        if len(self._era_of) * sum(bool(joint.tracks) for joint in skeleton.joints.values()) <= affordable:
+        """None where only the sum of the errors will do."""
+        joints, count = skeleton.joints.values(), len(self._era_of)
+        poses = count * sum(bool(joint.tracks) for joint in joints)
+        allowed = _POSES_FOR_FREE + _POSES_FOR_EACH_KEY * sum(track.row_count for track in tracks)
+        # A node that does not inherit its parent's scale shows errors that are shrunk away above it.
+        if count <= _MOST_MOMENTS and poses <= allowed and not any(joint.ignores for joint in joints):
             self.at_root = Drift(np.tile(np.eye(3), (3, 1, 1, 1)), np.zeros((3, 1, 3)), np.zeros(3), np.zeros((2, 1)))
 
     def by_era(self, numbers: Floats) -> Floats:
@@ -97,10 +107,8 @@ class Drifting:
             place=parent.place + np.einsum("...ij,...j->...i", parent.axes, offset), pivot=joint.pivot
         )
 
-    def moved(self, drift: Drift, joint: Joint, new_keys: Mapping[Entity, Keys]) -> Drift | None:
-        """From `inherited`, with the node's own changes. None where only the sum of the errors is safe."""
-        if not _can_be_played(joint):
-            return None
+    def moved(self, drift: Drift, joint: Joint, new_keys: Mapping[Entity, Keys]) -> Drift:
+        """From `inherited`, with the node's own changes."""
         axes, place = drift.axes, drift.place
         for name, track in joint.tracks.items():
             old = sample(track, self._moments)
