@@ -10,11 +10,13 @@ from mdl_ls.edits.node_rows import rearrange_node_rows
 from mdl_ls.edits.rows import write_texts
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.model.refs.references import References, references_in, references_under
 from mdl_ls.model.soundness import require_sound
 from mdl_ls.model.tables import Table
 from mdl_ls.model.views.skin import Skin
 from mdl_ls.schema import NODE_KINDS, TRACK, Space, geometry
+from mdl_ls.schema.materials import LAYER
 from mdl_ls.schema.types import SKIN
 
 Numbering = Mapping[int, int | None]
@@ -57,6 +59,8 @@ def renumber(
                 edits += _rewritten(model, found, mapping)
         if is_indexed:
             edits += _keep_listing_each_bone(model, block, mapping)
+    if space is Space.TEXTURE:
+        edits += _former_textures(model, mapping)
     if space is Space.NODE:
         _refuse_wide_skins(model, mapping)
         old_ids = model[spaces.node_ids]
@@ -108,6 +112,14 @@ def _made_explicit(model: Model, found: References, mapping: Numbering) -> Itera
         yield mdx_items.set_item(model, entity.segment, entity.head, "static", b"%d" % new)
     else:
         yield splice.set_field(model, entity, found.field.name, b"%d" % new)
+
+
+def _former_textures(model: Model, mapping: Numbering) -> Iterator[Edit]:
+    """A `texture=` item is never shown, so it keeps no texture in use. It follows its own, or else names the first."""
+    for layer in model.entities.get(LAYER, ()):
+        item = mdx_comments.items_of(layer.segment, layer.head).get("texture")
+        if item and item.value.isdigit() and len(item.value) <= 10 and int(item.value) in mapping:
+            yield Edit(item.span, b"texture=%d" % (mapping[int(item.value)] or 0))
 
 
 def _keep_listing_each_bone(model: Model, geoset: Entity, mapping: Numbering) -> Iterator[Edit]:

@@ -125,7 +125,7 @@ class Optimize(Operation, frozen=True):
     @classmethod
     def offers(cls, cursor: Cursor) -> Iterator[Prompt]:
         if cursor.heading and cursor.heading.kind is MODEL:
-            yield Prompt("Optimize the model…", {})
+            yield Prompt("Optimize the model...", {}, cls.unfit(cursor.model))
 
     def obstacle(self, model: Model) -> str | None:
         return "the tolerance cannot be below 0" if (self.tolerance or 0) < 0 else None

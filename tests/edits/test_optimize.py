@@ -155,6 +155,13 @@ def test_materials_that_differ_only_by_repeated_textures_become_one():
     ]
 
 
+def test_a_texture_id_in_a_comment_follows_its_texture():
+    textures = 'Textures 3 { Bitmap { Image "Spare.blp", } Bitmap { Image "A.blp", } Bitmap { Image "B.blp", } }'
+    layers = "Layer { // mdx: texture=2\nstatic TextureID 1, } Layer { static TextureID 2, }"
+    data = model(textures, f"Materials 1 {{ Material {{ {layers} }} }}", _TWICE[2]).replace(b"800", b"1100", 1)
+    assert b"// mdx: texture=1\n" in mdl_ls.apply(data, ops.Optimize())
+
+
 def test_nothing_is_renumbered_beside_an_unknown_chunk():
     edited = edit(model(*_TWICE, "// mdx: chunk=XTRA:0102"), Format.MDL, [ops.Optimize()])
     assert all(block.encode() in edited.data for block in _TWICE)
