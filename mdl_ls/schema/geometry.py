@@ -180,6 +180,7 @@ BIND_POSE = Kind(
             "One bind matrix, as older versions of Retera Model Studio wrote it.",
             repeats=True,
             extra_shapes=("{i12}", "{f12}"),
+            role=Role.FRAME,
         ),
     ),
     Heading.COUNT,

@@ -13,6 +13,7 @@ TITLES = {
     "mdx": "MDX",
     "doo": "Placement files",
     "optimize": "Optimizing",
+    "transforms": "Transforms, against a check",
 }
 
 

@@ -14,6 +14,7 @@ from mdl_ls.schema import NODE_KINDS, emitters, geometry, nodes
 from tests.corpus import seeds
 from tests.edits.combining import faults, real_files, text_of, usable_model
 from tests.edits.untidy import untidy
+from tests.rigs import random_rig
 from tests.shown import difference, shown
 
 _COS, _SIN = np.cos(np.radians(37)), np.sin(np.radians(37))
@@ -79,6 +80,18 @@ def assert_commutes(data, cases):
 @pytest.mark.parametrize("seed", seeds(6))
 def test_generated_models(seed):
     assert_commutes(untidy(seed), CASES)
+
+
+@pytest.mark.parametrize("seed", seeds(8))
+def test_uneven_scales_curves_and_what_is_not_inherited(seed):
+    data = random_rig(seed)
+    places, _ = played(data)
+    for operation, matrix, offset in CASES:
+        outcome = operation.run(Model.of(data))
+        if outcome.notes:
+            assert b"DontInherit { Rotation }" in data and "37" in outcome.summary
+        else:
+            assert_close(played(outcome.model.tree.to_bytes())[0], places @ np.transpose(matrix) + offset)
 
 
 @pytest.mark.parametrize("seed", seeds(3))

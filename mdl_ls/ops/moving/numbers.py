@@ -16,8 +16,9 @@ from mdl_ls.model.describe import described
 from mdl_ls.model.tables import Floats, Table, spelling
 from mdl_ls.model.views.extents import EXTENT_KINDS, stored_extent
 from mdl_ls.model.views.track import Track
-from mdl_ls.ops.moving.transform import Transform
+from mdl_ls.ops.moving.transform import NOWHERE, Transform
 from mdl_ls.schema import Field, Form, Kind, Role
+from mdl_ls.schema.nodes import CAMERA
 from mdl_ls.syntax import Span, Statement, to_float
 
 _Line = tuple[Entity, Statement]
@@ -43,6 +44,7 @@ def moved_numbers(model: Model, transform: Transform, exceptions: Mapping[Entity
                         own = exceptions.get(item, transform)
                         tables[_role_of(item), field.type.width or 1, own].append(Table(item))
                         yield from _under(model, item, own)
+    yield from _omitted_targets(model, transform)
     for field, found in lines.items():
         assert field.role
         old = _numbers_in(found)
@@ -95,6 +97,14 @@ def _omitted(model: Model, entity: Entity, field: Field, transform: Transform) -
         yield splice.set_field(model, entity, field.name, keys.spelled(field, new))
 
 
+def _omitted_targets(model: Model, transform: Transform) -> Iterator[Edit]:
+    """Without the block, a camera looks at the origin."""
+    for camera in model.blocks(CAMERA):
+        if any(transform.offset) and "Target" not in camera.items:
+            position = b", ".join(spelling.texts_of(transform.of(Role.POINT, np.zeros(3))))
+            yield splice.add_field(model, camera, "Target", b"Target{Position{%b},}" % position)
+
+
 def _under(model: Model, track: Entity, transform: Transform) -> Iterator[Edit]:
     if track.notes and Track(track).loose_tangents:
         raise MdlError(f"`{track.field.name}` of {described(model, track.top)} has a tangent without its pair")
@@ -132,7 +142,7 @@ def _extents(model: Model, transform: Transform) -> Iterator[Edit]:
     for block in [block for kind in EXTENT_KINDS for block in model.entities.get(kind, ())]:
         extent = stored_extent(block)
         if any(extent.minimum + extent.maximum):
-            if not extent.is_empty_marker:
+            if max(map(abs, extent.minimum + extent.maximum)) < NOWHERE:
                 blocks.append(block)
                 boxes.append(extent.minimum + extent.maximum)
         elif extent.radius > 0 and any(transform.offset):

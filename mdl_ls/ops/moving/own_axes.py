@@ -167,3 +167,14 @@ def plan_axes(model: Model, transform: Transform) -> Plan:
         if planner.needs_own_axes(id_):
             planner.give_own_axes(id_)
     return planner.plan
+
+
+def distorted(model: Model, plan: Plan) -> list[Entity]:
+    """Nodes that take an uneven scale without the turn that goes with it, which no helper can give them."""
+    uneven = []
+    for id_, node in zip(model[spaces.node_ids], model.blocks(*NODE_KINDS), strict=True):
+        track = node.child("Scaling")
+        if track in plan.exceptions and track and np.ptp(Track(track).playable_keys.values, axis=1).any():
+            uneven += model[hierarchy.children_of].get(id_, [])
+    below = [hierarchy.node_of(model, id_) for id_ in sorted(hierarchy.descendants(model, *uneven))]
+    return [node for node in below if ignored_by(node) - {"Translation"} == {"Rotation"}]

@@ -11,6 +11,8 @@ from mdl_ls.model.tables import Floats, spelling
 from mdl_ls.schema import Role
 
 NO_TURN = np.array([0.0, 0.0, 0.0, 1.0])
+NOWHERE = 3e38
+"""Tools write the largest floats for bounds around nothing."""
 _POWERS = {Role.LENGTH: 1, Role.PER_LENGTH: -1, Role.PER_AREA: -2}
 
 
@@ -54,11 +56,11 @@ def _times(matrix: Floats, vectors: Floats) -> Floats:
 
 
 def storable(old: Floats, new: Floats) -> Floats:
-    """Rows with `nan` or `inf` have no place to be moved from, and stay. Raises `MdlError` if another gets one."""
+    """A row with `nan`, `inf` or `NOWHERE` stays if it has no result. Raises `MdlError` if another has none."""
     fits = np.isfinite(spelling.as_stored(new))
     if fits.all():
         return new
-    was_finite = np.isfinite(spelling.as_stored(old)).all(axis=-1, keepdims=True)
+    was_finite = (np.abs(old) < NOWHERE).all(axis=-1, keepdims=True)
     if (was_finite & ~fits).any():
         raise MdlError("a number would get too large for a model to store")
     return np.where(was_finite, new, old)

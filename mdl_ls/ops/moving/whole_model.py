@@ -7,13 +7,14 @@ from mdl_ls.edits import AnyEdit, Change, Edit, faces, splice
 from mdl_ls.edits.passes import Passes
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model.describe import described
 from mdl_ls.model.soundness import require_sound
 from mdl_ls.model.tables import Table
 from mdl_ls.model.views.hierarchy import node_of
 from mdl_ls.ops.moving.constants import Constants, without_idle_clock
 from mdl_ls.ops.moving.helpers import with_helpers
 from mdl_ls.ops.moving.numbers import moved_numbers
-from mdl_ls.ops.moving.own_axes import plan_axes
+from mdl_ls.ops.moving.own_axes import distorted, plan_axes
 from mdl_ls.ops.moving.roll import rolled_cameras
 from mdl_ls.ops.moving.transform import Transform
 from mdl_ls.schema import geometry
@@ -23,6 +24,8 @@ from mdl_ls.schema.nodes import CAMERA
 class Moved(NamedTuple):
     changes: list[Change]
     added_nodes: int
+    distorted: list[str]
+    """The nodes that may not play as they did."""
 
 
 def _with_every_pivot(model: Model) -> Iterator[Edit]:
@@ -71,4 +74,6 @@ def moved(model: Model, transform: Transform) -> Moved:
         deleted_any |= constants.deleted_any
     if deleted_any:
         passes.add(without_idle_clock(passes.model))
-    return Moved(passes.changes, len(plan.above) + len(plan.below))
+    return Moved(
+        passes.changes, len(plan.above) + len(plan.below), [described(model, node) for node in distorted(model, plan)]
+    )
