@@ -51,7 +51,7 @@ def _comment_on(entity):
 
 class _Viewer:
     def __init__(self, data):
-        self.text = mdx.decode(encode(data)[0])
+        self.text = mdx.decode(data if data.startswith(b"MDLX") else encode(data)[0])
         model = self.model = Model.of(self.text)
         self.sequences = [target.owner for target in spaces.members(model, Space.SEQUENCE)]
         self.names = list(_unique(sequence.label for sequence in self.sequences))

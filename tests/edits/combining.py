@@ -37,7 +37,7 @@ def usable_model(data):
 
 def faults(*models):
     """The codes of their errors and warnings."""
-    findings = [finding for data in models for finding in mdl_ls.check(data)]
+    findings = [finding for data in models for finding in mdl_ls.check(text_of(data))]
     return {finding.code for finding in findings if finding.severity in ("error", "warning")}
 
 
