@@ -89,7 +89,11 @@ PROMISES = {
     r"Make (it a|these \d+) |Add a (texture|material|global sequence)|Animate ": (_nothing,) * 3,
     r"Compute |Add the missing `Anim`": (_nothing, _nothing, _only("extent")),
     r"Add (a bone|a helper|the attachment|\"Origin)": (_nothing, _ANY, _nothing),
-    r"Add a sequence": (_nothing, lambda aspect, _: aspect.sequence or aspect.what == "extent", _only("extent")),
+    r"Add a (sequence|portrait)": (
+        _nothing,
+        lambda aspect, _: aspect.sequence or aspect.what == "extent",
+        _only("extent"),
+    ),
     r'Delete sequence "(?P<sequence>[^"]+)"': (
         lambda aspect, named: _in_the_sequence(aspect, named) or aspect.part == named["sequence"] or _is_event(aspect),
         _STORED,
