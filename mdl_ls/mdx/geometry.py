@@ -14,7 +14,7 @@ from mdl_ls.mdx.writer import Writer, limits, out_of_range, word
 from mdl_ls.model import Entity, tables
 from mdl_ls.model.counts import group_lines
 from mdl_ls.model.mdx_text import mdx_comments
-from mdl_ls.model.tables import spelling
+from mdl_ls.model.tables import spelling, weights
 from mdl_ls.schema import Field, Kind
 from mdl_ls.schema.geometry import BIND_POSE, FACES, GEOSET, MATRICES
 from mdl_ls.syntax import Statement, tokenize
@@ -115,13 +115,11 @@ class VertexGroup(Table):
 
 
 class SkinWeights(Table):
-    _WIDE_SINCE = 1400
-
     def __init__(self) -> None:
         super().__init__(GEOSET.fields["SkinWeights"], b"SKIN", optional=True)
 
     def _usual_width(self, version: int) -> int:
-        return 2 if version >= self._WIDE_SINCE else 1
+        return 2 if version >= weights.WIDE_SINCE else 1
 
     def decode_rows(self, reader: Reader, table: Draft) -> None:
         count, width = int.from_bytes(reader.peek(4), "little"), self._usual_width(reader.version)

@@ -11,11 +11,11 @@ from mdl_ls.mdx.writer import Writer, word
 from mdl_ls.model import Entity, implied
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.model.views.material import SLOT_FIELDS, Material, shader_id
+from mdl_ls.model.views.newer_fields import SLOTS_SINCE
 from mdl_ls.schema.materials import LAYER, SHADERS
 from mdl_ls.syntax import Statement, excerpt
 from mdl_ls.wording import listed
 
-SLOTS_SINCE = 1100
 FRESNEL = [member for member in LAYER.members if member.name.startswith("Fresnel")]
 
 

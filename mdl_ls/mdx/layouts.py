@@ -8,6 +8,7 @@ from mdl_ls.mdx.flags import Flags
 from mdl_ls.mdx.geometry import BindPose, Extent, Faces, Groups, SkinWeights, Table, Vectors, VertexGroup
 from mdl_ls.mdx.parts import Counted, Each, Group, Part, Sized, Tail
 from mdl_ls.mdx.tracks import Tracks
+from mdl_ls.model.views.newer_fields import SLOTS_SINCE
 from mdl_ls.schema import FILE, Field, Kind
 from mdl_ls.schema.emitters import PARTICLE, PARTICLE_EMITTER, PARTICLE_EMITTER2, POPCORN_EMITTER, RIBBON_EMITTER
 from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM, GEOSET_EXTENT, GLIDER
@@ -61,7 +62,7 @@ def _layer() -> Part:
     statics = (*_cells(LAYER, "Alpha? EmissiveGain?"), *fresnel)
     with_texture = Tracks(LAYER.members, (layers.TEXTURE, *statics))
     without_texture = Tracks([member for member in LAYER.members if member.slot is None], statics)
-    with_texture.until, without_texture.since = layers.SLOTS_SINCE - 1, layers.SLOTS_SINCE
+    with_texture.until, without_texture.since = SLOTS_SINCE - 1, SLOTS_SINCE
     return Sized(
         *_cells(LAYER, "FilterMode"),
         Flags(LAYER),

@@ -17,6 +17,8 @@ BONES = 4
 """In a row. A bone's weight stands this many numbers after it."""
 WHOLE = 255
 """What a vertex's weights add up to."""
+WIDE_SINCE = 1400
+"""The version from which MDX stores each number in two bytes."""
 
 
 def bones_and_weights(table: Entity) -> tuple[Indices, Indices]:

@@ -13,6 +13,9 @@ from mdl_ls.model.tables import Floats, Indices, Marks, Positions, Table, as_ind
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.syntax import Span
 
+MOST_GROUPS = 256
+"""In a geoset, since MDX stores each entry of `VertexGroup` in one byte."""
+
 
 class Binding(NamedTuple):
     used: frozenset[int]

@@ -16,7 +16,7 @@ from mdl_ls.model.implied import UNSET
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.tables import Table, integers, weights
 from mdl_ls.model.views.mesh import Mesh
-from mdl_ls.model.views.skin import Skin
+from mdl_ls.model.views.skin import MOST_GROUPS, Skin
 from mdl_ls.rules.engine.base import Fix, Report, Rule, Together
 from mdl_ls.rules.engine.helpers import flagged, pointing_at
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
@@ -83,7 +83,6 @@ SKIN_AND_GROUPS = Rule(
     by_default=False,
 )
 
-_MOST_GROUPS = 256
 _ROUNDING = 2
 
 
@@ -156,7 +155,7 @@ def _merging(geoset: Entity) -> dict[int, int]:
 def _crowded(geoset: Entity) -> tuple[int, int] | None:
     """How many groups there are and how many are needed, if there are too many."""
     count = 0 if geoset.broken or geoset.damaged or Skin(geoset).weighted else len(Skin(geoset).groups or ())
-    return (count, len(set(_merging(geoset).values()))) if count > _MOST_GROUPS else None
+    return (count, len(set(_merging(geoset).values()))) if count > MOST_GROUPS else None
 
 
 def _merged(geoset: Entity, model: Model) -> Iterator[Edit]:
@@ -178,9 +177,9 @@ def group_counts(model: Model, crowded: tuple[tuple[int, int] | None, ...], soun
         title = f"Merge equal groups and drop unused ones, leaving {needed}"
         yield TOO_MANY_GROUPS.at(
             geoset.name_span(geoset.child("Groups")),
-            f"this geoset has {count:,} matrix groups; the limit is {_MOST_GROUPS}",
+            f"this geoset has {count:,} matrix groups; the limit is {MOST_GROUPS}",
             Fix(title, Together(_all_merged, (geoset,)), exclusive=True)
-            if sound and 0 < needed <= _MOST_GROUPS
+            if sound and 0 < needed <= MOST_GROUPS
             else None,
         )
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
-from mdl_ls.edits import Edit, splice
-from mdl_ls.model import Entity, Model, derived, fact, implied, spaces
+from mdl_ls.edits import Change
+from mdl_ls.errors import MdlError
+from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.views.mesh import Mesh
+from mdl_ls.model.views.newer_fields import VERSIONED, Use, newer_items
+from mdl_ls.ops.versions.conversion import converted
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import field_span, pointing_at, removing
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
-from mdl_ls.schema import FILE, KINDS, Field, Kind
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL, VERSION, VERSIONS
-from mdl_ls.schema.materials import LAYER
 from mdl_ls.schema.nodes import EVENT_TRACK
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span, Statement
@@ -66,9 +66,6 @@ LEGACY_EDITOR_LIMIT = Rule(
     by_default=False,
 )
 
-_SLOTS_SINCE = LAYER.fields["NormalTextureID"].since
-_NEWER = {kind: {field.name: field for field in kind.members if field.since > 800} for kind in KINDS}
-
 
 def report_unknown(span: Span, version: int) -> Report:
     return UNKNOWN_VERSION.at(span, f"{version} is not a known version; classic models are 800")
@@ -84,85 +81,38 @@ def version_numbers(blocks: list[Entity]) -> Iterator[Report]:
             yield report_unknown(span, version)
 
 
-def _holds_something(item: Statement | Entity, field: Field) -> bool:
-    if isinstance(item, Entity):
-        return bool(item.row_count or item.items)
-    return not field.counts and not implied.is_default(item, field)
-
-
-class _Use(NamedTuple):
-    """Of a field that version 800 lacks."""
-
-    name: str
-    since: int
-    has_data: bool
-
-
-def _newer_items(block: Entity) -> Iterator[tuple[_Use, Entity, Statement | Entity]]:
-    """Each use, with its item and the entity that has it."""
-    if block.field.since > 800:
-        yield _Use(block.field.name, block.field.since, True), block, block
-        return
-    for entity in block.walk():
-        if fields := _NEWER[entity.kind]:
-            for name, item in entity.items.items():
-                if name in fields:
-                    yield _Use(name, fields[name].since, _holds_something(item, fields[name])), entity, item
-        if entity.kind is LAYER:
-            for item in entity.all("TextureID"):
-                if isinstance(item, Statement) and (slot := implied.written_slot(item)) is not None:
-                    yield _Use("<=", _SLOTS_SINCE, slot != 0), entity, item
-
-
-def _can_be_newer(kind: Kind) -> bool:
-    return bool(_NEWER[kind]) or any(_can_be_newer(member.kind) for member in kind.members if member.kind)
-
-
-_VERSIONED = tuple(f.kind for f in FILE.members if f.kind and (f.since > 800 or _can_be_newer(f.kind)))
-
-
-@fact(*_VERSIONED)
-def _newer_fields(block: Entity) -> frozenset[_Use]:
-    if block.broken:
-        return frozenset()
-    return frozenset([use for use, _, _ in _newer_items(block)])
+@fact(*VERSIONED)
+def _newer_fields(block: Entity) -> frozenset[Use]:
+    return frozenset([use for use, _, _ in newer_items(block)])
 
 
 @derived(_newer_fields)
-def needed_version(blocks: tuple[frozenset[_Use], ...]) -> int:
+def needed_version(blocks: tuple[frozenset[Use], ...]) -> int:
     """The lowest version that has all the model's fields, and that the game is sure to load."""
     version = max([use.since for block in blocks for use in block], default=800)
     return 1000 if version == 900 else version
 
 
-def _first_use(position: int, wanted: _Use, model: Model) -> Span:
-    block = model.blocks(*_VERSIONED)[position]
-    return next(entity.name_span(item) for use, entity, item in _newer_items(block) if use == wanted)
+def _first_use(position: int, wanted: Use, model: Model) -> Span:
+    block = model.blocks(*VERSIONED)[position]
+    return next(entity.name_span(item) for use, entity, item in newer_items(block) if use == wanted)
 
 
-def _raised(version: int, model: Model) -> list[Edit]:
-    return [Edit(field_span(model.blocks(VERSION)[0], "FormatVersion"), b"%d" % version)]
-
-
-def _stripped(version: int, model: Model) -> Iterator[Edit]:
-    for block in model.blocks(*_VERSIONED):
-        if block.broken:
-            continue
-        for (name, since, _), entity, item in _newer_items(block):
-            if since > version and name == "<=" and isinstance(item, Statement):
-                yield Edit(entity.value_span(item), item.args[0])
-            elif since > version:
-                yield from (splice.delete(model, entity, each) for each in entity.all(name))
+def _in_version(version: int, model: Model) -> list[Change]:
+    conversion = converted(model, version)
+    if conversion.losses:
+        raise MdlError(f"version {version} would lose {conversion.lost}; `set-version` can allow that")
+    return conversion.changes
 
 
 @checks_model(_newer_fields, spaces.format_version, needed_version)
 def newer_fields(
-    model: Model, blocks: tuple[frozenset[_Use], ...], version: int | None, needed: int
+    model: Model, blocks: tuple[frozenset[Use], ...], version: int | None, needed: int
 ) -> Iterator[Report]:
     if version is None or version >= needed or version not in VERSIONS:
         return
     found = [(position, use) for position, block in enumerate(blocks) for use in sorted(block) if use.since > version]
-    first: dict[str, tuple[int, _Use]] = {}
+    first: dict[str, tuple[int, Use]] = {}
     for position, use in sorted(found, key=lambda entry: not entry[1].has_data):
         first.setdefault(use.name, (position, use))
     if not first:
@@ -171,9 +121,9 @@ def newer_fields(
     message = f"`{worst.name}` needs version {worst.since}, but `FormatVersion` is {version}"
     if others:
         message += f", which also lacks {listed([f'`{use.name}`' for _, use in others])}"
-    fixes = [Fix(f"Change the version to {needed}", partial(_raised, needed))]
+    fixes = [Fix(f"Change the version to {needed}", partial(_in_version, needed))]
     if not worst.has_data:
-        fixes.insert(0, Fix("Remove the fields that this version lacks", partial(_stripped, version)))
+        fixes.insert(0, Fix("Remove the fields that this version lacks", partial(_in_version, version)))
     yield NEEDS_NEWER_VERSION.at(
         _first_use(position, worst, model),
         message,

@@ -1,0 +1,1 @@
+"""The parts of changing a model's version."""
