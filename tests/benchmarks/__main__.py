@@ -14,6 +14,7 @@ TITLES = {
     "doo": "Placement files",
     "optimize": "Optimizing",
     "transforms": "Transforms, against a check",
+    "looks": "Looks and versions",
 }
 
 
