@@ -4,9 +4,13 @@ import mdl_ls
 from mdl_ls import ops
 from tests.editors.files import TORCH, until_holds
 from tests.editors.test_vscode_edit import type_in
+from tests.extra_operations import program_in
+
+PACKAGE = "universal"
 
 
-def test_scaling_is_one_undo(window):
+def test_scaling_is_one_undo(code_server, window, tmp_path):
+    code_server.set_machine_settings({"mdl-ls.serverPath": str(program_in(tmp_path))})
     window.start({"torch.mdl": TORCH})
     window.open("torch.mdl")
     window.is_served()

@@ -11,9 +11,10 @@ from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.posing.skeleton import Skeleton
 from mdl_ls.model.views import timeline
 from mdl_ls.schema import NODE_KINDS, emitters, geometry, nodes
-from tests.corpus import seeds
+from tests.corpus import THOROUGH, corpus_files, needs_corpus, seeds
 from tests.edits.combining import faults, real_files, text_of, usable_model
 from tests.edits.untidy import untidy
+from tests.peer import needs_peer, read_by_peer
 from tests.rigs import random_rig
 from tests.shown import difference, shown
 
@@ -120,3 +121,14 @@ def test_real_models(path):
     if not usable_model(data):
         pytest.skip("it cannot be played")
     assert_commutes(data, CASES[len(data) % 2 :: 2])
+
+
+@needs_corpus
+@needs_peer
+def test_the_peer_reads_the_results(tmp_path):
+    paths = [path for path in corpus_files("mdx") if THOROUGH or path.stat().st_size < 50_000]
+    sources = {path: path.read_bytes() for path in paths[:: 1 if THOROUGH else 4]}
+    steps = ops.Scale(2), ops.Rotate("y", 37), ops.Mirror("x"), ops.Move((1, 2, 3))
+    readable = [path for path in read_by_peer(sources, tmp_path) if usable_model(sources[path])]
+    results = {path: mdl_ls.apply(sources[path], *steps) for path in readable}
+    assert results and read_by_peer(results, tmp_path) == results.keys()
