@@ -146,9 +146,12 @@ def test_a_camera_rolls_with_the_model():
 
 
 def test_keys_of_a_roll_grow_and_sequences_without_any_get_one():
-    text = 'Camera "C" { Position { -9, 0, 0 }, Rotation 1 { Hermite, 500: 1, InTan 2, OutTan 3, } }'
+    text = 'Camera "C" { Position { -9, 0, 0 }, Rotation 2 { Hermite, %s } }'
+    text %= "-9: 0, InTan 0, OutTan 0,\n500: 1, InTan 2, OutTan 3,"
     rolled = squeezed(after(text, ops.Rotate("x", math.degrees(0.5))))
-    assert "2 { Hermite, 0: 0.5, InTan 0, OutTan 0, 500: 1.5, InTan 2, OutTan 3, }" in rolled
+    assert (
+        "3 { Hermite, -9: 0.5, InTan 0, OutTan 0, 0: 0.5, InTan 0, OutTan 0, 500: 1.5, InTan 2, OutTan 3, }" in rolled
+    )
 
 
 @pytest.mark.parametrize(

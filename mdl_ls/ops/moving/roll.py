@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mdl_ls.edits import Edit, keys, rows
+from mdl_ls.edits import Edit, keys
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.tables import Floats, Table, spelling
 from mdl_ls.model.views import timeline
@@ -50,7 +50,11 @@ def _rolled_keys(model: Model, track: Track, angle: float) -> Iterator[Edit]:
     indices = track.first_indices() + 1
     if track.interpolation == "Bezier":  # Its tangents are values, where those of `Hermite` are slopes.
         indices = np.setdiff1d(np.arange(track.number_count), track.first_indices())
-    yield from rows.write_numbers(track, indices, track.take(indices) + angle)
+    # An edit for each number, since new keys may go between them.
+    rolls = track.take(indices) + angle
+    for index, roll, text in zip(indices.tolist(), rolls.tolist(), spelling.texts_of(rolls), strict=True):
+        if math.isfinite(roll):
+            yield Edit(track.number_span(index), text)
     if track.clock is None:
         intervals = [each for each in model[timeline.intervals] if each and timeline.can_hold_keys(each)]
         keyless = [each[0] for each in intervals if not within(track.times, [each]).any()]
