@@ -93,7 +93,7 @@ def _approximated(exact: Ledger, tolerance: float) -> tuple[Ledger | None, str]:
     if not _has_unknown_chunk(model):
         with progress.stage(0.9, 1):
             tidied.enter("the order of vertices", lambda passes: passes.add(reordered_vertices(passes.model)))
-    return tidied, f"played against the original, nothing was seen to move more than {farthest:.2g} units"
+    return tidied, f"played against the original, nothing was seen to move more than {farthest:.3g} units"
 
 
 def _summary(before: Ledger, after: Ledger) -> str:

@@ -47,12 +47,26 @@ def _shading(geoset, name, width):
     return np.hstack([np.zeros((count, width)), *(rows for rows in tables if len(rows) == count)])[:, width:]
 
 
-def _solid_corners(geoset, tolerance):
-    """The vertices of the triangles that are too thick for rounding to flatten."""
-    points = Mesh(geoset).vertices
+def _corners(geoset):
     corners = np.concatenate([[], *(table.flat for table in Mesh(geoset).faces)]).astype(int)
     corners = corners[: len(corners) // 3 * 3].reshape(-1, 3)
-    corners = corners[((corners >= 0) & (corners < len(points))).all(axis=1)]
+    return corners[((corners >= 0) & (corners < len(Mesh(geoset).vertices))).all(axis=1)]
+
+
+def _assert_same_faces(old, new, tolerance):
+    """The new ones are old ones, wound as they were and in their order."""
+    before, after = (np.nan_to_num(Mesh(geoset).vertices[_corners(geoset)]) for geoset in (old, new))
+    while len(after):
+        count = min(len(after), _AT_ONCE)
+        assert len(before) >= len(after), "a face is new or has moved"
+        differs = np.abs(before[:count] - after[:count]).max(axis=(1, 2)) > tolerance + 1e-3
+        same = differs.argmax() if differs.any() else count
+        before, after = before[same + differs.any() :], after[same:]
+
+
+def _solid_corners(geoset, tolerance):
+    """The vertices of the triangles that are too thick for rounding to flatten."""
+    points, corners = Mesh(geoset).vertices, _corners(geoset)
     sides = points[corners] - points[np.roll(corners, 1, axis=1)]
     area = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1)
     return corners[area > (2 * tolerance + 1e-4) * np.linalg.norm(sides, axis=2).max(axis=1, initial=0)]
@@ -80,6 +94,7 @@ def _pairs(old, new, tolerance):
     """For the same bones: the old patch and its drawn columns, and the new patch and the nearest of its columns."""
     if not Mesh(old).index_count:
         return [(a, slice(None), b, slice(None)) for a, b in zip(patches(old), patches(new), strict=True)]
+    _assert_same_faces(old, new, tolerance)
     solid, found = _solid_corners(old, tolerance), []
     assert Mesh(new).index_count >= solid.size, "triangles were lost"
     before, after, by_bones = _traits(old, tolerance), _traits(new, tolerance), {}

@@ -14,11 +14,12 @@ from mdl_ls.model import Model
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.views import timeline
 from mdl_ls.schema.geometry import GEOSET
-from tests.corpus import seeds
+from tests.corpus import THOROUGH, corpus_files, needs_corpus, seeds
 from tests.edits.combining import faults, real_files, text_of
 from tests.edits.deviation import BOUNDS, deviation
 from tests.edits.untidy import untidy
 from tests.naive_poses import Pose
+from tests.peer import needs_peer, read_by_peer
 from tests.rigs import INTERVALS, baked_rig, random_rig
 from tests.shown import difference, shown
 
@@ -50,6 +51,15 @@ def test_real_models(path, tolerance):
     if not is_usable:
         pytest.skip("part of it cannot be read")
     optimized(data, tolerance)
+
+
+@needs_corpus
+@needs_peer
+def test_the_peer_reads_what_it_read_before(tmp_path):
+    paths = [path for path in corpus_files("mdx") if THOROUGH or path.stat().st_size < 30_000]
+    models = {path.name: path.read_bytes() for path in paths}
+    results = {name: mdl_ls.apply(models[name], ops.Optimize(0.1)) for name in read_by_peer(models, tmp_path)}
+    assert results and read_by_peer(results, tmp_path) == results.keys()
 
 
 @pytest.mark.parametrize("seed", seeds(10))
