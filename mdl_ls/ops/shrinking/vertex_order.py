@@ -29,7 +29,9 @@ def _values(table: Table) -> Floats | Indices:
 def _reordered(geoset: Entity) -> Iterator[Edit]:
     points, tables = Mesh(geoset).vertices, filled_tables(geoset)
     triangles = triangles_of(geoset, len(points))
-    if not triangles or any(b"/" in splice.text_of(splice.whole_span(geoset, table.entity)) for table in tables):
+    if not any(map(len, triangles)):
+        return
+    if any(b"/" in splice.text_of(splice.whole_span(geoset, table.entity)) for table in tables):
         return
     lists = list(map(_values, tables))
     stored = [each.astype(np.uint8 if each.dtype.kind == "i" else np.float32) for each in lists]
