@@ -1,6 +1,7 @@
 """The tables that have a row for each node: pivots and bind poses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from mdl_ls.edits import splice
 from mdl_ls.edits.changes import Edit
@@ -62,3 +63,46 @@ def _rearranged(
         yield splice.append(model, table, b"\n".join(text.strip() for text in texts[len(slots) :]))
     if len(order) != len(slots):
         yield from splice.set_counts(table, len(order))
+
+
+class NodeRow(NamedTuple):
+    pivot: bytes
+    """With its comment."""
+    pose: bytes
+    """Without any keyword."""
+
+
+def complete_pivots(model: Model) -> Iterator[Edit]:
+    """Gives each node without a row the origin, which is what it turns about."""
+    ids, table = model[spaces.node_ids], model.first(geometry.PIVOT_POINTS)
+    present = table.row_count if table else 0
+    wanted = max([id_ + 1 for id_ in ids if id_ < 2 * len(ids)], default=0)
+    if wanted <= present:
+        return
+    text = _ORIGIN * (wanted - present)
+    if table:
+        yield splice.append(model, table, text)
+        yield from splice.set_counts(table, wanted)
+    else:
+        yield splice.add_block(model, "PivotPoints", b"PivotPoints %d{%b}" % (wanted, text))
+
+
+def read_node_rows(model: Model) -> dict[int, NodeRow]:
+    """By id, where each node has a pivot. A node without a bind matrix is bound unturned, at its pivot."""
+    if not model[spaces.node_ids]:
+        return {}
+    (pivots, slots, _), *poses = _tables(model)
+    matrices = [splice.text_of(slot).strip() for _, rows, _ in poses for slot in rows]
+    found = {}
+    for id_ in model[spaces.node_ids]:
+        at_pivot = b"{ 1, 0, 0, 0, 1, 0, 0, 0, 1, %b }," % b", ".join(Table(pivots).value_texts(id_))
+        pose = matrices[id_].removeprefix(b"Matrix").lstrip() if id_ < len(matrices) else at_pivot
+        found[id_] = NodeRow(splice.text_of(slots[id_]), pose if pose.count(b"{") == 1 else at_pivot)
+    return found
+
+
+def write_node_rows(model: Model, rows: Mapping[int, NodeRow]) -> Iterator[Edit]:
+    for table, slots, blank in _tables(model):
+        for id_, row in rows.items():
+            text = row.pivot if table.kind is geometry.PIVOT_POINTS else blank.removesuffix(_IDENTITY) + row.pose
+            yield splice.move(model, text, slots[id_])

@@ -33,18 +33,19 @@ def delete(model: Model, space: Space, indices: set[int]) -> Sequence[AnyEdit]:
     if reason := obstacle(model, space, indices):
         raise MdlError(reason)
     if space is Space.NODE:
-        return in_passes(model, lambda now: _detach(now, indices), lambda now: _remove(now, {space: indices}))
+        return in_passes(model, lambda now: _detach(now, indices), lambda now: remove(now, {space: indices}))
     if space is Space.SEQUENCE:
         return _delete_sequences(model, indices)
     if space is Space.GEOSET:
         anims, gliders = model.blocks(geometry.GEOSET_ANIM), model.blocks(geometry.GLIDER)
         gone = {index for index, anim in enumerate(anims) if anim.integer("GeosetId") in indices}
         others = [glider for glider in gliders if glider.integer("GeosetId") in indices]
-        return _remove(model, {space: indices, Space.GEOSET_ANIM: gone}, *others)
-    return _remove(model, {space: indices})
+        return remove(model, {space: indices, Space.GEOSET_ANIM: gone}, *others)
+    return remove(model, {space: indices})
 
 
-def _remove(model: Model, gone: dict[Space, set[int]], *others: Entity) -> list[Edit]:
+def remove(model: Model, gone: dict[Space, set[int]], *others: Entity) -> list[Edit]:
+    """Takes members out, whatever needs them, and closes up the numbers. `others` are further blocks that go."""
     edits, targets = list[Edit](), list(map(Target, others))
     for space, indices in gone.items():
         members = spaces.members(model, space)
@@ -134,7 +135,7 @@ def _delete_sequences(model: Model, indices: set[int]) -> Sequence[AnyEdit]:
     intervals, line = model[timeline.intervals], SharedKeys(model)
     gone = within(line.times, [intervals[index] for index in indices])
     gone &= ~within(line.times, [interval for index, interval in enumerate(intervals) if index not in indices])
-    edits, silent = _remove(model, {Space.SEQUENCE: indices}), set[int]()
+    edits, silent = remove(model, {Space.SEQUENCE: indices}), set[int]()
     for geoset in model.blocks(geometry.GEOSET):
         edits += [splice.delete(model, geoset, anim) for at, anim in enumerate(geoset.all("Anim")) if at in indices]
     for track, part in progress.steps(line.marked(gone)):

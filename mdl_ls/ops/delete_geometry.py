@@ -20,11 +20,11 @@ from mdl_ls.ops.obstacles import fault_in
 from mdl_ls.schema import Space, geometry
 
 
-class _Cut:
-    """What goes from one geoset: each vertex that the nodes move, however little, and each triangle that has one."""
+class Cut:
+    """What goes from one geoset: some vertices, and each triangle that has one of them."""
 
-    def __init__(self, geoset: Entity, ids: set[int]) -> None:
-        self.vertices = Skin(geoset).moved_by(ids)
+    def __init__(self, geoset: Entity, vertices: Marks) -> None:
+        self.vertices = vertices
         if any(table.length != len(self.vertices) for table in _per_vertex(geoset)):
             raise MdlError("its lists of vertices, normals, UVs and bindings differ in length")
         self.triangles: list[Marks] = []
@@ -43,16 +43,28 @@ def _per_vertex(geoset: Entity) -> list[Table]:
 
 
 def delete_geometry(model: Model, ids: set[int], with_nodes: bool) -> list[Change]:
-    """A geoset that is left without a triangle goes whole. `ids` must hold every descendant of its nodes."""
+    """Each vertex that the nodes move, however little. `ids` must hold every descendant of its nodes."""
     if fault := fault_in(model, Space.NODE):
         raise MdlError(fault)
-    cuts: dict[int, _Cut] = {}
-    for index, geoset in enumerate(model.blocks(geometry.GEOSET)):
-        try:
-            if not ids.isdisjoint(bound_in.of(geoset)):
-                cuts[index] = _Cut(geoset, ids)
-        except MdlError as error:
-            raise MdlError(f"{described(model, geoset)} cannot be cut: {error}") from None
+    cuts = {
+        index: planned_cut(model, geoset, Skin(geoset).moved_by(ids))
+        for index, geoset in enumerate(model.blocks(geometry.GEOSET))
+        if not ids.isdisjoint(bound_in.of(geoset))
+    }
+    if with_nodes:
+        return in_passes(model, lambda now: cut_geosets(now, cuts), lambda now: delete(now, Space.NODE, ids))
+    return cut_geosets(model, cuts)
+
+
+def planned_cut(model: Model, geoset: Entity, gone: Marks) -> Cut:
+    try:
+        return Cut(geoset, gone)
+    except MdlError as error:
+        raise MdlError(f"{described(model, geoset)} cannot be cut: {error}") from None
+
+
+def cut_geosets(model: Model, cuts: dict[int, Cut]) -> list[Change]:
+    """A geoset that is left without a triangle goes whole."""
     partial = [(index, cut) for index, cut in cuts.items() if not cut.takes_all]
 
     def cut_out(now: Model) -> Iterator[Edit]:
@@ -67,12 +79,10 @@ def delete_geometry(model: Model, ids: set[int], with_nodes: bool) -> list[Chang
                 yield from renumber_table(table, mapping)
         yield from delete(now, Space.GEOSET, {index for index, cut in cuts.items() if cut.takes_all})
 
-    if with_nodes:
-        return in_passes(model, cut_out, close_up, lambda now: delete(now, Space.NODE, ids))
     return in_passes(model, cut_out, close_up)
 
 
-def _cut_out(model: Model, geoset: Entity, cut: _Cut) -> Iterator[Edit]:
+def _cut_out(model: Model, geoset: Entity, cut: Cut) -> Iterator[Edit]:
     for table in _per_vertex(geoset):
         yield from rows.delete_rows(model, table, cut.vertices)
     block = geoset.child("Faces")

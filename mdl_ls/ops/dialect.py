@@ -68,6 +68,12 @@ def spellings_in(block: Entity) -> Iterator[Spelling]:
             yield from _in_layer(layer)
 
 
+def dialect_of(model: Model) -> str | None:
+    """None where it has nothing that tells, or mixes both."""
+    found = {spelling.dialect for block in model.blocks(MATERIALS, GEOSET) for spelling in spellings_in(block)}
+    return found.pop() if len(found) == 1 else None
+
+
 def translated(model: Model, target: str) -> list[Edit]:
     spellings = [spelling for block in model.blocks(MATERIALS, GEOSET) for spelling in spellings_in(block)]
     return [edit for spelling in spellings if spelling.dialect != target for edit in spelling.translate()]

@@ -31,7 +31,7 @@ def _rounded(number: float, way: Context) -> float:
     return float(way.create_decimal(repr(round(number, 7))))
 
 
-def _around(lows: Floats, highs: Floats) -> Extent:
+def extent_around(lows: Floats, highs: Floats) -> Extent:
     """The extent that holds some boxes, to six digits. Its sphere passes through its corners."""
     low, high = lows.reshape(-1, 3).min(axis=0, initial=np.inf), highs.reshape(-1, 3).max(axis=0, initial=-np.inf)
     if (low > high).all():
@@ -47,13 +47,13 @@ def _texts(extent: Extent) -> list[bytes]:
     return [text.encode() for text in (vector(extent.minimum), vector(extent.maximum), short(extent.radius))]
 
 
-def _write(model: Model, entity: Entity, extent: Extent) -> Iterator[Edit]:
+def write_extent(model: Model, entity: Entity, extent: Extent) -> Iterator[Edit]:
     for name, old, new, text in zip(EXTENT_FIELDS, stored_extent(entity), extent, _texts(extent), strict=True):
         if name not in entity.items or old != new:
             yield splice.set_field(model, entity, name, text)
 
 
-def _lines(extent: Extent) -> bytes:
+def extent_text(extent: Extent) -> bytes:
     return b"MinimumExtent %b, MaximumExtent %b, BoundsRadius %b," % tuple(_texts(extent))
 
 
@@ -74,10 +74,12 @@ def compute_extents(model: Model, only: Callable[[Entity], bool] | None = None) 
         places[geoset] = part, every
         places |= {anim: (part, index if index < len(sequences) else every) for index, anim in enumerate(anims)}
         if only is None and model[format_version] == 800 and (lacking := range(len(anims), len(sequences))):
-            extents = [_around(low[part, index], high[part, index]) for index in lacking]
-            additions.append(add_anims(model, geoset, map(_lines, extents)))
+            extents = [extent_around(low[part, index], high[part, index]) for index in lacking]
+            additions.append(add_anims(model, geoset, map(extent_text, extents)))
     chosen = [(entity, place) for entity, place in places.items() if only is None or only(entity)]
-    edits = [edit for entity, place in chosen for edit in _write(model, entity, _around(low[place], high[place]))]
+    edits = [
+        edit for entity, place in chosen for edit in write_extent(model, entity, extent_around(low[place], high[place]))
+    ]
     return edits + additions
 
 

@@ -75,9 +75,13 @@ class Visibility:
         """The sequences in which it never shows."""
         return set[int]().union(*map(self._hidden_by, self.owners))
 
-    def obstacle(self, sequence: int) -> str | None:
+    @property
+    def follows_sequences(self) -> bool:
         tracks = filter(None, (owner.child(self.name) for owner in self.owners))
-        if any(Track(track).clock is not None for track in tracks):
+        return all(Track(track).clock is None for track in tracks)
+
+    def obstacle(self, sequence: int) -> str | None:
+        if not self.follows_sequences:
             return f"its `{self.name}` follows a global sequence, whichever sequence is playing"
         if sequence not in self.intervals:
             return "this sequence needs an `Interval` that runs forwards"

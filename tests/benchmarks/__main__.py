@@ -15,6 +15,7 @@ TITLES = {
     "optimize": "Optimizing",
     "transforms": "Transforms, against a check",
     "looks": "Looks and versions",
+    "imports": "Copying and importing",
 }
 
 

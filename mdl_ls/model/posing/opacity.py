@@ -69,12 +69,16 @@ class Opacities:
         return found
 
 
-def drawn_in(model: Model, geoset: int) -> Marks:
-    """For each sequence, whether the geoset is drawn at any time in it."""
+def change_times(model: Model, geoset: int) -> Floats:
+    """Those of all the keys that fade it, in order."""
     owners = [*_geoset_anims(model).get(geoset, ()), *_layers(model, _material_of(model, geoset))]
     tracks = filter(None, [owner.child("Alpha") for owner in owners])
-    changes = np.sort(np.concatenate([np.empty(0), *(Track(track).playable_keys.times for track in tracks)]))
-    drawn = []
+    return np.sort(np.concatenate([np.empty(0), *(Track(track).playable_keys.times for track in tracks)]))
+
+
+def drawn_in(model: Model, geoset: int) -> Marks:
+    """For each sequence, whether the geoset is drawn at any time in it."""
+    changes, drawn = change_times(model, geoset), []
     for interval in model[timeline.intervals]:
         start, end = interval or timeline.NO_INTERVAL
         own = np.hstack([start, changes[changes.searchsorted(start) : changes.searchsorted(end, "right")], end])

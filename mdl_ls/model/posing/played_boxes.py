@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdl_ls import progress
+from mdl_ls.model.entities import Entity
 from mdl_ls.model.memo import remembered
 from mdl_ls.model.model import Model
 from mdl_ls.model.posing.emitter_reach import reach
@@ -157,4 +158,21 @@ def boxes_of(model: Model) -> Boxes:
     for part, (_, (least, most)) in enumerate(nodes, len(geosets)):
         boxes.low[part, :, 2] += least
         boxes.high[part, :, 2] += most
+    return boxes
+
+
+@np.errstate(all="ignore")
+def glimpsed_boxes(model: Model, geosets: list[Entity], sequences: list[int | None], steps: int) -> Boxes:
+    """As `boxes_of`, from a few even steps of each of some sequences. None is the pose outside them all."""
+    pieces = [(part, _finite(patch)) for part, geoset in enumerate(geosets) for patch in patches(geoset)]
+    shape = (len(geosets), len(sequences), 3)
+    boxes, skeleton = Boxes(np.full(shape, np.inf), np.full(shape, -np.inf)), _skeleton(model, pieces)
+    intervals = [None if index is None else model[timeline.intervals][index] for index in sequences]
+    owners = np.arange(len(sequences)).repeat(steps + 1)
+    starts, ends = np.array([each or timeline.NO_INTERVAL for each in intervals], np.float64)[owners].T[..., None]
+    elapsed = (ends - starts).clip(0) * np.tile(np.linspace(0, 1, steps + 1), len(sequences))[:, None]
+    size = max(_JOINTS_AT_ONCE // (len(skeleton.joints) + 1), 1)
+    for some in progress.steps([slice(at, at + size) for at in range(0, len(owners), size)]):
+        moments = Moments(starts[some] + elapsed[some], starts[some], ends[some])
+        _play(boxes, pieces, skeleton, moments, elapsed[some], owners[some])
     return boxes

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.mdx_text.mdx_comments import items_of
 from mdl_ls.model.mdx_text.mdx_strings import stored_string
+from mdl_ls.model.model import Model
 from mdl_ls.model.queries import derived, fact
 from mdl_ls.model.refs.usage import Unused, unused
 from mdl_ls.model.soundness import is_sound
@@ -54,6 +55,11 @@ _CONTENTS = {
     Space.TEXTURE_ANIM: fact(TEXTURE_ANIMS)(_texts),
     Space.GLOBAL_SEQUENCE: _durations,
 }
+
+
+def contents(model: Model, space: Space) -> list[Hashable]:
+    """A value for each member, which equal ones share."""
+    return list(chain.from_iterable(model[_CONTENTS[space]]))
 
 
 @derived(unused, is_sound, *_CONTENTS.values())

@@ -103,6 +103,17 @@ def descendants(model: Model, *ids: int) -> set[int]:
     return found
 
 
+def ancestors(model: Model, *ids: int) -> set[int]:
+    """All above these nodes."""
+    positions, found, waiting = model[spaces.node_positions], set[int](), list(ids)
+    while waiting:
+        parent = model[parents][positions[waiting.pop()]]
+        if parent is not None and parent in positions and parent not in found:
+            found.add(parent)
+            waiting.append(parent)
+    return found
+
+
 @fact(*NODE_KINDS)
 def names(node: Entity) -> bytes | None:
     return node.name

@@ -10,19 +10,21 @@ import numpy as np
 from mdl_ls.edits import splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.keys import spelled
+from mdl_ls.edits.rows import delete_rows
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.posing.playback import Moments, sample
 from mdl_ls.model.tables import Floats, Keys, Table, spelling
 from mdl_ls.model.views.timeline import Interval
 from mdl_ls.model.views.track import CURVED, Track
 from mdl_ls.schema import Field
-from mdl_ls.schema.types import QUATERNION
+from mdl_ls.schema.types import COLOR, QUATERNION
 from mdl_ls.syntax import Span, tokenize
 
 FRAME = 33
 """How many milliseconds lie between the keys that stand in for a curve."""
 _MOST_FRAMES = 2048
 _MOST_LAPS = 64
+_PIECES = 12
 _TIME = re.compile(rb"\s*+[^\s:,/]++")
 
 
@@ -51,6 +53,15 @@ def add_keys(model: Model, track: Entity, keys: list[Key]) -> Iterator[Edit]:
     else:
         yield splice.append(model, track, rows_text(keys))
     yield from splice.set_counts(track, track.row_count + len(keys))
+
+
+def replace_keys(model: Model, track: Entity, keys: list[Key]) -> Iterator[Edit]:
+    if not track.rows:
+        yield from add_keys(model, track, keys)
+        return
+    at = track.segment.offset_of(track.rows[0])
+    yield splice.rewrite(model, Span(track.segment, at, at), splice.laid_out(model, track, rows_text(keys)))
+    yield from delete_rows(model, Table(track), np.ones(Table(track).length, np.bool_), added=len(keys))
 
 
 def _values(field: Field, values: Floats) -> list[bytes]:
@@ -125,13 +136,27 @@ class Clip:
         return bool((values == values[0]).all() and (arriving == level).all() and (leaving == level).all())
 
     @property
+    def ends_at_zero(self) -> bool:
+        return not Table(self.track).keys.values[self._rows[-1]].any()
+
+    @property
     def _has_slopes(self) -> bool:
         return self.interpolation == "Hermite" and self.track.field.type is not QUATERNION
 
     def values_at(self, times: Floats) -> Floats:
-        return sample(self.track, Moments.within(self.start, self.end, times + self.start))
+        values = sample(self.track, Moments.within(self.start, self.end, times + self.start))
+        if self.track.field.type is COLOR or self.track.field.name in ("Alpha", "Visibility"):
+            keyed = self._numbers.values  # A curve may overshoot what a key is allowed to hold.
+            return values.clip(keyed.min(initial=0), keyed.max(initial=1))
+        return values
 
     def stretched(self, length: int) -> list[Key]:
+        """Played once in that time. It gets an opening key, since one that is a little late could now be very late."""
+        if length == self.length or not self or self.is_still or self.steps or not self._times[0] or not length:
+            return self._scaled(length)
+        return self._lapping(length, length)
+
+    def _scaled(self, length: int) -> list[Key]:
         """Of keys that come to meet, the last stays."""
         if length == self.length:
             return self.keys
@@ -170,7 +195,9 @@ class Clip:
         """At its own speed, over and over. It is slowed down only where that would take very many keys."""
         if not self or self.is_still or not self.length:
             return [Key(0, key.text) for key in self.keys[-1:]]
-        lap = max(self.length, -(-length // _MOST_LAPS))
+        return self._lapping(max(self.length, -(-length // _MOST_LAPS)), length)
+
+    def _lapping(self, lap: int, length: int) -> list[Key]:
         keys = self._laps(lap, length)
         if Track(self.track).each_key_acts:
             return keys
@@ -181,7 +208,7 @@ class Clip:
         return opening + keys + closing
 
     def _laps(self, lap: int, length: int) -> list[Key]:
-        one = joining = self.stretched(lap)
+        one = joining = self._scaled(lap)
         if one[0].time == 0 and one[-1].time == lap:  # Two keys cannot share the moment at which two laps meet.
             *joining, last = one
             if not self.steps and last.text != one[0].text and joining[-1].time < lap - 1:
@@ -198,6 +225,14 @@ class Clip:
             times = np.unique([0.0, last]) if first == 0 else np.array([float(last)])
         in_lap = np.where(times > 0, lap - -times % lap, 0)
         return straight_keys(self.track.field, self.interpolation, times, self.values_at(in_lap * self.length / lap))
+
+    def straightened(self) -> list[Key]:
+        """Keys that can be cut anywhere without bending what is left."""
+        if self.interpolation not in CURVED or self.is_still:
+            return self.keys
+        ends = np.union1d(self._times, [0, self.length])
+        times = np.unique(np.linspace(ends[:-1], ends[1:], _PIECES + 1).round())
+        return straight_keys(self.track.field, self.interpolation, times, self.values_at(times))
 
     def fits(self, interpolation: str | None) -> bool:
         """Whether keys with that interpolation can play it exactly."""

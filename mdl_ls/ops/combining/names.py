@@ -7,7 +7,10 @@ from itertools import count
 from mdl_ls.model import Model
 from mdl_ls.model.views import timeline
 from mdl_ls.schema.names import SEQUENCE_PRIMARY, words_of
+from mdl_ls.wording import counted, listed
 
+AFTER_DEATH = ("decay", "dissipate")
+_MOST_LISTED = 50
 _LAST_NUMBER = re.compile(r"[0-9]{1,6}$")
 
 
@@ -22,6 +25,11 @@ def free_name(name: str, taken: Container[str]) -> str:
         return name
     stem = _LAST_NUMBER.sub("", name.rstrip()) if re.search(r"\s[0-9]+\s*$", name) else name.rstrip() + " "
     return next(f"{stem}{number}" for number in count(2) if loose(f"{stem}{number}") not in taken)
+
+
+def quoted(labels: Sequence[str]) -> str:
+    shown = [f'"{label[:80]}"' for label in labels[:_MOST_LISTED]]
+    return listed([*shown, counted(len(labels) - len(shown), "other")] if len(labels) > len(shown) else shown)
 
 
 def sequence_names(model: Model) -> set[str]:
@@ -53,7 +61,7 @@ def most_similar(model: Model, name: str) -> int | None:
             loose(other) == loose(name),
             ("alternate" in words) == ("alternate" in wanted),
             len(words & wanted & SEQUENCE_PRIMARY),
-            "death" in words and not wanted.isdisjoint(("decay", "dissipate")),
+            "death" in words and not wanted.isdisjoint(AFTER_DEATH),
             "stand" in words,
             len(words & wanted),
             -len(words),

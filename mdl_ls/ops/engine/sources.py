@@ -1,5 +1,7 @@
 """The other models that an operation takes parts from."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 from mdl_ls.errors import MdlError
@@ -15,6 +17,15 @@ def source_model(source: Source) -> Model:
         return _read(source)
     except MdlError as error:
         raise MdlError(f"the source cannot be used: {error}") from None
+
+
+@contextmanager
+def in_the_source() -> Iterator[None]:
+    """Says of a refusal that it is about the source, and not the model that is edited."""
+    try:
+        yield
+    except MdlError as error:
+        raise MdlError(f"in the source, {error}") from None
 
 
 @lru_cache(1)  # One source serves each file of a folder, and each question of a prompt.

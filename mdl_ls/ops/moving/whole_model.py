@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.edits import AnyEdit, Change, Edit, faces, splice
+from mdl_ls.edits import AnyEdit, Change, Edit, faces
+from mdl_ls.edits.node_rows import complete_pivots
 from mdl_ls.edits.passes import Passes
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model import Entity, Model
 from mdl_ls.model.describe import described
 from mdl_ls.model.soundness import require_sound
 from mdl_ls.model.tables import Table
@@ -28,21 +29,6 @@ class Moved(NamedTuple):
     """The nodes that may not play as they did."""
 
 
-def _with_every_pivot(model: Model) -> Iterator[Edit]:
-    """A node without a row turns about the origin, which is about to move."""
-    ids, table = model[spaces.node_ids], model.first(geometry.PIVOT_POINTS)
-    present = table.row_count if table else 0
-    wanted = max([id_ + 1 for id_ in ids if id_ < 2 * len(ids)], default=0)
-    if wanted <= present:
-        return
-    text = b"{0,0,0}," * (wanted - present)
-    if table:
-        yield splice.append(model, table, text)
-        yield from splice.set_counts(table, wanted)
-    else:
-        yield splice.add_block(model, "PivotPoints", b"PivotPoints %d{%b}" % (wanted, text))
-
-
 def _turned_faces(model: Model) -> Iterator[Edit]:
     for block in model.entities.get(geometry.FACES, ()):
         for table in faces.triangle_tables(block):
@@ -56,7 +42,7 @@ def moved(model: Model, transform: Transform) -> Moved:
         raise MdlError("the `Matrix` blocks of this `BindPose` cannot be read; write them as rows of `Matrices`")
     passes = Passes(model)
     if any(transform.offset):
-        passes.add(_with_every_pivot(model))
+        passes.add(complete_pivots(model))
     model = passes.model
     plan, constants = plan_axes(model, transform), Constants(model)
     edits: list[AnyEdit] = [*moved_numbers(model, transform, plan.exceptions)]

@@ -1,0 +1,107 @@
+"""What an imported part is to do in each sequence of its host: what it plays, and when it is hidden."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mdl_ls.edits.rows import marked_runs
+from mdl_ls.model import Entity, Model
+from mdl_ls.model.posing.opacity import Opacities, change_times, drawn_in
+from mdl_ls.model.posing.playback import Moments
+from mdl_ls.model.tables import Table
+from mdl_ls.model.views import timeline
+from mdl_ls.model.views.mesh import Mesh
+from mdl_ls.model.views.schedule import within
+from mdl_ls.model.views.timeline import Interval
+from mdl_ls.model.views.track import Track
+from mdl_ls.ops.combining import names
+from mdl_ls.ops.visibility import Visibility, can_be_hidden
+from mdl_ls.schema import NODE_KINDS
+from mdl_ls.schema.geometry import GEOSET
+from mdl_ls.schema.names import words_of
+from mdl_ls.schema.nodes import ATTACHMENT
+
+
+class Scene(NamedTuple):
+    """One sequence of the host."""
+
+    sequence: int
+    start: int
+    length: int
+    namesake: int | None
+    """The source's sequence of the same name."""
+    death: int | None
+    """The source's `Death`, if this sequence comes after death."""
+    hidden: list[Interval]
+    """When the host's body is, counted from the start."""
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.hidden == [(0, self.length)]
+
+
+def scenes_of(host: Model, source: Model) -> list[Scene]:
+    """In order of time. Where sequences share time, the keys there are for the later one."""
+    intervals = host[timeline.intervals]
+    playing = sorted((ends, index) for index, ends in enumerate(intervals) if ends and timeline.can_hold_keys(ends))
+    longest = {start: (end, index) for (start, end), index in playing}
+    starts = list(longest)
+    lengths = [min(longest[start][0], later - 1) - start for start, later in zip(starts, [*starts[1:], 2**63])]  # noqa: B905
+    body, scenes = _body(host), []
+    for start, length in zip(starts, lengths, strict=True):
+        end, index = longest[start]
+        hidden = [] if body is None else _hidden_spans(host, body, (start, end), length)
+        name = host[timeline.sequences][index].name
+        death = None if words_of(name).isdisjoint(names.AFTER_DEATH) else _namesake(source, "Death")
+        scenes.append(Scene(index, start, length, _namesake(source, name), death, hidden))
+    return scenes
+
+
+def _namesake(source: Model, name: str) -> int | None:
+    """`Attack - 2` is an `Attack` too, but each other `Stand` plays the source's at its own speed."""
+    theirs = {
+        index: own for index, (own, ends) in enumerate(source[timeline.sequences]) if timeline.can_hold_keys(ends)
+    }
+    same = [index for index, own in theirs.items() if names.loose(own) == names.loose(name)]
+    alike = [index for index, own in theirs.items() if words_of(own) == words_of(name) != {"stand"}]
+    return next(iter(same or alike), None)
+
+
+def _body(host: Model) -> int | None:
+    """The largest geoset that shows all through `Stand`."""
+    stand = names.most_similar(host, "Stand")
+    if stand is None:
+        return None
+    start, end = host[timeline.intervals][stand] or timeline.NO_INTERVAL
+    opacities = Opacities(host, Moments.within(start, end, np.linspace(start, end, 5)))
+    sizes = [Mesh(geoset).vertex_count or 0 for geoset in host.blocks(GEOSET)]
+    by_size = sorted(range(len(sizes)), key=lambda index: -sizes[index])
+    return next((index for index in by_size if (opacities.of(index) > 0).all()), None)
+
+
+def _hidden_spans(host: Model, body: int, interval: Interval, length: int) -> list[Interval]:
+    start, changes = interval[0], change_times(host, body)
+    changes = np.union1d(changes[within(changes, [interval])], [start, start + length])
+    times = np.unique(np.concatenate([changes - 1, changes, changes + 1]).clip(start, start + length))
+    times = np.union1d(times, (times[:-1] + times[1:]) // 2)
+    hidden = Opacities(host, Moments.within(*interval, times)).of(body) <= 0
+    return [(int(times[first]) - start, int(times[end - 1]) - start) for first, end in marked_runs(hidden)]
+
+
+def showing(part: Model) -> set[int]:
+    """The sequences in which a model draws, lights or emits anything."""
+    found = {int(index) for geoset in range(len(part.blocks(GEOSET))) for index in drawn_in(part, geoset).nonzero()[0]}
+    for node in part.blocks(*NODE_KINDS):
+        if can_be_hidden(node) and node.kind is not ATTACHMENT:
+            switch = Visibility(part, node)
+            hidden = switch.hidden() if switch.follows_sequences else set()
+            found |= {index for index, ends in switch.intervals.items() if index not in hidden and _emits(node, ends)}
+    return found
+
+
+def _emits(node: Entity, interval: Interval) -> bool:
+    rate = node.child("EmissionRate")
+    if rate is None or Track(rate).clock is not None:
+        return True
+    times, values, *_ = Table(rate).keys
+    return bool(values[within(times, [interval])].any())
