@@ -1,5 +1,6 @@
 """What to ask the user next, until an operation has its arguments. Clients know these four sorts, and no operation."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -13,6 +14,7 @@ from mdl_ls.model.spaces import Target
 from mdl_ls.ops.engine import Operation, source_model
 from mdl_ls.ops.engine.arguments import Argument, Form
 from mdl_ls.ops.engine.registry import operation_named, operations
+from mdl_ls.syntax import Tree
 from mdl_ls.wording import printable
 
 OPERATION = "operation"
@@ -48,8 +50,11 @@ def _words(name: str) -> str:
 class Interview:
     """The client sends all its answers each time, so the server remembers nothing."""
 
-    def __init__(self, model: Model, folder: Path | None, answers: Mapping[str, Any]) -> None:
-        self._model, self._folder, self._answers = model, folder, answers
+    def __init__(
+        self, model: Model, folder: Path | None, answers: Mapping[str, Any], open_files: Mapping[Path, Tree]
+    ) -> None:
+        """A source among `open_files` is taken as the user sees it, saved or not."""
+        self._model, self._folder, self._answers, self._open_files = model, folder, answers, open_files
 
     @property
     def kind(self) -> type[Operation]:
@@ -69,7 +74,8 @@ class Interview:
         answer = self._answers[argument.name]
         value = argument.read(None if answer == LEFT_OUT and not argument.required else answer)
         if argument.form is Form.FILE and value is not None:
-            return read_source(Path(self._folder or "", value))
+            path = Path(os.path.normpath(Path(self._folder or "", value)))
+            return self._open_files[path].to_bytes() if path in self._open_files else read_source(path)
         return value
 
     def next_question(self) -> Question | None:

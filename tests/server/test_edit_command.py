@@ -70,6 +70,12 @@ async def test_each_argument_is_asked_for_in_turn(editor, tmp_path):
     assert result == {"changed": True, "summary": "Borrowed 2.", "notes": ["took Glow", "took Post"]}
 
 
+async def test_a_source_in_a_code_page_is_refused_rather_than_garbled(editor, tmp_path):
+    (source := tmp_path / "b.mdl").write_bytes(TORCH.replace("Flame", "Пламя").encode("cp1251"))
+    reply = await edit(editor, {"operation": "import-part", "source": str(source)})
+    assert "not UTF-8" in reply["error"]["message"]
+
+
 async def test_a_wrong_answer_is_asked_for_again(editor):
     assert (await question(editor, operation="retime", sequence=1))["value"] == "1000"
     again = await question(editor, operation="retime", sequence=1, length="2 s")

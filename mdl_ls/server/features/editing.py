@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from mdl_ls.edits import Change
 from mdl_ls.errors import MdlError
 from mdl_ls.server.features.code_actions import send_edit
 from mdl_ls.server.protocol import Json
@@ -37,14 +38,26 @@ def edit(server: Server, request: _Request) -> Awaitable[Json]:
 
 
 async def _edit(server: Server, snapshot: Snapshot, request: _Request) -> Json:
-    interview = Interview(snapshot.model, snapshot.path and snapshot.path.parent, request.arguments)
+    others = filter(None, map(server.snapshot, list(server.documents)))
+    open_files = {other.path: other.model.tree for other in others if other.path}
+    interview = Interview(snapshot.model, snapshot.path and snapshot.path.parent, request.arguments, open_files)
     # In the background, since a question may be about another file.
     if request.ask and (question := await in_background(server, "Reading", interview.next_question)):
         return Json({"version": snapshot.version, "question": msgspec.to_builtins(question)})
     title = interview.kind.purpose().replace("`", "").removesuffix(".")
     outcome = await in_background(server, title, lambda: interview.operation().run(snapshot.model))
+    _require_text(outcome.changes)
     if outcome.changes:
         await send_edit(server, snapshot, title, partial(list, outcome.changes))
     summary = f"{outcome.summary[:1].upper()}{outcome.summary[1:]}." if outcome.changes else "Nothing needed to change."
     notes = list(map(printable, outcome.notes))
     return Json({"changed": bool(outcome.changes), "summary": printable(summary), "notes": notes})
+
+
+def _require_text(changes: list[Change]) -> None:
+    """What comes from another file may be in a code page, which an editor would get as replacement characters."""
+    try:
+        for change in changes:
+            change.text.decode()
+    except UnicodeDecodeError:
+        raise MdlError("the source has text that is not UTF-8; save it as MDX first, or use `mdl-ls edit`") from None
