@@ -20,7 +20,7 @@ def test_a_part_of_an_mdx_onto_a_bone_in_one_undo(window):
     tick(window, "Import part: node", "Spear")
     tick(window, "Import part: geoset")
     window.notification('onto Bone "Pennant"')
-    window.line(",").click()
+    window.run("View: Focus Active Editor Group")
     window.save()
     until_holds(window.folder / "torch.mdl", mdl_ls.apply(TORCH, ops.ImportPart(source, ["Spear"], parent="Pennant")))
     window.keyboard.press("Control+z")
