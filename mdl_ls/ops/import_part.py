@@ -139,9 +139,9 @@ def _move(part: Passes, host: Model, parent: int | None, offset: Vector) -> None
 
 
 def _usual_sequence(part: Model, scenes: list[Scene]) -> int | None:
-    """The source's Stand, unless the part would then never be seen, as many spells are not."""
+    """The source's Stand, unless the part shows only in sequences that the host lacks, as many spells do."""
     stand, shows = names.most_similar(part, "Stand"), showing(part)
-    played = {stand, *(scene.namesake for scene in scenes if not scene.is_hidden)}
+    played = {stand, *(scene.namesake for scene in scenes)}
     return min(shows) if shows and shows.isdisjoint(played) else stand
 
 
@@ -163,6 +163,9 @@ def _retime(part: Passes, scenes: list[Scene]) -> list[str]:
         notes.append(
             f"the part is hidden in the source's Stand, so it plays as in {SEQUENCES.described(model, [usual])}"
         )
+    played = {usual if scene.namesake is None else scene.namesake for scene in scenes if not scene.is_hidden}
+    if (shows := showing(model)) and shows.isdisjoint(played):
+        notes.append("the part shows only where the model's body is hidden, and so never; `show` can change that")
     edits, silent = part_keys.retimed(model, scenes, usual)
     ids = {NODES.index(model, Target(event)) for event in silent}
     if reason := obstacle(model, Space.NODE, ids):

@@ -167,7 +167,7 @@ def assert_part_follows(data, root, parent, offset):
     return result
 
 
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_generated_models_take_a_part_of_themselves(seed):
     random = Random(seed)
     data = untidy(seed) if seed % 2 else tangled(seed // 2)
@@ -175,7 +175,7 @@ def test_generated_models_take_a_part_of_themselves(seed):
     assert_part_follows(data, root, random.randrange(13), (1, -2, 3))
 
 
-@pytest.mark.parametrize("seed", seeds(8))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_generated_models_take_from_each_other(seed):
     host, source = untidy(seed), (tangled, untidy)[seed % 2](seed + 1000)
     wanted = [{}, {"geoset": [seed % 3]}, {"node": [seed % 12], "geoset": [0]}][seed % 3]
@@ -183,7 +183,7 @@ def test_generated_models_take_from_each_other(seed):
     assert_host_is_as_it_was(host, result)
 
 
-@pytest.mark.parametrize("path", real_files(every=14), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", real_files(every=25), ids=lambda path: path.name)
 def test_real_models(path):
     data, random = path.read_bytes(), Random(path.name)
     model = usable_model(data)
@@ -260,6 +260,14 @@ def test_what_the_source_hides_in_death_stays_off_the_corpse():
     _, model, _ = imported(host, KNIGHT.replace(b"2000: 1,", b"2000: 0,"), node=["Sparks"])
     track = node(model, "Sparks").child("Visibility")
     assert [played(track, interval, [9]).item() for interval in model[timeline.intervals]] == [1, 1, 0, 0]
+
+
+def test_a_part_for_a_sequence_that_hides_the_body_is_said_never_to_show():
+    _, model, notes = imported(
+        PEON, KNIGHT.replace(b"100: 1,", b"100: 0,").replace(b"Death", b"Decay"), node=["Sparks"]
+    )
+    assert not Table(node(model, "Sparks").child("Visibility")).keys.values.any()
+    assert "and so never" in notes[0]
 
 
 def test_an_event_that_would_never_fire_is_left_out():

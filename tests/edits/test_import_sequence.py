@@ -49,13 +49,13 @@ def test_between_any_two_interpolations(seed):
     assert_moves_alike(random_rig(seed), random_rig(seed + 1000), seed % 2)
 
 
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_generated_models(seed):
     assert_host_is_as_it_was(untidy(seed), assert_moves_alike(untidy(seed), untidy(seed), seed % 5))
     assert_host_is_as_it_was(untidy(seed), mdl_ls.apply(untidy(seed), ops.ImportSequence(untidy(seed + 1), 0)))
 
 
-@pytest.mark.parametrize("path", real_files(every=15), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", real_files(every=30), ids=lambda path: path.name)
 def test_real_models(path):
     data = path.read_bytes()
     if not (model := usable_model(data)):

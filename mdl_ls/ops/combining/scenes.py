@@ -6,6 +6,7 @@ import numpy as np
 
 from mdl_ls.edits.rows import marked_runs
 from mdl_ls.model import Entity, Model
+from mdl_ls.model.memo import remembered
 from mdl_ls.model.posing.opacity import Opacities, change_times, drawn_in
 from mdl_ls.model.posing.playback import Moments
 from mdl_ls.model.tables import Table
@@ -88,6 +89,7 @@ def _hidden_spans(host: Model, body: int, interval: Interval, length: int) -> li
     return [(int(times[first]) - start, int(times[end - 1]) - start) for first, end in marked_runs(hidden)]
 
 
+@remembered
 def showing(part: Model) -> set[int]:
     """The sequences in which a model draws, lights or emits anything."""
     found = {int(index) for geoset in range(len(part.blocks(GEOSET))) for index in drawn_in(part, geoset).nonzero()[0]}
