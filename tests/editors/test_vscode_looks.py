@@ -34,6 +34,6 @@ def test_a_flame_turns_blue(window):
     pick(window, "Recolour", "To")
     type_in(window, "Recolour: to", "0080FF")
     window.notification("the hue of 0080FF")
-    window.line("SegmentColor").click()
+    window.line('"Flame"').click()
     window.save()
     until_holds(window.folder / "torch.mdl", mdl_ls.apply(TORCH, ops.Recolour(to="0080FF", node=["Flame"])))

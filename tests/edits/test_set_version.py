@@ -105,6 +105,17 @@ def test_six_layers_become_slots_with_their_comments():
     assert result.endswith(HD[HD.index(b"Geoset {") :])
 
 
+def test_six_layers_that_each_name_the_shader_stay_six():
+    named = HD.replace(b"Layer {", b"Layer { ShaderTypeId 1,")
+    assert mdl_ls.mdl_to_mdx(in_version(named, 1000)) == mdl_ls.mdl_to_mdx(HD)
+
+
+@pytest.mark.parametrize("versions", [[800], [1100, 1000], [1800, 800]])
+def test_line_ends_stay(versions):
+    steps = [ops.SetVersion(version, allow_loss=True) for version in versions]
+    assert mdl_ls.apply(HD.replace(b"\n", b"\r\n"), *steps) == mdl_ls.apply(HD, *steps).replace(b"\n", b"\r\n")
+
+
 def test_a_missing_slot_gets_a_neutral_texture():
     sparse = in_version(HD, 1100).replace(b"static TextureID 0 <= 1,", b"").replace(b"static TextureID 4 <= 4,", b"")
     result = words(in_version(sparse, 1000))

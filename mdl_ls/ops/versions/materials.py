@@ -144,8 +144,11 @@ class _Converter:
     def to_layers(self, material: Entity) -> Iterator[Edit]:
         """The shader moves to the material, and each slot becomes a layer. Their places say which, so none may lack."""
         layers = material.children
+        if names_hd_shader(material) and len(layers) > 1:  # It has that form, whatever its layers say of shaders.
+            yield from (edit for layer in layers for edit in self._plain(layer))
+            return
         hd = next(filter(names_hd_shader, layers), None)
-        if names_hd_shader(material) and len(layers) == 1 and _slots_in(layers[0]).keys() - {0}:
+        if names_hd_shader(material) and layers and _slots_in(layers[0]).keys() - {0}:
             hd = layers[0]
         shaders = set(map(_shader_of, [hd] if hd else layers))
         if len(shaders) == 1 and (shader := shaders.pop()) and shader in SHADERS:
@@ -168,7 +171,7 @@ class _Converter:
         yield from self.without(material, [*view.layers[len(view.passes) :], *material.all("TwoSided")])
         if view.is_hd:
             self.losses.add("the HD shading of {}: normal, ORM, emissive and reflection maps", "material")
-        if view.layers_are_slots or _shader_of(material):
+        if view.layers_are_slots or _shader_of(material) is not None:
             yield from self.without(material, _shader_lines(material))
         for layer in view.passes:
             flags = {"TwoSided": "TwoSided" in material.items, "Unshaded": "Unlit" in layer.items}
