@@ -29,8 +29,8 @@ def fixed(text, code):
 
 
 def test_origin_ref_gets_an_attachment_id_from_the_fix_as_from_the_action():
-    text = changed(after(TORCH, ops.DeleteNode("Origin Ref")), '"Stand"', '"Walk"')
-    assert 'Attachment "Origin Ref" {\n\tObjectId 2,\n\tAttachmentID 0,\n}' in fixed(text, "missing-origin")
+    text = changed(TORCH, "Origin Ref", "Head Ref", '"Stand"', '"Walk"')
+    assert 'Attachment "Origin Ref" {\n\tObjectId 3,\n\tAttachmentID 1,\n}' in fixed(text, "missing-origin")
     assert fixed(text, "missing-origin") == after(text, ops.AddNode("Attachment", "Origin Ref"))
 
 

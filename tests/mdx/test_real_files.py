@@ -46,7 +46,9 @@ def test_a_real_mdx_comes_back(path):
     if _name(path) in DAMAGED:
         with pytest.raises(MdlError, match=DAMAGED[_name(path)]):
             mdx_to_mdl(data)
-        assert len(mdl_to_mdx(salvage_mdx(data).text)) == len(data)
+        # Its two wrong sizes are mended, and its empty chunk goes, as in any round trip.
+        pairs = zip(mdl_to_mdx(salvage_mdx(data).text), data.replace(b"PREM\0\0\0\0", b""), strict=True)
+        assert sum(new != old for new, old in pairs) == 2
         return
     text = mdx_to_mdl(data)
     assert text.decode().encode() == format_mdl(text)
