@@ -120,7 +120,7 @@ def test_real_models(path):
     data = path.read_bytes()
     if not usable_model(data):
         pytest.skip("it cannot be played")
-    assert_commutes(data, CASES[len(data) % 2 :: 2])
+    assert_commutes(data, CASES)
 
 
 @needs_corpus
