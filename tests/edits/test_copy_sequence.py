@@ -74,7 +74,9 @@ def assert_copies(data, index, reverse):
         extents = Mesh(geoset).sequence_extents
         if len(extents) == len(model[timeline.intervals]):
             assert extents[-1].vector("MaximumExtent") == extents[index].vector("MaximumExtent")
-    assert faults(result) <= faults(data)
+    # A curve with a key at neither end may open later backwards than forwards.
+    opens_late = {finding.code for finding in mdl_ls.check(text_of(data)) if reverse} & {"missing-opening-key"}
+    assert faults(result) <= faults(data) | opens_late
     return result
 
 

@@ -329,6 +329,14 @@ def test_a_part_is_converted_to_the_hosts_version(version):
     assert any("for version 800: lost" in note for note in notes) == (version == 800)
 
 
+@pytest.mark.parametrize(("stored", "expected"), [(2, b"3"), (0, b"0")])
+def test_a_stored_texture_id_follows_its_texture(stored, expected):
+    host, source = (mdl_ls.apply(data, ops.SetVersion(1100)) for data in (PEON.replace(b"Steel", b"Iron"), KNIGHT))
+    source = source.replace(b"Layer {", b"Layer { // mdx: texture=%d" % stored)
+    data, _, _ = imported(host, source, node=[1])
+    assert re.findall(rb"texture=(\d+)", data) == [expected]
+
+
 def test_a_skinned_bone_past_255_is_refused():
     bones = b"".join(b'Bone "B%d" { }' % id_ for id_ in range(255))
     with pytest.raises(MdlError, match="above 255"):

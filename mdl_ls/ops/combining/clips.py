@@ -180,6 +180,8 @@ class Clip:
             keys = [_with_comments(new, old.text) for new, old in zip(turned, keys, strict=True)]
         if keys[0].time == 0 and keys[-1].time < self.length:  # It ran on to its first key, and now opens from there.
             keys = [*keys, Key(self.length, keys[0].text)]
+        elif keys[-1].time < self.length and self.interpolation == "Linear":  # A curve cannot be cut without bending.
+            keys = [*keys, *self._filling(self.length, self.length, self.length)]
         return [Key(self.length - time, text) for time, text in reversed(keys)]
 
     def _steps_backwards(self) -> list[Key]:

@@ -72,7 +72,7 @@ def _share_resources(host: Model, part: Passes) -> dict[Space, list[int]]:
                 known[theirs[index]] = len(ours) + len(new[space])
                 new[space].append(index)
         if mapping := {index: known[theirs[index]] for index in needed[space]}:
-            part.add(renumber(part.model, space, mapping))
+            part.add(renumber(part.model, space, dict.fromkeys(range(len(theirs))) | mapping))
     return new
 
 
