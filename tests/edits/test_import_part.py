@@ -193,7 +193,8 @@ def test_real_models(path):
         pytest.skip("its dangling references are refused")
     assert_part_follows(data, random.choice(bones), random.choice(model[spaces.node_ids]), (5, 0, 0))
     others = [other.read_bytes() for other in random.sample(corpus_files("mdl", "mdx"), 12)]
-    source = next(other for other in others if len(other) < 500_000 and usable_model(other) and not faults(other))
+    small = [other for other in others if len(other) < 500_000 and not faults(other)]
+    source = next(other for other in small if (usable := usable_model(other)) and usable[bound_vertices])
     result = mdl_ls.apply(data, ops.ImportPart(source, parent=bones[0]))
     assert_host_is_as_it_was(data, result)
     assert faults(result) <= faults(data)
@@ -268,6 +269,12 @@ def test_a_part_for_a_sequence_that_hides_the_body_is_said_never_to_show():
     )
     assert not Table(node(model, "Sparks").child("Visibility")).keys.values.any()
     assert "and so never" in notes[0]
+
+
+def test_a_burst_that_never_plays_keeps_a_track():
+    burst = b"Squirt, EmissionRate 1 { DontInterp, 3000: 9, }"
+    _, model, _ = imported(PEON, KNIGHT.replace(b"static EmissionRate 9,", burst).replace(b"Death", b"Spell"))
+    assert Table(node(model, "Sparks").child("EmissionRate")).flat.tolist() == [0, 0]
 
 
 def test_an_event_that_would_never_fire_is_left_out():

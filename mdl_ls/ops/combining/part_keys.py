@@ -44,6 +44,8 @@ def retimed(part: Model, scenes: list[Scene], usual: int | None) -> tuple[list[E
             edits.append(splice.delete(part, track, track.items["GlobalSeqId"]))
         else:
             continue
+        if not new and scenes and track.kind is TRACK and Track(track).each_key_acts:  # `Squirt` needs its track.
+            new = straight_keys(track.field, Track(track).interpolation, np.array([scenes[0].start]), np.zeros((1, 1)))
         if new:
             edits += replace_keys(part, track, new)
         elif track.kind is TRACK:
