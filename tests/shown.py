@@ -71,7 +71,7 @@ class _Viewer:
             return sample_global(track, durations[clock], _CLOCK)
         if ((moments.starts <= times) & (times <= moments.ends)).any():
             return sample(track, moments)
-        stored = re.search(r"static=(\S+)", comment)
+        stored = re.search(r"static=(\S+)", re.sub(r"0x\w+", "nan", comment))
         return np.array(stored[1].split(",") if stored else track.field.default or 0, float)
 
     def values(self, entity, moments):
