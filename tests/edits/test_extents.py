@@ -6,7 +6,7 @@ import pytest
 import mdl_ls
 from mdl_ls import progress
 from mdl_ls.model import Model
-from mdl_ls.model.posing import played_boxes
+from mdl_ls.model.posing import played_boxes, poses
 from mdl_ls.model.tables import Table
 from mdl_ls.model.views.extents import stored_extent
 from mdl_ls.ops.extents import compute_extents
@@ -58,7 +58,7 @@ def test_agrees_with_the_naive_way(seed):
 def test_the_size_of_a_batch_does_not_show(monkeypatch):
     whole = edited(random_rig(3), compute_extents)
     monkeypatch.setattr(played_boxes, "_FRAMES_AT_ONCE", 25)
-    monkeypatch.setattr(played_boxes, "_NUMBERS_AT_ONCE", 1)
+    monkeypatch.setattr(poses, "_NUMBERS_AT_ONCE", 1)
     assert edited(random_rig(3), compute_extents) == whole
 
 
