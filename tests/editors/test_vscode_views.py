@@ -30,6 +30,8 @@ EDITED = mdl_ls.mdl_to_mdx(replaced(TORCH, b"BlendTime 150", b"BlendTime 250"))
 TREES_TEXT = as_json(TREES)
 AFTER_DELAY = {"files.autoSave": "afterDelay"}
 ON_FOCUS_CHANGE = {"files.autoSave": "onFocusChange"}
+POP_UP_INTERVAL_MS = 800
+"""VS Code pops up at most three notifications in this time, and a refused save makes two."""
 CONFLICT = "so your edits are not saved"
 
 
@@ -157,6 +159,7 @@ def test_a_file_that_changed_on_disk_is_not_overwritten_without_asking(window):
     window.run("View: Close Editor")
     window.shows("war3map.doo.json")
 
+    window.page.wait_for_timeout(POP_UP_INTERVAL_MS)
     window.keyboard.press("Control+s")
     pop_up(window, CONFLICT)
     assert path.read_bytes() == with_life(66)
