@@ -58,7 +58,7 @@ class TintFlags(Flags):
     def bits(self, entity: Entity, writer: Writer) -> int:
         colors = entity.all("Color")
         is_tinted = any(isinstance(item, Statement) or "unused" not in writer.items(item.head) for item in colors)
-        return super().bits(entity, writer) | _TINTED * is_tinted
+        return super().bits(entity, writer) | (_TINTED if is_tinted else 0)
 
 
 class Tint(Number):
