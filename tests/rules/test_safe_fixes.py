@@ -66,6 +66,26 @@ def can_be_shown(data):
     return False
 
 
+def unnumbered(part):
+    return re.sub(r" #\d+$", "", part)
+
+
+def comparable(data, original):
+    """What a model shows, less what a safe fix may rightly change in the original."""
+    model, aspects = Model.of(original), shown(data, 3)
+    names = Counter(unnumbered(aspect.part) for aspect in aspects if aspect.what == "parent")
+    table = model.first(geometry.PIVOT_POINTS)
+    # A node that had no pivot may get a spare one.
+    lacks_pivot = table and any(id_ >= table.row_count for id_ in model[spaces.node_ids])
+    return {
+        aspect: value
+        for aspect, value in aspects.items()
+        if not (lacks_pivot and aspect.what in ("pivot", "spare pivots", "pose"))
+        # Namesakes are told apart by their order, which sorting changes.
+        and names[unnumbered(aspect.part)] < 2
+    }
+
+
 def fixed_soundly(data):
     fixed = fix_all(parse(data), Analysis()).data
     assert fix_all(parse(fixed), Analysis()).data == fixed
@@ -75,7 +95,7 @@ def fixed_soundly(data):
         assert not before.pop("comments") - after.pop("comments")
         assert after == before
         if can_be_shown(data):
-            assert not difference(shown(data, 3), shown(fixed, 3))
+            assert not difference(comparable(data, data), comparable(fixed, data))
     return fixed
 
 
@@ -84,6 +104,11 @@ def with_shuffled_ids(data, rng):
     ids = [*rng.sample(range(15), 15), rng.choice([15, 15, 17])]
     data = re.sub(rb"ObjectId (\d+)", lambda match: b"ObjectId %d" % ids[int(match[1])], data)
     return data.replace(b"PivotPoints 16 {", b"PivotPoints 16 {" + b" { 7, 7, 7 }," * (ids[-1] - 15))
+
+
+def test_an_id_that_is_given_twice_is_renumbered_in_both_lines():
+    data = b'Version { FormatVersion 800, } Model "a" { } Helper "a" { ObjectId 3, ObjectId 3, }'
+    assert re.findall(rb"ObjectId (\d+)", fixed_soundly(data)) == [b"0", b"0"]
 
 
 @pytest.mark.parametrize("seed", range(24))
