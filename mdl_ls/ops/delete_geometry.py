@@ -25,7 +25,7 @@ class Cut:
 
     def __init__(self, geoset: Entity, vertices: Marks) -> None:
         self.vertices = vertices
-        if any(table.length != len(self.vertices) for table in _per_vertex(geoset)):
+        if any(table.length != len(self.vertices) for table in Mesh(geoset).filled_per_vertex):
             raise MdlError("its lists of vertices, normals, UVs and bindings differ in length")
         self.triangles: list[Marks] = []
         block = geoset.child("Faces")
@@ -36,10 +36,6 @@ class Cut:
                 raise MdlError("a triangle names a vertex that is not there")
             self.triangles.append(self.vertices[corners].reshape(-1, 3).sum(axis=1) > 0)
         self.takes_all = all(marks.all() for marks in self.triangles)
-
-
-def _per_vertex(geoset: Entity) -> list[Table]:
-    return [table for table in Mesh(geoset).per_vertex if table.number_count]
 
 
 def delete_geometry(model: Model, ids: set[int], with_nodes: bool) -> list[Change]:
@@ -83,7 +79,7 @@ def cut_geosets(model: Model, cuts: dict[int, Cut]) -> list[Change]:
 
 
 def _cut_out(model: Model, geoset: Entity, cut: Cut) -> Iterator[Edit]:
-    for table in _per_vertex(geoset):
+    for table in Mesh(geoset).filled_per_vertex:
         yield from rows.delete_rows(model, table, cut.vertices)
     block = geoset.child("Faces")
     assert block

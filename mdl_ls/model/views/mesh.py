@@ -40,6 +40,11 @@ class Mesh:
         return [Table(child) for child in self.geoset.children if child.field.form is Form.TABLE]
 
     @property
+    def filled_per_vertex(self) -> list[Table]:
+        """Those that hold any numbers."""
+        return [table for table in self.per_vertex if table.number_count]
+
+    @property
     def uv_sets(self) -> list[Entity]:
         return [item for item in self.geoset.all("TVertices") if isinstance(item, Entity)]
 

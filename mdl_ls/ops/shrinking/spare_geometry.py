@@ -35,14 +35,10 @@ def _side_by_side(tables: list[Table], count: int) -> NDArray[np.float32]:
     return spelling.as_stored(np.column_stack([np.zeros(count), *(table.values for table in tables)]))
 
 
-def filled_tables(geoset: Entity) -> list[Table]:
-    return [table for table in Mesh(geoset).per_vertex if table.number_count]
-
-
 def triangles_of(geoset: Entity, count: int) -> list[Indices]:
     """Nothing for a geoset with a fault that makes it uncertain what is drawn."""
-    block = geoset.child("Faces")
-    if not block or not count or any(table.number_count != count * table.width for table in filled_tables(geoset)):
+    block, tables = geoset.child("Faces"), Mesh(geoset).filled_per_vertex
+    if not block or not count or any(table.number_count != count * table.width for table in tables):
         return []
     try:
         found = [as_indices(Table(table).flat).reshape(-1, 3) for table in faces.triangle_tables(block)]
@@ -54,7 +50,7 @@ def triangles_of(geoset: Entity, count: int) -> list[Indices]:
 def _without_area(geoset: Entity, triangles: list[Indices]) -> list[Marks]:
     """In every pose: corners that meet only at rest may be pulled apart by their bones."""
     points = spelling.as_stored(Mesh(geoset).vertices).astype(np.float64)
-    bindings = [table for table in filled_tables(geoset) if table.entity.kind in (SKIN_WEIGHTS, VERTEX_GROUP)]
+    bindings = [table for table in Mesh(geoset).filled_per_vertex if table.entity.kind in (SKIN_WEIGHTS, VERTEX_GROUP)]
     bound, found = first_equal(_side_by_side(bindings, len(points))), []
     for corners in triangles:
         sides = points[corners] - points[np.roll(corners, 1, axis=1)]
@@ -74,11 +70,11 @@ def _cut(geoset: Entity) -> _Cut | None:
     # A comment may be about any of them, or hold the lengths of their lists.
     if b"/" in splice.text_of(block.span()):
         flat = [np.zeros_like(marks) for marks in flat]
-    numbers = _side_by_side(filled_tables(geoset), count)
+    numbers = _side_by_side(Mesh(geoset).filled_per_vertex, count)
     original = first_equal(numbers)
     triangles = [original[corners[~marks]] for corners, marks in zip(triangles, flat, strict=True)]
     stays = np.asarray(~np.isfinite(numbers).all(axis=1))  # A `nan=` item counts them.
-    for table in filled_tables(geoset):
+    for table in Mesh(geoset).filled_per_vertex:
         stays |= table.commented
     stays[np.concatenate(triangles)] = True
     if stays.all() and not any(marks.any() for marks in flat):
@@ -90,7 +86,7 @@ def _cut(geoset: Entity) -> _Cut | None:
 def _deletions(model: Model, cuts: dict[int, _Cut]) -> Iterator[Edit]:
     for index, cut in cuts.items():
         geoset = model.blocks(GEOSET)[index]
-        for table in filled_tables(geoset):
+        for table in Mesh(geoset).filled_per_vertex:
             yield from rows.delete_rows(model, table, cut.vertices)
         if (block := geoset.child("Faces")) and any(marks.any() for marks in cut.triangles):
             yield from faces.delete_triangles(model, block, cut.triangles)

@@ -10,7 +10,7 @@ from mdl_ls.model import Entity, Model
 from mdl_ls.model.tables import Floats, Indices, Positions, Table, as_indices, spelling
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.ops.shrinking.ledger import deflated_size
-from mdl_ls.ops.shrinking.spare_geometry import filled_tables, first_equal, triangles_of
+from mdl_ls.ops.shrinking.spare_geometry import first_equal, triangles_of
 from mdl_ls.schema.geometry import GEOSET
 
 
@@ -27,7 +27,7 @@ def _values(table: Table) -> Floats | Indices:
 
 
 def _reordered(geoset: Entity) -> Iterator[Edit]:
-    points, tables = Mesh(geoset).vertices, filled_tables(geoset)
+    points, tables = Mesh(geoset).vertices, Mesh(geoset).filled_per_vertex
     triangles = triangles_of(geoset, len(points))
     if not any(map(len, triangles)):
         return
