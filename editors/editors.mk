@@ -2,9 +2,11 @@
 TOOLS := build/tools
 EDITOR_TOOLS := .venv/.editor-tools-installed
 NODE_MODULES := editors/vscode/node_modules/.package-lock.json
+PREVIEW_MODULES := editors/preview/node_modules/.package-lock.json
 WITH_NODE := PATH="$(CURDIR)/$(TOOLS)/node/bin:$$PATH"
 
-.PHONY: editor-files extension vsix test-editors test-wine time-editors screenshots real-editors
+.PRECIOUS: $(TOOLS)/%/.installed
+.PHONY: editor-files extension preview-page vsix test-editors test-wine time-editors screenshots real-editors
 
 conda-node := nodejs=22
 conda-code-server := code-server=4.114
@@ -24,8 +26,8 @@ $(EDITOR_TOOLS): editors/requirements.txt $(DEV_INSTALLED)
 	$(BIN)/python -m pip install --quiet --requirement $<
 	touch $@
 
-$(NODE_MODULES): editors/vscode/package-lock.json $(TOOLS)/node/.installed
-	cd editors/vscode && $(WITH_NODE) npm ci --silent --ignore-scripts
+%/node_modules/.package-lock.json: %/package-lock.json $(TOOLS)/node/.installed
+	cd $* && $(WITH_NODE) npm ci --silent --ignore-scripts
 
 editor-files: $(INSTALLED)
 	$(BIN)/python -m editors.generate
@@ -33,13 +35,17 @@ editor-files: $(INSTALLED)
 extension: $(NODE_MODULES) $(EDITOR_TOOLS)
 	cd editors/vscode && $(WITH_NODE) npm run --silent build
 
+preview-page: $(PREVIEW_MODULES)
+	cd editors/preview && $(WITH_NODE) npm run --silent build
+
 vsix: extension
 	$(WITH_NODE) $(BIN)/python -m editors.packaging win32-x64 linux-x64 universal
 
 real-editors: $(foreach tool,code-server nvim nvim-oldest,$(TOOLS)/$(tool)/.installed)
 	$(call debian,chromium,chromium fonts-dejavu-core)
 
-test-editors: extension real-editors
+test-editors: extension real-editors $(PREVIEW_MODULES)
+	cd editors/preview && $(WITH_NODE) npm run --silent check
 	cd editors/vscode && $(WITH_NODE) npm run --silent check
 	$(BIN)/mypy --explicit-package-bases editors/generate editors/packaging
 	$(WITH_NODE) $(BIN)/python -m editors.packaging linux-x64 universal
