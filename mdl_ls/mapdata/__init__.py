@@ -1,0 +1,1 @@
+"""Reads the names and paths in a map's own data, from bytes. Damage raises `MdlError`, with its byte as the offset."""

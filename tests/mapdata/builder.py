@@ -1,0 +1,47 @@
+"""Writes a map's data without the product's help."""
+
+import struct
+
+
+def i32(*numbers):
+    return struct.pack(f"<{len(numbers)}i", *numbers)
+
+
+def _value(field, value, has_levels):
+    type_ = {int: 0, float: 2, bytes: 3, str: 3}[type(value)]
+    body = _string(value) if type_ == 3 else struct.pack("<f" if type_ else "<i", value)
+    return field.encode() + i32(type_) + i32(1, 0) * has_levels + body + i32(0)
+
+
+def _string(text):
+    return (text.encode() if isinstance(text, str) else text) + b"\0"
+
+
+def objects(suffix, entries, version=2):
+    """`entries` maps "h000:hfoo", or "hfoo" for a changed stock object, to its fields, or to a list of sets of them."""
+    tables = [[], []]
+    for key, fields in entries.items():
+        own, _, base = key.partition(":")
+        sets = fields if isinstance(fields, list) else [fields]
+        data = (base + own).encode() if base else own.encode() + i32(0)
+        data += i32(len(sets)) * (version == 3)
+        for flag, values in enumerate(sets):
+            data += i32(flag) * (version == 3) + i32(len(values))
+            data += b"".join(_value(*value, suffix in (".w3a", ".w3d", ".w3q")) for value in values.items())
+        tables[bool(base)].append(data)
+    return i32(version) + b"".join(i32(len(table)) + b"".join(table) for table in tables)
+
+
+def imports(*paths, flag=13):
+    return i32(1, len(paths)) + b"".join(bytes([flag]) + _string(path) for path in paths)
+
+
+def strings(texts):
+    entries = (f"STRING {number}\r\n// A comment {{\r\n{{\r\n{text}\r\n}}\r\n\r\n" for number, text in texts.items())
+    return "".join(entries).encode("utf-8-sig")
+
+
+def info(version=25, game=(1, 31), loading_screen=""):
+    data = i32(version, 1, 6052) + i32(*game, 0, 0) * (version >= 27) + b"Arena\0Author\0About\0Any\0"
+    data += bytes(32) + i32(6, 6, 4, 8) + i32(52, 52) + i32(0) + b"L" + i32(-1) + i32(1) * (version >= 39)
+    return data + _string(loading_screen) * (version > 18) + b"Text\0Title\0Subtitle\0" + i32(0)
