@@ -40,6 +40,16 @@ SETTINGS = {
 }
 expect.set_options(timeout=PATIENCE * 1000)
 
+# VS Code looks for code actions by itself, 250 ms after each move of the cursor and each change of findings. That
+# cancels a look that was asked for, and disposes of a light bulb's actions. Nothing on screen shows that one is due.
+_HOLD_OWN_LOOKS = """{
+    const later = window.setTimeout;
+    window.setTimeout = (job, delay, ...rest) => {
+        const isOwnLook = delay === 250 && new Error().stack.includes("_tryAutoTrigger");
+        return later(isOwnLook ? () => window.holdsOwnLooks || job() : job, delay, ...rest);
+    };
+}"""
+
 
 class CodeServer:
     """A fresh installation with one of our packages, and no `mdl-ls` on its PATH."""
@@ -104,6 +114,7 @@ class CodeServer:
     def window(self, folder, name):
         """A window whose last state is kept as a screenshot, for when a test fails."""
         context = self.browser.new_context(viewport={"width": 1280, "height": 720})
+        context.add_init_script(_HOLD_OWN_LOOKS)
         page = context.new_page()
         page.set_default_timeout(PATIENCE * 1000)
         page.on("dialog", lambda dialog: dialog.accept())
@@ -188,6 +199,8 @@ class Window:
     def open(self, name, shown_as=None):
         self.file(name).dblclick()
         self.shows(shown_as or name)
+        if shown_as:  # The file's own tab closes after its view has opened, and that moves the focus.
+            expect(self.tabs.filter(has=self.page.get_by_text(name, exact=True))).to_have_count(0)
 
     def shows(self, name):
         expect(self.tab.locator(".label-name")).to_have_text(name)
@@ -197,7 +210,12 @@ class Window:
     def line(self, text):
         return self.editor.locator(".view-line", has_text=text).first
 
+    def _catch_up(self):
+        """A key overtakes the page's timers. One of those moves the focus after a click, which closes any menu."""
+        self.page.evaluate("new Promise(done => setTimeout(() => requestAnimationFrame(done)))")
+
     def _quick_input(self, text):
+        self._catch_up()
         self.keyboard.press("F1")
         expect(self.input).to_be_focused()
         self.input.fill(text)
@@ -255,23 +273,15 @@ class Window:
         self.keyboard.press("F12")
         self.cursor_is_on(line)
 
-    def _light_bulb(self):
-        """Its middle, once it is beside the cursor."""
-        return self.editor.evaluate(
-            """editor => {
-                const cursor = editor.querySelector('.cursor').getBoundingClientRect();
-                const bulb = [...editor.querySelectorAll('.lightBulbWidget, [class*=codicon-gutter-lightbulb]')]
-                    .filter(bulb => bulb.checkVisibility({ visibilityProperty: true }))
-                    .map(bulb => bulb.getBoundingClientRect())
-                    .find(bulb => Math.abs(bulb.top - cursor.top) < 1.5 * cursor.height);
-                return bulb && [bulb.x + bulb.width / 2, bulb.y + bulb.height / 2];
-            }"""
-        )
-
     def _offered_action(self, title):
-        # The bulb has its actions already. Ctrl+. asks anew, and VS Code's own next look for actions cancels that.
-        self.page.mouse.click(*until(self._light_bulb))
-        return self.page.locator(".action-widget .monaco-list-row.action", has_text=title).first
+        self.is_served()
+        self._catch_up()
+        self.page.evaluate("window.holdsOwnLooks = true")
+        self.keyboard.press("Control+.")
+        row = self.page.locator(".action-widget .monaco-list-row.action", has_text=title).first
+        expect(row).to_be_visible()
+        self.page.evaluate("window.holdsOwnLooks = false")
+        return row
 
     def code_action(self, title):
         row = self._offered_action(title)
