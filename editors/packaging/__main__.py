@@ -12,7 +12,7 @@ from editors.packaging.runtime import LINUX, ROOT, TARGETS, run
 
 EXTENSION = ROOT / "editors" / "vscode"
 UNIVERSAL = "universal"
-MAX_BYTES = 35_000_000
+MAX_BYTES = 40_000_000
 _CLIENT = ("README.md", "language-configuration.json", "dist/extension.js", "generated/*")
 
 

@@ -34,8 +34,13 @@ LINUX = Target(
     "linux-64",
     "x86_64-manylinux_2_28",
     f"lib/python{VERSION}",
-    {f"bin/python{VERSION}": "bin/python3", "lib/libz.so.1": "lib/", "lib/libffi.so.8": "lib/"},
-    ("python", "libzlib", "libffi"),
+    {
+        f"bin/python{VERSION}": "bin/python3",
+        "lib/libz.so.1": "lib/",
+        "lib/libffi.so.8": "lib/",
+        "lib/libbz2.so.1.0": "lib/",
+    },
+    ("python", "libzlib", "libffi", "bzip2"),
 )
 WINDOWS = Target(
     "win32-x64",
@@ -50,20 +55,27 @@ WINDOWS = Target(
         "Library/bin/zlib.dll": "./",
         "DLLs/*.pyd": "DLLs/",
         "Library/bin/ffi-8.dll": "DLLs/",  # Without conda's activation, a library must sit beside its module.
+        "Library/bin/libbz2.dll": "DLLs/",
     },
-    ("python", "vc14_runtime", "libzlib", "libffi"),
+    ("python", "vc14_runtime", "libzlib", "libffi", "bzip2"),
 )
 TARGETS = {target.name: target for target in (LINUX, WINDOWS)}
 
 # Packages that nothing here imports, and native modules whose libraries are not shipped.
 _UNUSED_STDLIB = """
     __pycache__ site-packages test config-* curses dbm distutils ensurepip idlelib lib2to3 pydoc_data sqlite3 tkinter
-    turtle* unittest venv wsgiref xml xmlrpc _bz2.* _crypt.* _ctypes_test.* _curses* _elementtree.* _hashlib.* _lzma.*
+    turtle* unittest venv wsgiref xml xmlrpc _crypt.* _ctypes_test.* _curses* _elementtree.* _hashlib.* _lzma.*
     _msi.* _sqlite3.* _ssl.* _test* _tkinter.* _uuid.* _xx* nis.* ossaudiodev.* pyexpat.* readline.* xx*
 """
 _UNUSED_INSTALLED = """
     bin .lock numpy/f2py numpy/_core/include numpy/_core/lib numpy/random/_examples **/tests **/*.pyi **/*.lib **/*.a
     *.dist-info/direct_url.json *.dist-info/uv_*.json *.dist-info/RECORD
+"""
+# Pillow's modules for fonts, colour profiles, Tk, AVIF and WebP, and the libraries that only they need.
+_UNUSED_OF_PILLOW = """
+    PIL/_avif.* PIL/_imagingcms.* PIL/_imagingft.* PIL/_imagingtk.* PIL/_webp.*
+    pillow.libs/libavif* pillow.libs/libbrotli* pillow.libs/libfreetype* pillow.libs/libharfbuzz* pillow.libs/liblcms*
+    pillow.libs/libpng* pillow.libs/libsharpyuv* pillow.libs/libwebp*
 """
 
 
@@ -105,7 +117,7 @@ def _install_server(target: Target, site_packages: Path) -> None:
         "--reinstall-package": "mdl-ls",
     }
     run(sys.executable, "-m", "uv", "pip", "install", "--quiet", *(f"{k}={v}" for k, v in options.items()), ROOT)
-    _remove(site_packages, _UNUSED_INSTALLED)
+    _remove(site_packages, _UNUSED_INSTALLED + _UNUSED_OF_PILLOW)
 
 
 def build(target: Target, folder: Path) -> None:
@@ -115,6 +127,8 @@ def build(target: Target, folder: Path) -> None:
     # A package does not keep the times of its files, by which Python usually tells that bytecode is current.
     options = ["-q", "-j0", "--invalidation-mode=unchecked-hash", "-s", folder]
     run(LINUX.environment / "bin/python3", "-I", "-m", "compileall", *options, stdlib)
+    if target is LINUX:  # These load native libraries, and none of them at the server's start.
+        run(folder / "bin/python3", "-I", "-c", "import bz2, mpq, PIL.Image")
 
 
 def licences(target: Target, folder: Path) -> dict[str, list[Path]]:
@@ -138,16 +152,12 @@ def _is_licence(path: Path, info: Path) -> bool:
 def fetch(target: Target) -> None:
     """Installs the target's CPython under build/, once, with licences, which conda leaves in its cache."""
     kept = target.environment / "licenses"
-    if kept.exists():
-        return
-    shutil.rmtree(target.environment, ignore_errors=True)
-    where = ["--prefix", target.environment, "--platform", target.conda_platform]
-    run("micromamba", "create", "--yes", "--quiet", *where, "--channel", "conda-forge", f"python={VERSION}")
+    if not kept.exists():
+        shutil.rmtree(target.environment, ignore_errors=True)
+        where = ["--prefix", target.environment, "--platform", target.conda_platform]
+        run("micromamba", "create", "--yes", "--quiet", *where, "--channel", "conda-forge", f"python={VERSION}")
     for path in (target.environment / "conda-meta").glob("*.json"):
         record = json.loads(path.read_bytes())
-        if record["name"] in target.packages:
+        if record["name"] in target.packages and not (kept / record["name"]).exists():
             source = Path(record["extracted_package_dir"], "info", "licenses")
-            shutil.copytree(
-                source, kept.with_suffix(".part") / record["name"], ignore=shutil.ignore_patterns("*.DOCX", "*.RTF")
-            )
-    kept.with_suffix(".part").rename(kept)
+            shutil.copytree(source, kept / record["name"], ignore=shutil.ignore_patterns("*.DOCX", "*.RTF"))
