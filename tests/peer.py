@@ -1,6 +1,7 @@
-"""Whether mdx-m3-viewer can read a model."""
+"""What mdx-m3-viewer makes of a model or a texture."""
 
 import shutil
+import subprocess
 
 import pytest
 
@@ -19,3 +20,11 @@ def read_by_peer(models, folder):
     for path, name in paths.items():
         path.write_bytes(models[name])
     return {paths[path] for path in peer_seconds("mdx", list(paths), rounds=1)}
+
+
+def decoded_by_peer(textures, folder):
+    """The RGBA bytes of some BLP1 files, by name. The folder must be empty."""
+    for index, data in enumerate(textures.values()):
+        (folder / str(index)).write_bytes(data)
+    subprocess.run(["node", ROOT / "tests/textures/peer.cjs", folder], check=True)
+    return {name: (folder / f"{index}.rgba").read_bytes() for index, name in enumerate(textures)}

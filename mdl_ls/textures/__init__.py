@@ -1,5 +1,9 @@
-"""Texture files, as pixels. Importing this loads Pillow, so do it only when a texture is to be read."""
+"""Texture files: what their headers say, what is wrong with them, and their pixels.
 
-from mdl_ls.textures.decoding import Picture, decode
+Pillow is imported only once pixels are asked for.
+"""
 
-__all__ = ["Picture", "decode"]
+from mdl_ls.textures.decoding import Picture, decode, worst_flaw
+from mdl_ls.textures.texture import Flaw
+
+__all__ = ["Flaw", "Picture", "decode", "worst_flaw"]

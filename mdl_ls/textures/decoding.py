@@ -1,43 +1,68 @@
-"""The largest mipmap of a texture file."""
+"""Reads a texture by its contents, whatever the file is called."""
 
-import struct
-from io import BytesIO
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
+from mdl_ls.severity import Severity
+from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer
+from mdl_ls.textures import blp, dds, tga
+from mdl_ls.textures.texture import MAX_PIXELS, Flaw, Pixels, Texture, Undecodable, require_decodable, size_in_words
+from mdl_ls.wording import counted
 
-from mdl_ls.errors import MdlError
+_READERS = {b"BLP1": blp.read_blp1, b"BLP2": blp.read_blp2, b"DDS ": dds.read}
+_OTHER_PICTURES = {
+    b"\x89PNG": "a PNG",
+    b"\xff\xd8\xff": "a JPEG",
+    b"GIF8": "a GIF",
+    b"BM": "a BMP",
+    b"II*\0": "a TIFF",
+    b"MM\0*": "a TIFF",
+    b"8BPS": "a Photoshop",
+    b"BLP0": "a BLP0",
+}
 
 
 class Picture(NamedTuple):
-    pixels: NDArray[np.uint8]
-    """Rows from the top, of red, green, blue and straight alpha."""
+    """The largest mipmap."""
+
+    pixels: Pixels
     format: str
     """In words, for the user."""
+    mipmaps: int = 1
+
+    @property
+    def description(self) -> str:
+        height, width, _ = self.pixels.shape
+        mipmaps = counted(self.mipmaps, "mipmap") if self.mipmaps > 1 else "no mipmaps"
+        return f"{size_in_words(width, height)}, {self.format}, {mipmaps}"
+
+
+def _read(data: bytes) -> Texture:
+    if reader := _READERS.get(data[:4]):
+        return reader(data)
+    if tga.is_tga(data):
+        return tga.read(data)
+    if is_lfs_pointer(data):  # The texture itself may be sound.
+        raise Undecodable(LFS_POINTER, Severity.WARNING)
+    for signature, name in _OTHER_PICTURES.items():
+        if data.startswith(signature):
+            raise Undecodable(f"it is {name} picture under another name; convert it to BLP1, DDS or TGA")
+    raise Undecodable("it is not a BLP, DDS or TGA picture" if data else "the file is empty")
 
 
 def decode(data: bytes) -> Picture:
-    """By its contents, whatever the file is called. Raises `MdlError`."""
+    """Raises `MdlError`. Damage to the smaller mipmaps does not stop it."""
+    texture = _read(data)
+    require_decodable(texture.width, texture.height)
+    return Picture(texture.pixels(), texture.format, texture.mipmaps)
+
+
+def worst_flaw(data: bytes, on_model: bool) -> Flaw | None:
+    """From the headers alone, where they can tell: to decode each texture takes longer than to check its model."""
     try:
-        if data.startswith(b"BLP1"):
-            return _blp1(data)
-        image = Image.open(BytesIO(data), formats=["DDS", "TGA", "BLP"])
-        return Picture(np.asarray(image.convert("RGBA")), str(image.format))
-    except (OSError, ValueError, struct.error) as error:
-        raise MdlError("this texture cannot be decoded") from error
-
-
-def _blp1(data: bytes) -> Picture:
-    """Pillow gets half of real BLP1 files wrong."""
-    is_paletted, alpha_bits, width, height = struct.unpack_from("<4I", data, 4)
-    [offset], [size] = struct.unpack_from("<I", data, 28), struct.unpack_from("<I", data, 92)
-    if not is_paletted:
-        [header_size] = struct.unpack_from("<I", data, 156)
-        jpeg = Image.open(BytesIO(data[160 : 160 + header_size] + data[offset : offset + size]), formats=["JPEG"])
-        return Picture(~np.asarray(jpeg)[..., [2, 1, 0, 3]], "BLP1, JPEG")
-    palette = np.frombuffer(data, np.uint8, 1024, 156).reshape(256, 4)[:, [2, 1, 0, 3]]
-    pixels = palette[np.frombuffer(data, np.uint8, width * height, offset)]
-    pixels[:, 3] = np.frombuffer(data, np.uint8, width * height, offset + width * height) if alpha_bits == 8 else 255
-    return Picture(pixels.reshape(height, width, 4), "BLP1, paletted")
+        texture = _read(data)
+        if texture.is_packed and texture.width * texture.height <= MAX_PIXELS:
+            texture.pixels()
+    except Undecodable as error:
+        return error.flaw
+    flaws = [flaw for flaw in texture.flaws if on_model or not flaw.only_on_models]
+    return min(flaws, key=lambda flaw: flaw.severity.rank, default=None)

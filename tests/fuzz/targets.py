@@ -19,6 +19,7 @@ from tests.mdx.fuzz import assert_salvaged_or_refused
 from tests.rules.test_safe_fixes import fixed_soundly
 from tests.server.test_reading_properties import exercise
 from tests.syntax.test_properties import assert_edits_match_fresh_parses, assert_paths_agree
+from tests.textures.fuzz import assert_shown_or_refused, damaged_texture
 
 _SETTINGS = [{"select": ("all",)}, {"select": ("all",), "dialect": "fan"}, {"dialect": "game"}, {"preset": "hive"}]
 
@@ -95,5 +96,6 @@ TARGETS = {
     "mdx-invented": Target(5, inputs.INVENTED_BINARY_MODELS, binary_to_text),
     "doo": Target(262, inputs.placements, placements),
     "doo-invented": Target(3, inputs.INVENTED_PLACEMENTS, placements),
-    "json": Target(370, inputs.placement_json, lambda data, _: assert_refused_or_stable(data)),
+    "texture": Target(60, damaged_texture, assert_shown_or_refused),
+    "json": Target(310, inputs.placement_json, lambda data, _: assert_refused_or_stable(data)),
 }
