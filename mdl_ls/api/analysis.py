@@ -6,14 +6,13 @@ from typing import Any
 
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
-from mdl_ls.api.sources import Folder, Source, forget_listings, present_in
+from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder
 from mdl_ls.model import Given, Model
 from mdl_ls.rules import Checker, Report, Rule
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.checker import in_order, slow_reports, still_placed
 from mdl_ls.rules.engine.file_index import FileIndex
 from mdl_ls.rules.engine.suppression import unsuppressed
-from mdl_ls.rules.materials.texture_files import files_meant
 from mdl_ls.rules.text.binary import without_follow_ons
 from mdl_ls.rules.text.syntax import INPUT_LIMIT
 from mdl_ls.schema.materials import TEXTURES
@@ -37,8 +36,7 @@ class Analysis:
         self._checker = _checker_for(settings)
         self._slow_checks = [check for check in self._checker.slow_checks if any(map(self._is_on, check.rules))]
         self._model: Model | None = None
-        base = settings.source.parent if settings.source else Path()
-        self._roots: list[Source] = [Folder(base / root.replace("\\", "/")) for root in settings.texture_roots]
+        self.finder = Finder(path, settings)
         self._files: FileIndex | None = None
         self._given: dict[Given[Any], Any] = {
             inputs.DIALECT: settings.dialect,
@@ -59,23 +57,21 @@ class Analysis:
 
     def check_quickly(self, tree: Tree) -> tuple[Model, list[Report]]:
         model = self._model = Model(tree, self._model, self._given)
-        if self._roots:
-            if self._files is None or any(model.replaced((TEXTURES,))):
-                self._files = self._index_files(model)
+        if self._files is not None and any(model.replaced((TEXTURES,))):
+            self.look_again()
+        if self.finder.can_tell:
+            self._files = self._files or self._index_files(model)
             model.give(inputs.FILES, self._files)
         return model, self.selected(unsuppressed(model, without_follow_ons(model, self._checker.check(model))))
 
     def look_again(self) -> None:
         """Files may have come or gone. The next check redoes only what follows from that."""
-        if self._roots:
-            forget_listings()
-            self._files = None
+        self.finder, self._files = Finder(self.path, self.settings), None
 
     def _index_files(self, model: Model) -> FileIndex:
-        meant = files_meant(model)
-        beside_model = present_in(Folder(self.path.parent), meant) if self.path else frozenset()
-        under_roots = frozenset(path for root in self._roots for path in present_in(root, meant))
-        return FileIndex(beside_model, under_roots)
+        images = {bitmap.string("Image") or b"" for block in model.blocks(TEXTURES) for bitmap in block.children}
+        answers = {image: self.finder.missing(image, TEXTURE_EXTENSIONS) for image in images}
+        return FileIndex({image: missing for image, missing in answers.items() if missing})
 
     def selected(self, reports: list[Report]) -> list[Report]:
         rate = self._selection.severity

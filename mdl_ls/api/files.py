@@ -19,6 +19,13 @@ else:
     _TERMINATIONS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
+PACKED_SUFFIXES = (".w3x", ".w3m", ".w3n")
+
+
+class InPackedMap(MdlError):
+    code = "packed-map"
+
+
 class ChangedOnDisk(MdlError):
     code = "changed-on-disk"
 
@@ -38,7 +45,34 @@ def _is_special(path: Path) -> bool:
     return False
 
 
+def is_packed_name(path: Path) -> bool:
+    return path.suffix.lower() in PACKED_SUFFIXES
+
+
+def is_packed_map(path: Path) -> bool:
+    """On disk or in a campaign. The World Editor gives such names to folders too."""
+    return is_packed_name(path) and (os.path.isfile(path) or packed_map_holding(path) is not None)  # noqa: PTH113
+
+
+def packed_map_holding(path: Path) -> Path | None:
+    """The file on disk, for a member that is named as if its map were a folder: `Arena.w3x/war3map.doo`."""
+    if ".w3" not in str(path).lower():
+        return None
+    return next((each for each in path.parents if is_packed_name(each) and os.path.isfile(each)), None)  # noqa: PTH113
+
+
+def refuse_if_packed(path: Path) -> None:
+    if packed_map_holding(path) or is_packed_map(path):
+        raise InPackedMap(
+            "a packed map is only read, never written; in the World Editor, save the map as a folder and work on that"
+        )
+
+
 def read(path: Path) -> bytes:
+    if packed_map_holding(path):
+        from mdl_ls.api.sources.packed import read_member
+
+        return read_member(path)
     with path.open("rb") as file:
         if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
             raise MdlError(TOO_LARGE.message)
@@ -61,6 +95,7 @@ def write(path: Path, data: bytes, *, was: bytes | None) -> None:
     `was` is what the caller read there, or None for a new file. If that is no longer so, nothing is written.
     """
     target = Path(os.path.realpath(path))  # Before Python 3.13, `resolve` raises `RuntimeError` for a loop of links.
+    refuse_if_packed(target)
     old = target.stat() if target.exists() else None
     # Renaming over a read-only file would succeed on POSIX.
     if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):

@@ -36,6 +36,8 @@ class Settings(_Stored, frozen=True):
     source: Path | None = None
     """The file that these came from. Its folder is the base of `exclude` and `texture-roots`."""
     preset: Literal["hive"] | None = None
+    game_data: tuple[str, ...] = ()
+    """Folders and archives. They differ by machine, so no file stores them."""
 
     def excludes(self, path: Path) -> bool:
         if not self.exclude or self.source is None:

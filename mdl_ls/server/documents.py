@@ -11,6 +11,7 @@ from pygls.uris import to_fs_path
 
 from mdl_ls.api.analysis import Analysis, merged
 from mdl_ls.api.settings import SettingsError, settings_in
+from mdl_ls.api.sources.maps import forget
 from mdl_ls.rules import Report
 from mdl_ls.rules.engine.checker import still_placed
 from mdl_ls.rules.text.syntax import WRONG_ENCODING
@@ -80,6 +81,7 @@ class Document:
     def look_at_disk(self) -> None:
         """Reads again what the editor does not tell us: the settings, the textures, and how the file is encoded."""
         self._snapshot, self._encoding_fault = None, None
+        forget([self._path] if self._path and self._client.watches_files else None)
         self._load_settings()
         self._analysis.look_again()
         if self._path:
@@ -113,7 +115,15 @@ class Document:
             self._quick, self._slow = reports, still_placed(model, self._slow)
             reports = merged(model, self._quick, self._slow)
             self._snapshot = Snapshot(
-                self.uri, self.version, model, self._lines, reports, settings, self._path, self._client
+                self.uri,
+                self.version,
+                model,
+                self._lines,
+                reports,
+                settings,
+                self._path,
+                self._client,
+                self._analysis.finder,
             )
         return self._snapshot
 

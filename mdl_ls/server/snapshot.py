@@ -10,6 +10,7 @@ from lsprotocol import types
 
 from mdl_ls.api.formats import Format, named_format
 from mdl_ls.api.settings import Settings
+from mdl_ls.api.sources.finder import Finder
 from mdl_ls.formatter import Change
 from mdl_ls.model import Model
 from mdl_ls.model.places import Place, place_at
@@ -37,6 +38,7 @@ class Snapshot:
     settings: Settings
     path: Path | None
     client: Client
+    finder: Finder
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)

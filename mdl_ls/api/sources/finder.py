@@ -1,46 +1,181 @@
 """Which file a path in a model or a map means."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from mdl_ls.api.settings import Settings
+from mdl_ls.api.sources import stock
 from mdl_ls.api.sources.folder import Folder
-from mdl_ls.api.sources.maps import map_of
+from mdl_ls.api.sources.game_data import game_sources
+from mdl_ls.api.sources.layers import HD, layer_of, layers_in
+from mdl_ls.api.sources.maps import GameMap, map_of
 from mdl_ls.api.sources.source import Source
-from mdl_ls.rules.engine.file_index import GamePath, game_path
+from mdl_ls.errors import MdlError
+from mdl_ls.game_paths import GamePath, game_path, path_text, stem_of
+from mdl_ls.rules.engine.file_index import Missing
+from mdl_ls.wording import listed
 
 TEXTURE_EXTENSIONS = (".dds", ".blp", ".tga")
 MODEL_EXTENSIONS = (".mdx", ".mdl")
 _FOLDERS_ABOVE = 3
+_MOST_ELSEWHERE = 3
 
 
 class Found(NamedTuple):
     source: Source
     path: GamePath
+    where: str = ""
+    """In words, such as "in the map"."""
 
     def read(self) -> bytes:
         return self.source.read(self.path)
 
+    @property
+    def location(self) -> Path:
+        """What `files.read` and the commands call it. In an archive, as if that were a folder."""
+        return self.source.locate(self.path)
+
+    @property
+    def file(self) -> Path | None:
+        """None in an archive."""
+        return self.location if isinstance(self.source, Folder) else None
+
+    @property
+    def name(self) -> str:
+        """From the root of its place, in its own case, with backslashes."""
+        return "\\".join(self.location.relative_to(self.source.root).parts)
+
+
+class _Place(NamedTuple):
+    source: Source
+    where: str
+    layers: Sequence[GamePath]
+
 
 class Finder:
-    """The places that one file may take others from, in order."""
+    """The places that one file may take others from, in order. To see what has changed on disk, make a new one."""
 
     def __init__(self, path: Path | None, settings: Settings) -> None:
-        self.map = map_of(path) if path else None
-        above = path.absolute().parents[: _FOLDERS_ABOVE + 1] if path else ()
-        own: list[Source] = [self.map.source] if self.map else [Folder(folder) for folder in above]
+        """`path` is the file that names others, or a map. Raises `SettingsError` if the game's data cannot be read."""
+        self._path = Path(os.path.abspath(path)) if path else None  # noqa: PTH100 - as `map_of` does
+        self.map: GameMap | None = None
+        with suppress(MdlError, OSError):  # Whoever reads the file itself reports that its map cannot be read.
+            self.map = map_of(path) if path else None
         base = settings.source.parent if settings.source else Path()
-        self.sources = own + [Folder(base / root.replace("\\", "/")) for root in settings.texture_roots]
+        self._roots = [Folder((base / root.replace("\\", "/")).absolute()) for root in settings.texture_roots]
+        self._game = game_sources(settings.game_data)
+        self._layer = layer_of(self.map.path_of(path)) if self.map and path else ()
 
-    def find(self, written: str, extensions: Sequence[str]) -> Found | None:
+    @property
+    def can_tell(self) -> bool:
+        """Whether a file that is not found is missing. A lone model says nothing of the map that it will be in."""
+        return bool(self.map or self._roots or self._game)
+
+    @property
+    def sources(self) -> list[Source]:
+        return [place.source for place in self._places]
+
+    @cached_property
+    def _own(self) -> list[tuple[Source, str]]:
+        if self.map:
+            campaign = self.map.campaign
+            return [(self.map.source, "in the map"), *([(campaign.source, "in the campaign")] if campaign else [])]
+        above = self._path.parents[: _FOLDERS_ABOVE + 1] if self._path else ()
+        return [(Folder(each), "above the model" if up else "beside the model") for up, each in enumerate(above)]
+
+    @cached_property
+    def _places(self) -> list[_Place]:
+        named = [
+            *self._own,
+            *((root, "under a texture root") for root in self._roots),
+            *((source, "in the game's data") for source in self._game),
+        ]
+        return [_Place(source, where, layers_in(source, self._layer, self.map)) for source, where in named]
+
+    def find(self, written: str | bytes, extensions: Sequence[str]) -> Found | None:
         """The game ignores the extension that is written, and tries each of its own in one place before the next."""
         if not (path := game_path(written)):
             return None
-        folder, stem = path[:-1], path[-1].rpartition(".")[0] or path[-1]
-        for source in self.sources:
-            names = source.names(folder)
-            for extension in extensions:
-                if stem + extension in names:
-                    return Found(source, (*folder, stem + extension))
-        return None
+        if found := next(_search(self._places, path, extensions), None):
+            return found
+        game = self._places[len(self._places) - len(self._game) :]
+        if (table := next(_search(game, stock.ALIASES, (".json",)), None)) and (
+            alias := stock.alias_of(path, table.location)
+        ):
+            return next(_search(self._places, alias, extensions), None)
+        # Models are passed around with their textures beside them, whatever the paths say.
+        return next(_search(self._places[:1], path[-1:], extensions), None) if self._path and not self.map else None
+
+    def missing(self, written: str | bytes, extensions: Sequence[str]) -> Missing | None:
+        """None if the file is there, or if it may be: the game's own files are known only from its data."""
+        text, path = written if isinstance(written, str) else path_text(written), game_path(written)
+        if not self.can_tell or not path or self.find(written, extensions) or self._has_source_art(path, extensions):
+            return None
+        # On disk, a name in a legacy code page has become one in Unicode, and nothing says which.
+        if not text.isprintable() or "\ufffd" in text:
+            return None
+        may_be_stock = stock.may_hold(path) and not self._knows_stock(path)
+        elsewhere = self._elsewhere(path, extensions, may_be_stock)
+        if may_be_stock and not elsewhere:
+            return None
+        places = list(dict.fromkeys(place.where for place in self._places if place.where != "above the model"))
+        instead = tuple(_to_write(name, text, extensions) for name in elsewhere[:_MOST_ELSEWHERE])
+        return Missing(text, listed(places, "or"), tuple(dict.fromkeys(instead)), may_be_stock)
+
+    def _has_source_art(self, path: GamePath, extensions: Sequence[str]) -> bool:
+        """Outside a map, a `.tif` stands for the texture that will be made from it."""
+        if ".dds" not in extensions:
+            return False
+        places = [place for place in self._places if not self.map or place.source in self._roots]
+        beside = places[:1] if self._path and not self.map else []
+        return any(_search(places, path, (".tif",))) or any(_search(beside, path[-1:], (".tif",)))
+
+    def _knows_stock(self, path: GamePath) -> bool:
+        """The data of the classic game cannot speak for the files of Reforged."""
+        game = [place for place in self._places if place.source in self._game]
+        if path[-1].endswith((".tif", ".dds")) or HD in (*path, *self._layer):
+            return any(HD in layer for place in game for layer in place.layers)
+        return bool(game)
+
+    def _elsewhere(self, path: GamePath, extensions: Sequence[str], may_be_stock: bool) -> list[str]:
+        """The paths at which the map has a file of this name."""
+        if not self.map:
+            return []
+        same_name = [each for each in self.map.named(stem_of(path[-1])) if each[-1].endswith(tuple(extensions))]
+        names = []
+        for each in sorted(same_name, key=lambda each: (-_shared_end(each, path), len(each), each)):
+            depth = len(layer_of(each))
+            if each[:depth] not in self._places[0].layers or (may_be_stock and stock.may_hold(each[depth:])):
+                continue
+            names.append("\\".join(self.map.source.locate(each).relative_to(self.map.root).parts[depth:]))
+        return names
+
+
+def _search(places: Sequence[_Place], path: GamePath, extensions: Sequence[str]) -> Iterator[Found]:
+    """A name that does not end in a known extension may have a dot of its own, as in `Wall.v2`."""
+    folder, stems = path[:-1], dict.fromkeys((stem_of(path[-1]), path[-1]))
+    names = [stem + extension for stem in stems for extension in extensions if stem != path[-1] or _is_bare(stem)]
+    for source, where, layers in places:
+        for layer in layers:
+            for name in names:
+                if source.has(candidate := (*layer, *folder, name)):
+                    yield Found(source, candidate, where)
+
+
+def _is_bare(name: str) -> bool:
+    return not name.endswith((*TEXTURE_EXTENSIONS, ".tif", *MODEL_EXTENSIONS))
+
+
+def _shared_end(one: GamePath, other: GamePath) -> int:
+    """How many folders they have in common, from the file upwards."""
+    return len(os.path.commonprefix([one[-2::-1], other[-2::-1]]))  # noqa: RUF071 - these are steps, not letters
+
+
+def _to_write(name: str, written: str, extensions: Sequence[str]) -> str:
+    """A model's path keeps its extension, since object data says `.mdl` of an `.mdx`."""
+    is_model = tuple(extensions) == MODEL_EXTENSIONS and written.lower().endswith(MODEL_EXTENSIONS)
+    return stem_of(name) + written[-4:] if is_model else name

@@ -2,13 +2,13 @@
 
 import os
 import time
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from pathlib import Path
 
 from mdl_ls.api import files
 from mdl_ls.errors import MdlError
-from mdl_ls.rules.engine.file_index import GamePath
+from mdl_ls.game_paths import GamePath
 
 _Listing = Mapping[str, tuple[str, ...]]
 """For each case-folded name, its spellings on disk. Outside Windows there may be several."""
@@ -18,18 +18,28 @@ _COARSEST_TICK_NS = 2 * 10**9
 
 
 class Folder:
-    """It takes only steps that a listing has, so `..`, a drive or a host in a path finds nothing."""
+    """It takes only steps that a listing has, so `..`, a drive or a host in a path finds nothing.
+
+    It looks at each folder once. To see what has changed since, make a new one.
+    """
 
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self.root = root
+        self._listings: dict[GamePath, list[tuple[Path, _Listing]]] = {}
 
-    def names(self, folder: GamePath) -> Container[str]:
-        listings = [_listing(place) for place in self._places(folder)]
+    def names(self, folder: GamePath) -> Collection[str]:
+        listings = [listing for _, listing in self._listed(folder)]
         return listings[0] if len(listings) == 1 else set().union(*listings)
 
+    def has(self, path: GamePath) -> bool:
+        return bool(path) and any(path[-1] in listing for _, listing in self._listed(path[:-1]))
+
+    def locate(self, path: GamePath) -> Path:
+        return self._places(path)[0]
+
     def read(self, path: GamePath) -> bytes:
-        root = os.path.realpath(self._root)
-        for place in self._places(path):
+        root = _real(self.root)
+        for place in map(_real, self._places(path) if path else ()):
             if not place.is_relative_to(root):
                 raise MdlError("this is a link to a file outside the folder")
             if (data := files.read_if_there(place)) is not None:
@@ -37,13 +47,22 @@ class Folder:
         raise MdlError("there is no such file")
 
     def _places(self, path: GamePath) -> list[Path]:
-        """Each once, however many links lead there, so that a loop of links does not multiply them."""
-        places = {_real(self._root)}
-        for step in path:
-            places = {_real(place / name) for place in places for name in _listing(place).get(step, ())}
-            if not places:
-                break
-        return sorted(places)
+        return [place / name for place, listing in self._listed(path[:-1]) for name in listing.get(path[-1], ())]
+
+    def _listed(self, folder: GamePath) -> list[tuple[Path, _Listing]]:
+        if folder not in self._listings:
+            for depth in range(len(folder) + 1):
+                if (step := folder[:depth]) not in self._listings:
+                    places = _distinct(self._places(step)) if step else [self.root]
+                    self._listings[step] = [(place, _listing(place)) for place in places]
+                if not self._listings[step]:
+                    return []
+        return self._listings[folder]
+
+
+def _distinct(places: list[Path]) -> list[Path]:
+    """Each once, however many links lead there, so that a loop of links does not multiply them."""
+    return list({_real(place): place for place in sorted(places)}.values()) if len(places) > 1 else places
 
 
 def forget_listings() -> None:

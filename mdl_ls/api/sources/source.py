@@ -1,22 +1,30 @@
 """What any place that holds files can do."""
 
-from collections.abc import Container, Iterable
-from functools import cache
-from typing import Protocol
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
-from mdl_ls.rules.engine.file_index import GamePath
+from mdl_ls.game_paths import GamePath
+
+
+class Member(NamedTuple):
+    name: str
+    """From the map's root, in its own case, with backslashes."""
+    size: int
 
 
 class Source(Protocol):
     """Files, by the paths that the game would use. No path leads outside the source."""
 
-    def names(self, folder: GamePath) -> Container[str]:
-        """What is directly in one folder, case-folded. There is no list of everything: a source may be a drive."""
+    root: Path
+
+    def names(self, folder: GamePath) -> Collection[str]:
+        """What is known to be directly in one folder, case-folded. An archive may hold more than it lists."""
+
+    def has(self, path: GamePath) -> bool: ...
+
+    def locate(self, path: GamePath) -> Path:
+        """The name of a file that it has, in its own case. In an archive, as if that were a folder."""
 
     def read(self, path: GamePath) -> bytes:
         """Raises `MdlError` or `OSError` for a file that is not there, or that cannot be read."""
-
-
-def present_in(source: Source, paths: Iterable[GamePath]) -> frozenset[GamePath]:
-    names = cache(source.names)
-    return frozenset(path for path in paths if path[-1] in names(path[:-1]))

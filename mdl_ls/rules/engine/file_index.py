@@ -1,20 +1,39 @@
 """All that a rule knows of files."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-GamePath = tuple[str, ...]
-"""The folders and the name, case-folded."""
+from mdl_ls.game_paths import GamePath, game_path
+from mdl_ls.syntax import excerpt
+from mdl_ls.wording import listed
+
+__all__ = ["FileIndex", "GamePath", "Missing", "game_path"]
+
+_LONGEST_SHOWN = 80
 
 
-def game_path(written: str) -> GamePath:
-    """The game takes any case, and either kind of slash."""
-    parts = written.casefold().replace("/", "\\").split("\\")
-    return tuple([part for part in parts if part not in ("", ".")])
+class Missing(NamedTuple):
+    """A path at which the game will find nothing."""
+
+    written: str
+    places: str
+    """Where it was sought, to follow "is not": "in the map or the game's data"."""
+    elsewhere: tuple[str, ...] = ()
+    """What to write instead, for each file of that name in the map. The likeliest is first."""
+    may_be_stock: bool = False
+    """The game's data is not at hand, and could hold it."""
+
+    @property
+    def message(self) -> str:
+        message = f'"{excerpt(self.written, _LONGEST_SHOWN)}" is not {self.places}'
+        if self.elsewhere:
+            others = listed([f'"{excerpt(path, _LONGEST_SHOWN)}"' for path in self.elsewhere])
+            message += f"; the map has {others}, where the game does not look"
+        return message + (" (ignore this if it is one of the game's own files)" if self.may_be_stock else "")
 
 
 class FileIndex(NamedTuple):
-    """Those that exist, of the files that one model may mean. Its size follows the model, and not the folders."""
+    """What is known of the files that one model names. Its size follows the model, and not the folders."""
 
-    beside_model: frozenset[GamePath]
-    """From the model's own folder."""
-    under_roots: frozenset[GamePath]
+    missing_textures: Mapping[bytes, Missing]
+    """By `Image`."""

@@ -7,7 +7,7 @@ from mdl_ls.rules.engine.file_index import FileIndex
 
 DIALECT: Given[Literal["game", "fan"] | None] = Given(None)
 FILES: Given[FileIndex | None] = Given(None)
-"""None unless `texture-roots` is set."""
+"""None where nothing can be called missing: outside a map, with no `texture-roots` and none of the game's data."""
 EXHAUSTIVE: Given[bool] = Given(False)
 """Set while fixing in bulk. A rule that stops after some findings to keep typing quick then gives them all.
 

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from mdl_ls.game_paths import path_bytes
 from mdl_ls.model import Entity, Model, derived, spaces
 from mdl_ls.rules.engine import inputs
-from mdl_ls.rules.engine.base import Report, Rule, replacing
-from mdl_ls.rules.engine.file_index import FileIndex
+from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
+from mdl_ls.rules.engine.file_index import FileIndex, Missing
 from mdl_ls.rules.engine.helpers import header_kind, removing
 from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
-from mdl_ls.rules.materials.texture_files import EXTENSIONS, is_missing
 from mdl_ls.schema import Kind, Space
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2, POPCORN_EMITTER
 from mdl_ls.schema.materials import BITMAP, REPLACEABLE_TEXTURES
@@ -83,6 +83,7 @@ PATH_AND_REPLACEABLE_ID = Rule(
     """,
 )
 
+EXTENSIONS = (".blp", ".tga", ".dds", ".tif")
 _SHOWS = ("Light", "ParticleEmitter", "ParticleEmitterPopcorn", "Materials", "ParticleEmitter2")
 """The last two need a texture, which `bad-texture-id` says."""
 _USUAL = re.compile(rb"\w(?:[^:\\]++\\)*+[^:\\]*\.(?i:blp|tga|dds|tif)")
@@ -114,6 +115,11 @@ def wrong_extension(span: Span, path: bytes) -> Report | None:
     )
 
 
+def path_fixes(span: Span, missing: Missing) -> list[Fix]:
+    paths = [path for path in missing.elsewhere if '"' not in path]
+    return [replacing(f'Change to "{excerpt(path, 80)}"', span, b'"%b"' % path_bytes(path)) for path in paths]
+
+
 @checks_blocks(BITMAP, even_damaged=True).needing(inputs.FILES)
 def paths(bitmaps: list[Entity], files: FileIndex | None) -> Iterator[Report]:
     for bitmap in bitmaps:
@@ -122,7 +128,8 @@ def paths(bitmaps: list[Entity], files: FileIndex | None) -> Iterator[Report]:
             if not replaceable and not bitmap.damaged:
                 yield TEXTURE_EMPTY.at(bitmap.name_span(), f"{own_name(bitmap)} has no path and no `ReplaceableId`")
             continue
-        if not replaceable and files is None and _USUAL.fullmatch(path):
+        missing = files.missing_textures.get(path) if files else None
+        if not replaceable and not missing and _USUAL.fullmatch(path):
             continue
         span = bitmap.value_span(image)
         if replaceable and (line := bitmap.statement("ReplaceableId")):
@@ -136,8 +143,8 @@ def paths(bitmaps: list[Entity], files: FileIndex | None) -> Iterator[Report]:
             continue
         if fault := _path_form(span, path) or wrong_extension(span, path):
             yield fault
-        elif files is not None and is_missing(path, files):
-            yield TEXTURE_NOT_FOUND.at(span, f'"{excerpt(path, 80)}" is not beside the model or under a texture root')
+        elif missing:
+            yield TEXTURE_NOT_FOUND.at(span, missing.message, *path_fixes(span, missing))
 
 
 @checks_blocks(BITMAP, PARTICLE_EMITTER2, POPCORN_EMITTER, even_damaged=True)

@@ -1,0 +1,129 @@
+"""An MPQ archive, as maps and the classic game are packed. Only this module knows libmpq."""
+
+import ctypes
+import io
+import struct
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from mdl_ls.errors import MdlError
+from mdl_ls.game_paths import GamePath, path_bytes
+
+MAX_MEMBER_BYTES = 128 * 2**20
+MAX_TABLE_ENTRIES = 2**20
+_ALWAYS_PLAUSIBLE_BYTES = 16 * 2**20
+"""The shadows of the largest map are 4 MB, and may be all zeros."""
+_MAX_INFLATION = 100
+
+_SIGNATURE = b"MPQ\x1a"
+_HEADER = struct.Struct("<4sIIHHIIII")
+_HEADER_STEP = 512
+_HEADER_WITHIN = 16 * 2**20
+_ENTRY_BYTES = 16
+_MAX_SECTOR_SHIFT = 15
+_UNREADABLE = "this archive is protected or damaged, so it cannot be read"
+
+
+class _Reader:
+    """What libmpq reads through. It has a file only during a call, since on Windows an open file cannot be replaced."""
+
+    file: BinaryIO
+
+    def seek(self, offset: int) -> None:
+        self.file.seek(offset)
+
+    def read(self, size: int) -> bytes:
+        return self.file.read(size)
+
+
+class Archive:
+    """It finds a member by a hash of its name, and has no list. One instance is for one version of the file."""
+
+    def __init__(self, root: Path, opener: Callable[[], BinaryIO]) -> None:
+        import mpq  # Only a packed map waits for it.
+
+        self.root = root
+        self._opener, self._reader, self._lock = opener, _Reader(), threading.Lock()
+        with self._reading() as file:
+            self.size = file.seek(0, io.SEEK_END)
+            try:
+                self._archive: Any = mpq.Archive.open_io(self._reader, self.size, _header_offset(file, self.size))
+            except mpq.LibmpqError:
+                raise MdlError(_UNREADABLE) from None
+        self.count: int = self._archive.files
+
+    @contextmanager
+    def _reading(self) -> Iterator[BinaryIO]:
+        with self._lock, self._opener() as file:
+            self._reader.file = file
+            yield file
+
+    def _entry(self, name: bytes) -> Any:
+        import mpq
+
+        try:
+            with self._lock:
+                return None if b"\0" in name else self._archive[name]
+        except (mpq.LibmpqError, IndexError):
+            return None
+
+    def entry(self, name: bytes) -> tuple[int, int] | None:
+        """The number of a member, and the size that it claims. Several names may have one number."""
+        entry = self._entry(name)
+        return None if entry is None else (entry.number, entry.unpacked_size)
+
+    def unpack(self, name: bytes) -> bytes:
+        import mpq
+
+        if (entry := self._entry(name)) is None:
+            raise MdlError("there is no such file")
+        size = entry.unpacked_size
+        if size > MAX_MEMBER_BYTES:
+            raise MdlError(
+                f"this claims {size // 2**20:,} MB; the limit in an archive is {MAX_MEMBER_BYTES // 2**20} MB"
+            )
+        if size > max(_ALWAYS_PLAUSIBLE_BYTES, _MAX_INFLATION * min(entry.packed_size, self.size)):
+            raise MdlError(f"this claims {size // 2**20:,} MB, over {_MAX_INFLATION} times its packed size")
+        if not size:
+            return b""
+        # The binding's own `read` makes a Python integer of every byte, which takes nine times the memory.
+        buffer, done = (ctypes.c_uint8 * size)(), ctypes.c_int64()
+        try:
+            with self._reading():
+                mpq.libmpq.libmpq__file_read(self._archive._mpq, entry.number, buffer, size, ctypes.byref(done))
+        except mpq.LibmpqError:
+            done.value = 0
+        if done.value != size:
+            raise MdlError("this file is protected or damaged in its archive, so it cannot be unpacked")
+        return bytes(buffer)
+
+    def names(self, folder: GamePath) -> Collection[str]:
+        return ()
+
+    def has(self, path: GamePath) -> bool:
+        return self._entry(_stored_name(path)) is not None
+
+    def locate(self, path: GamePath) -> Path:
+        return self.root.joinpath(*path)
+
+    def read(self, path: GamePath) -> bytes:
+        return self.unpack(_stored_name(path))
+
+
+def _stored_name(path: GamePath) -> bytes:
+    return path_bytes("\\".join(path))
+
+
+def _header_offset(file: BinaryIO, size: int) -> int:
+    """Refuses sizes that libmpq would allocate on the header's word."""
+    for offset in range(0, min(size - _HEADER.size + 1, _HEADER_WITHIN), _HEADER_STEP):
+        file.seek(offset)
+        if (header := file.read(_HEADER.size)).startswith(_SIGNATURE):
+            *_, shift, _, _, hashes, blocks = _HEADER.unpack(header)
+            if shift > _MAX_SECTOR_SHIFT or max(hashes, blocks) > min(MAX_TABLE_ENTRIES, size // _ENTRY_BYTES):
+                raise MdlError(_UNREADABLE)
+            return offset
+    raise MdlError("this is not a packed map or any other MPQ archive, or its start is damaged")
