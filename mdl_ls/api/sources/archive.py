@@ -2,29 +2,20 @@
 
 import ctypes
 import io
-import struct
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from mdl_ls.api.sources.archive_tables import UNREADABLE, Entry, Tables
 from mdl_ls.errors import MdlError
 from mdl_ls.game_paths import GamePath, path_bytes
 
 MAX_MEMBER_BYTES = 128 * 2**20
-MAX_TABLE_ENTRIES = 2**20
 _ALWAYS_PLAUSIBLE_BYTES = 16 * 2**20
 """The shadows of the largest map are 4 MB, and may be all zeros."""
 _MAX_INFLATION = 100
-
-_SIGNATURE = b"MPQ\x1a"
-_HEADER = struct.Struct("<4sIIHHIIII")
-_HEADER_STEP = 512
-_HEADER_WITHIN = 16 * 2**20
-_ENTRY_BYTES = 16
-_MAX_SECTOR_SHIFT = 15
-_UNREADABLE = "this archive is protected or damaged, so it cannot be read"
 
 
 class _Reader:
@@ -49,11 +40,13 @@ class Archive:
         self._opener, self._reader, self._lock = opener, _Reader(), threading.Lock()
         with self._reading() as file:
             self.size = file.seek(0, io.SEEK_END)
+            self._tables = Tables(file, self.size)
             try:
-                self._archive: Any = mpq.Archive.open_io(self._reader, self.size, _header_offset(file, self.size))
+                self._archive: Any = mpq.Archive.open_io(self._reader, self.size, self._tables.start)
             except mpq.LibmpqError:
-                raise MdlError(_UNREADABLE) from None
-        self.count: int = self._archive.files
+                raise MdlError(UNREADABLE) from None
+        self.count = self._tables.count
+        """Of names."""
 
     @contextmanager
     def _reading(self) -> Iterator[BinaryIO]:
@@ -61,26 +54,18 @@ class Archive:
             self._reader.file = file
             yield file
 
-    def _entry(self, name: bytes) -> Any:
+    def entry(self, name: bytes) -> Entry | None:
+        """Several names may have one member."""
         import mpq
 
-        try:
-            with self._lock:
-                return None if b"\0" in name else self._archive[name]
-        except (mpq.LibmpqError, IndexError):
-            return None
-
-    def entry(self, name: bytes) -> tuple[int, int] | None:
-        """The number of a member, and the size that it claims. Several names may have one number."""
-        entry = self._entry(name)
-        return None if entry is None else (entry.number, entry.unpacked_size)
+        return None if b"\0" in name else self._tables.find(*mpq.file_hash(name))
 
     def unpack(self, name: bytes) -> bytes:
         import mpq
 
-        if (entry := self._entry(name)) is None:
+        if (entry := self.entry(name)) is None:
             raise MdlError("there is no such file")
-        size = entry.unpacked_size
+        size = entry.size
         if size > MAX_MEMBER_BYTES:
             raise MdlError(
                 f"this claims {size // 2**20:,} MB; the limit in an archive is {MAX_MEMBER_BYTES // 2**20} MB"
@@ -104,7 +89,7 @@ class Archive:
         return ()
 
     def has(self, path: GamePath) -> bool:
-        return self._entry(_stored_name(path)) is not None
+        return self.entry(_stored_name(path)) is not None
 
     def locate(self, path: GamePath) -> Path:
         return self.root.joinpath(*path)
@@ -115,15 +100,3 @@ class Archive:
 
 def _stored_name(path: GamePath) -> bytes:
     return path_bytes("\\".join(path))
-
-
-def _header_offset(file: BinaryIO, size: int) -> int:
-    """Refuses sizes that libmpq would allocate on the header's word."""
-    for offset in range(0, min(size - _HEADER.size + 1, _HEADER_WITHIN), _HEADER_STEP):
-        file.seek(offset)
-        if (header := file.read(_HEADER.size)).startswith(_SIGNATURE):
-            *_, shift, _, _, hashes, blocks = _HEADER.unpack(header)
-            if shift > _MAX_SECTOR_SHIFT or max(hashes, blocks) > min(MAX_TABLE_ENTRIES, size // _ENTRY_BYTES):
-                raise MdlError(_UNREADABLE)
-            return offset
-    raise MdlError("this is not a packed map or any other MPQ archive, or its start is damaged")

@@ -57,7 +57,7 @@ class Packed:
     @cached_property
     def _index(self) -> _Index:
         archive, members, refused = self._archive, dict[GamePath, Member](), list[bytes]()
-        numbers = {entry[0] for name in _BOOKKEEPING if (entry := archive.entry(name))}
+        named = {name for name in _BOOKKEEPING if archive.entry(name)}
         tried, unread = set(_BOOKKEEPING), list[bytes]()
 
         def add(names: Iterable[bytes]) -> None:
@@ -66,22 +66,22 @@ class Packed:
                     continue
                 tried.add(name.lower())
                 if entry := archive.entry(name) or archive.entry(name := name.replace(b"/", b"\\")):
-                    numbers.add(entry[0])
+                    named.add(name.lower())
                     if _LEADS_OUTSIDE.search(name):
                         refused.append(name)
                     else:
-                        members.setdefault(game_path(name), Member(path_text(name), entry[1]))
+                        members.setdefault(game_path(name), Member(path_text(name), entry.size))
                         unread.append(name)
 
         with suppress(MdlError):
             add(match[0] for match in _LISTED_NAME.finditer(archive.unpack(_LIST)))
         add(STANDARD_NAMES)
         for name in unread:  # It grows as names are found.
-            if len(numbers) >= archive.count:
+            if len(named) >= archive.count:
                 break
             with suppress(MdlError):
                 add(names_in(name, partial(archive.unpack, name)))
-        return _Index(members, refused, archive.count - len(numbers))
+        return _Index(members, refused, archive.count - len(named))
 
     @cached_property
     def _folders(self) -> Mapping[GamePath, Collection[str]]:

@@ -1,0 +1,98 @@
+"""The header of an MPQ archive, and the two tables that lead from a name to a member.
+
+libmpq trusts these. It allocates what the header asks for, and its search by name follows the entry of a deleted file
+out of bounds, which ends the process on real maps. So they are read and checked here, and libmpq is asked by number.
+"""
+
+import struct
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import BinaryIO, NamedTuple
+
+from mdl_ls.errors import MdlError
+
+MAX_ENTRIES = 2**18
+UNREADABLE = "this archive is protected or damaged, so it cannot be read"
+
+_SIGNATURE = b"MPQ\x1a"
+_HEADER = struct.Struct("<4sIIHHIIII")
+_SECOND_VERSION = (1, 44)
+"""With the length of its header. The game ignores both, so protectors fill them with noise."""
+_HEADER_STEP = 512
+_HEADER_WITHIN = 16 * 2**20
+_MAX_SECTOR_SHIFT = 15
+_ENTRY_BYTES = 16
+_HASH_TABLE_KEY, _BLOCK_TABLE_KEY = 0xC3AF3770, 0xEC83B3A3
+_EXISTS = 0x80000000
+_WORD = 0xFFFFFFFF
+
+
+class Entry(NamedTuple):
+    number: int
+    """Among the members that exist, as libmpq counts."""
+    packed_size: int
+    size: int
+    """What it claims."""
+
+
+class Tables:
+    def __init__(self, file: BinaryIO, size: int) -> None:
+        self.start, header = _header(file, size)
+        _, length, _, version, shift, hashes_at, blocks_at, self._slots, blocks = _HEADER.unpack(header)
+        is_known = version == 0 or (version, length) == _SECOND_VERSION
+        if not is_known or shift > _MAX_SECTOR_SHIFT or max(self._slots, blocks) > MAX_ENTRIES:
+            raise MdlError(UNREADABLE)
+        entries: dict[int, Entry] = {}
+        for block, (_, packed, unpacked, flags) in enumerate(self._rows(file, blocks_at, blocks, _BLOCK_TABLE_KEY)):
+            if flags & _EXISTS:
+                entries[block] = Entry(len(entries), packed, unpacked)
+        self._by_hash = defaultdict[tuple[int, int], list[tuple[bool, int, Entry]]](list)
+        for slot, (first, second, language, block) in enumerate(
+            self._rows(file, hashes_at, self._slots, _HASH_TABLE_KEY)
+        ):
+            if block in entries:
+                self._by_hash[first, second].append((bool(language & 0xFFFF), slot, entries[block]))
+        self.count = len(self._by_hash)
+        """Of names. One may have a member for each language."""
+
+    def _rows(self, file: BinaryIO, offset: int, count: int, key: int) -> Iterator[tuple[int, ...]]:
+        file.seek(self.start + offset)
+        if len(data := file.read(count * _ENTRY_BYTES)) != count * _ENTRY_BYTES:
+            raise MdlError(UNREADABLE)
+        words = _decrypted(struct.unpack(f"<{count * 4}I", data), key)
+        return zip(words, words, words, words, strict=True)
+
+    def find(self, start: int, first: int, second: int) -> Entry | None:
+        """By the three hashes of a name. The game takes the first after the starting slot that is for all languages."""
+        if not (versions := self._by_hash.get((first, second))):
+            return None
+        return min(versions, key=lambda version: (version[0], (version[1] - start) % self._slots))[2]
+
+
+def _header(file: BinaryIO, size: int) -> tuple[int, bytes]:
+    for offset in range(0, min(size - _HEADER.size + 1, _HEADER_WITHIN), _HEADER_STEP):
+        file.seek(offset)
+        if (header := file.read(_HEADER.size)).startswith(_SIGNATURE):
+            return offset, header
+    raise MdlError("this is not a packed map or any other MPQ archive, or its start is damaged")
+
+
+@cache
+def mixers() -> list[int]:
+    """The last fifth of the format's table of 1,280 numbers, which come from a congruential generator."""
+    seed, halves = 0x100001, []
+    for _ in range(256 * 10):
+        seed = (seed * 125 + 3) % 0x2AAAAB
+        halves.append(seed & 0xFFFF)
+    return [high << 16 | low for high, low in zip(halves[8::10], halves[9::10], strict=True)]
+
+
+def _decrypted(words: tuple[int, ...], key: int) -> Iterator[int]:
+    table, seed = mixers(), 0xEEEEEEEE
+    for word in words:
+        seed += table[key & 0xFF]
+        plain = (word ^ (key + seed)) & _WORD
+        key = ((~key << 21) + 0x11111111 | key >> 11) & _WORD
+        seed = (plain + seed * 33 + 3) & _WORD
+        yield plain
