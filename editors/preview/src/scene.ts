@@ -299,7 +299,8 @@ export interface Scene extends SceneLists {
 
 /**
  * What is left out has not changed. A list that has is given whole, but a number in it stands for the part that had
- * that index in the list before. The first update has everything and no such numbers, so it also starts a page afresh.
+ * that index in the list before, which it names just once. The first update has everything and no such numbers, so it
+ * also starts a page afresh.
  */
 export type SceneUpdate = { type: "scene"; overview?: Overview } & {
   [List in keyof SceneLists]?: (SceneLists[List][number] | number)[];
@@ -327,7 +328,10 @@ export interface Focus {
   geosets: number[];
   /** To mark: a node itself, the bones of a matrix group, or the emitters that show a material or texture. */
   nodes: number[];
-  /** Parts of geosets to light up: a vertex, a face, or the vertices that a node or matrix group moves. */
+  /**
+   * Parts of geosets to light up: a vertex, a face, or the vertices that a node or matrix group moves. `triangles` has
+   * three vertex numbers for each.
+   */
   parts: { geoset: number; vertices: Uints; triangles: Uints }[];
   material: number | null;
   /** An index of that material's `layers`. */

@@ -95,10 +95,15 @@ def lap_times(durations: int | Positions, clock: Floats) -> Floats:
     return np.where(clock > 0, durations - -clock % np.maximum(durations, 1), 0)
 
 
+def holds_constant(keys: Keys, duration: int) -> bool:
+    """Whether keys on a global sequence are Blizzard's way to write a constant, which is the first one's value."""
+    return bool(len(keys.times) and (duration <= 0 or keys.times[0] > duration))
+
+
 def sample_global(track: Entity, duration: int, clock: Floats) -> Floats:
     """As `sample`, for a track on a global sequence that has been running for `clock` milliseconds."""
     keys = Track(track).playable_keys
-    if len(keys.times) and (duration <= 0 or keys.times[0] > duration):  # Blizzard's way to write a constant.
+    if holds_constant(keys, duration):
         constant: Floats = keys.values[0]
         return constant
     return sample(track, Moments.within(0, duration, lap_times(duration, clock)))

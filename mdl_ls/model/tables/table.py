@@ -12,7 +12,7 @@ from mdl_ls.model.memo import remembered
 from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.model.tables.decoding import Floats, Marks, Positions
 from mdl_ls.schema import TRACK
-from mdl_ls.syntax import Block, Rows, Span, to_float
+from mdl_ls.syntax import Block, Comment, Rows, Span, to_float
 from mdl_ls.syntax.tokens import WHITESPACE
 
 _ROWS_AT_ONCE = 4096
@@ -262,6 +262,18 @@ class Table:
                 if len(marks) and (at := segment.offset_of(leaf) + offset) >= segment.offset_of(self.entity.rows[0]):
                     marks[min(self.cell(self.index_at(at))[0], len(marks) - 1)] = True
         return marks
+
+    @property
+    def faults(self) -> dict[int, int]:
+        """For each stretch that cannot be read as rows, the index of the number after it, and its length in bytes."""
+        found: dict[int, int] = {}
+        fitting, index, misfits = set(self.entity.rows), 0, {note.leaf for note in self.entity.notes}
+        for leaf in self.entity.block.leaves():
+            if isinstance(leaf, Rows) and leaf in fitting:
+                index += leaf.count * leaf.shape.numbers
+            elif leaf is not self.entity.head and (leaf.problem or (leaf in misfits and type(leaf) is not Comment)):
+                found[index] = found.get(index, 0) + len(leaf.text)
+        return found
 
     # The index lists of `Faces`
 

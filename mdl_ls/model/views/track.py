@@ -6,7 +6,7 @@ from mdl_ls.model.entities import Entity, NoteKind
 from mdl_ls.model.implied import is_unset
 from mdl_ls.model.memo import remembered
 from mdl_ls.model.model import Model
-from mdl_ls.model.tables import Keys, Marks, Table, key_table
+from mdl_ls.model.tables import Keys, Marks, Positions, Table, key_table
 from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.nodes import EVENT_TRACK
 from mdl_ls.syntax import Statement
@@ -20,11 +20,16 @@ def only_steps(field: Field) -> bool:
     return field.type.integer or field.name == "Visibility"
 
 
+def playing_order(keys: Keys) -> Positions:
+    """The row of each of `Track.playable_keys`."""
+    usable = np.flatnonzero(np.isfinite(keys.times) & np.isfinite(keys.values).all(axis=1))
+    return usable[np.argsort(keys.times[usable], kind="stable")]
+
+
 @remembered
 def _playable_keys(track: Entity) -> Keys:
     keys = Table(track).keys
-    usable = np.flatnonzero(np.isfinite(keys.times) & np.isfinite(keys.values).all(axis=1))
-    order = usable[np.argsort(keys.times[usable], kind="stable")]
+    order = playing_order(keys)
     times, values, *tangents = (array[order] for array in keys)
     return Keys(times, values, *(np.where(np.isfinite(part), part, 0) for part in tangents))
 

@@ -1,0 +1,92 @@
+"""The pixels of the files that a scene's textures name."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from mdl_ls.api import files
+from mdl_ls.api.settings import Settings
+from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder
+from mdl_ls.errors import MdlError
+from mdl_ls.preview.parts import Part
+from mdl_ls.textures import decode
+
+LONGEST_SIDE = 1024
+"""More than a preview shows of one texture, and a quarter of the bytes of the usual HD size."""
+
+NOT_FOUND = (
+    "Not found. Put your own textures beside the model, at the path that it gives. For the game's, name the folder "
+    "that holds its data in the editor's gameData setting, or with --game-data."
+)
+
+
+class Pixels(Part, frozen=True):
+    width: int
+    height: int
+    pixels: bytes
+
+
+class TextureMessage(Part, frozen=True, tag="texture"):
+    file: str
+    picture: Pixels | None
+    problem: str | None
+
+
+@dataclass
+class _Wanted:
+    path: bytes
+    is_due: bool = True
+    sent: int | str | None = None
+    """The checksum of the file that the page has, or the problem that it was told of."""
+
+
+def _pixels(data: bytes) -> Pixels:
+    pixels = decode(data).pixels
+    if (factor := -(-max(pixels.shape[:2]) // LONGEST_SIDE)) > 1:
+        from PIL import Image  # Only a large texture waits for it.
+
+        # As CMYK, since Pillow would weight RGBA by its alpha, which in an ORM map is no opacity.
+        image = Image.frombytes("CMYK", pixels.shape[1::-1], pixels.tobytes()).reduce(factor)
+        return Pixels(image.width, image.height, image.tobytes())
+    return Pixels(pixels.shape[1], pixels.shape[0], pixels.tobytes())
+
+
+class Pictures:
+    def __init__(self, path: Path | None, settings: Settings) -> None:
+        self._path, self._settings = path, settings
+        self._finder: Finder | None = None
+        self._wanted: dict[str, _Wanted] = {}
+
+    def want(self, paths: Mapping[str, bytes]) -> None:
+        """Each file's path, by the name that the page knows it by."""
+        if paths.keys() - self._wanted.keys():
+            self._finder = None  # A path is often typed just after its file was made.
+        self._wanted = {name: self._wanted.get(name) or _Wanted(path) for name, path in paths.items()}
+
+    def look_again(self, settings: Settings | None) -> None:
+        self._settings, self._finder = settings or self._settings, None
+        for wanted in self._wanted.values():
+            wanted.is_due = True
+
+    def next_message(self) -> TextureMessage | None:
+        for name, wanted in self._wanted.items():
+            if wanted.is_due:
+                wanted.is_due = False
+                if message := self._news(name, wanted):
+                    return message
+        return None
+
+    def _news(self, name: str, wanted: _Wanted) -> TextureMessage | None:
+        before, picture, problem = wanted.sent, None, None
+        try:
+            finder = self._finder = self._finder or Finder(self._path, self._settings)
+            if found := finder.find(wanted.path, TEXTURE_EXTENSIONS):
+                data = found.read()
+                wanted.sent = zlib.crc32(data)
+                picture = None if wanted.sent == before else _pixels(data)
+            else:
+                wanted.sent = problem = NOT_FOUND
+        except (MdlError, OSError) as error:
+            wanted.sent = problem = f"Not readable: {files.explain(error) if isinstance(error, OSError) else error}."
+        return None if wanted.sent == before else TextureMessage(name, picture, problem)
