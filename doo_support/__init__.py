@@ -8,6 +8,7 @@ from doo_support.json_checks import JsonProblem, check_json
 from doo_support.json_reader import from_json
 from doo_support.json_writer import to_json
 from doo_support.layouts import Variant
+from doo_support.merging import Merged, merge
 from doo_support.placements import Placements
 from doo_support.schema import json_schema
 from doo_support.script import script_notice
@@ -17,6 +18,7 @@ __all__ = [
     "Check",
     "DooError",
     "JsonProblem",
+    "Merged",
     "Placements",
     "Problem",
     "Variant",
@@ -26,6 +28,7 @@ __all__ = [
     "from_json",
     "json_schema",
     "loads",
+    "merge",
     "next_id",
     "salvage",
     "script_notice",

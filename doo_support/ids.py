@@ -22,9 +22,14 @@ def give_ids(placements: Placements, places: list[int], replaced: Placements | N
     if replaced is not None:
         places = _keep_earlier_ids(placements, places, replaced, used)
         used |= set(replaced.records["id"].tolist())
+    records["id"][places] = fresh_ids(len(places), used, least_id)
+
+
+def fresh_ids(how_many: int, used: set[int], least_id: int) -> list[int]:
+    """Above all that are used, where there is room."""
     start = max(least_id, max(used, default=-1) + 1, 0)
-    free = (number for number in count(start if start + len(places) <= I32.high else 0) if number not in used)
-    records["id"][places] = [next(free) for _ in places]
+    free = (number for number in count(start if start + how_many <= I32.high else 0) if number not in used)
+    return [next(free) for _ in range(how_many)]
 
 
 def _keep_earlier_ids(placements: Placements, places: list[int], replaced: Placements, used: set[int]) -> list[int]:

@@ -2,7 +2,10 @@
 
 from collections import Counter
 
+import numpy as np
+
 from doo_support.errors import counted
+from doo_support.kind import Column
 from doo_support.notes import PLACED_FROM_FILE
 from doo_support.placements import Placements
 
@@ -26,8 +29,15 @@ def script_notice(old: Placements, new: Placements) -> str | None:
     )
 
 
+def made_by_script(records: Column) -> Column:
+    """Whether each is a doodad that the script creates. Only doodads have that flag."""
+    names = records.dtype.names or ()
+    if "flags" not in names or "owner" in names:
+        return np.zeros(len(records), bool)
+    is_scripted: Column = records["flags"] & PLACED_FROM_FILE == 0
+    return is_scripted
+
+
 def _scripted(placements: Placements) -> Counter[tuple[int, str]]:
-    if placements.variant.contents != "doodads":
-        return Counter()
-    records = placements.records[placements.records["flags"] & PLACED_FROM_FILE == 0]
+    records = placements.records[made_by_script(placements.records)]
     return Counter(zip(records["id"].tolist(), placements.layout.render(records), strict=True))

@@ -20,6 +20,18 @@ def save(text):
     return doo_support.dumps(doo_support.from_json(text))
 
 
+def merge(files):
+    return doo_support.dumps(doo_support.merge(*map(doo_support.loads, files)).placements)
+
+
+def with_two_branches(data):
+    """One side reverses the order and the ids, and each deletes a tenth of the records."""
+    base = doo_support.loads(data)
+    ours, theirs = np.delete(base.records, np.s_[::10])[::-1].copy(), np.delete(base.records, np.s_[1::10])
+    ours["id"] = np.arange(len(ours))
+    return [data, *(doo_support.dumps(replace(base, records=records)) for records in (ours, theirs))]
+
+
 def against_peer(paths):
     ours, theirs = side_by_side("doo", view, paths, rounds=5)
     megabytes = sum(path.stat().st_size for path in ours) / 1e6
@@ -40,6 +52,7 @@ def growth(path):
     for name, work, inputs in [
         (".doo to JSON", view, (small, large)),
         ("JSON to .doo", save, (view(small), view(large))),
+        ("merge", merge, (with_two_branches(small), with_two_branches(large))),
     ]:
         # CPU time: on a busy machine a long run is interrupted more often than the best of several short ones.
         seconds = [best_seconds(work, argument, rounds=3, clock=time.process_time) for argument in inputs]
