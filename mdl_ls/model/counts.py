@@ -71,5 +71,5 @@ def true_counts(entity: Entity) -> tuple[Count, ...]:
     if kind is BIND_POSE:
         matrices = entity.child("Matrices")
         return (Count(matrices.row_count if matrices else len(entity.all("Matrix")), "matrix"),)
-    space = next((member.defines for member in kind.members if member.defines), None)
+    space = kind.listed[0].defines if kind.listed else None
     return (Count(len(entries(entity)), space.value),) if space else ()

@@ -47,7 +47,7 @@ class Entity:
 
     __slots__ = (
         "__weakref__", "_inside", "_parent", "block", "children", "damaged", "field", "items", "kind", "memo",
-        "notes", "repeats", "row_count", "rows", "segment",
+        "notes", "number_count", "repeats", "row_count", "rows", "segment",
     )  # fmt: skip
 
     def __init__(self, block: Block, field: Field, kind: Kind, segment: Segment, parent: "Entity | None") -> None:
@@ -64,7 +64,7 @@ class Entity:
         self.children: list[Entity] = []
         self.rows: list[Rows] = []
         """The rows that fit. A long list is here as its bare numbers."""
-        self.row_count = 0
+        self.row_count = self.number_count = 0
         self.notes: list[Note] = []
         self.damaged = False
         """Something directly inside could not be read, so nothing follows from a count or an absence."""
@@ -77,10 +77,10 @@ class Entity:
         return f"Entity({self.block.head.text.strip()!r})"
 
     def _read(self) -> None:
-        fields, items = self.kind.fields, self.items
+        fields, items, is_file = self.kind.fields, self.items, self.kind is FILE
         for node in self.block.children:
             item: Statement | Entity | None
-            if type(node) is Statement and self.kind is not FILE:
+            if type(node) is Statement and not is_file:
                 field = fields.get(node.name)
                 if field and node.shape in field.usual_shapes and node.static is field.wants_static and node.plain:
                     item = node
@@ -95,10 +95,8 @@ class Entity:
                 continue
             if field is None or item is None:
                 pass
-            elif field.name in items:
+            elif items.setdefault(field.name, item) is not item:
                 self.repeats.setdefault(field.name, []).append(item)
-            else:
-                items[field.name] = item
 
     def _note(self, kind: NoteKind, leaf: Leaf, field: Field | None = None) -> None:
         self.notes.append(Note(kind, leaf, field))
@@ -170,6 +168,7 @@ class Entity:
 
     def _add_rows(self, rows: Rows) -> None:
         self.rows.append(rows)
+        self.number_count += rows.count * rows.shape.numbers
         if not rows.plain:
             self._note(NoteKind.IRREGULAR, rows)
 
@@ -214,6 +213,8 @@ class Entity:
 
     def walk(self) -> list["Entity"]:
         """This entity and all those inside it, each level before the next."""
+        if not self.children:
+            return [self]
         if self._inside is None:
             inside = [*self.children]
             for entity in inside:
@@ -251,7 +252,7 @@ class Entity:
     def statement(self, name: str) -> Statement | None:
         """The field's fixed value."""
         item = self.items.get(name)
-        if item is None or isinstance(item, Statement):
+        if item is None or type(item) is Statement:
             return item
         return next((item for item in self.repeats.get(name, ()) if isinstance(item, Statement)), None)
 
@@ -264,7 +265,10 @@ class Entity:
 
     def integer(self, name: str) -> int | None:
         """The fixed value of a whole-number field, or the number that its word stands for."""
-        statement = self.statement(name)
+        item = self.items.get(name)
+        if type(item) is Statement and item.shape == "i":
+            return int(item.args[0])
+        statement = None if item is None else self.statement(name)
         return None if statement is None else integer_of(statement, self.kind.fields[name])
 
     def number(self, name: str) -> float | None:
@@ -281,7 +285,10 @@ class Entity:
 
     def choice(self, group: str) -> str | None:
         """Which of a group of flags that exclude each other is set."""
-        return next((name for name in self.items if self.kind.fields[name].choice == group), None)
+        for name in self.items:
+            if self.kind.fields[name].choice == group:
+                return name
+        return None
 
     def span(self, item: "Node | Entity | None" = None) -> Span:
         """The whole of something in this segment; by default, of this entity."""

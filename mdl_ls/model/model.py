@@ -24,7 +24,8 @@ class _Blocks(dict[tuple[Kind, ...], list[Entity]]):
         if not kinds:
             found = list(chain.from_iterable(map(attrgetter("children"), self[FILE,])))
         else:
-            found = list(compress(self[()], map(frozenset(kinds).__contains__, map(attrgetter("kind"), self[()]))))
+            wanted = frozenset(kinds)
+            found = [block for block in self[()] if block.kind in wanted]
         self[kinds] = found
         return found
 

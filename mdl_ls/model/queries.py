@@ -43,14 +43,20 @@ class Fact(Query[tuple[T, ...]]):
         self._compute = compute
 
     def of(self, entity: Entity) -> T:
-        return self._over([entity])[0]
+        if self not in entity.memo:
+            entity.memo[self] = self._compute(entity)
+        value: T = entity.memo[self]
+        return value
 
     def _over(self, entities: list[Entity]) -> list[T]:
-        compute = self._compute
-        return [
-            entity.memo[self] if self in entity.memo else entity.memo.setdefault(self, compute(entity))
-            for entity in entities
-        ]
+        """As `of` for each, without its call."""
+        compute, values = self._compute, []
+        for entity in entities:
+            memo = entity.memo
+            if self not in memo:
+                memo[self] = compute(entity)
+            values.append(memo[self])
+        return values
 
     def answer(self, model: "Model", before: Answer | None) -> Answer:
         if before:

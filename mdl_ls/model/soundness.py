@@ -1,5 +1,7 @@
 """Whether all of a model could be read. What cannot be read may hold references that an edit would miss."""
 
+from operator import attrgetter
+
 from mdl_ls.errors import MdlError
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.model import Model
@@ -7,11 +9,12 @@ from mdl_ls.model.queries import derived, fact
 from mdl_ls.schema import FILE
 
 UNSOUND = "part of the model cannot be read; mend its syntax errors, unknown words and misshapen values first"
+_is_damaged = attrgetter("damaged")
 
 
 @fact(FILE)
 def _is_readable(root: Entity) -> bool:
-    return not root.broken and not any(entity.damaged for entity in root.walk())
+    return not root.segment.broken and not any(map(_is_damaged, root.walk()))
 
 
 @derived(_is_readable)

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from difflib import get_close_matches
+from functools import cache
 from typing import NamedTuple
 
 from mdl_ls.model.entities import Entity, NoteKind
@@ -16,6 +17,7 @@ from mdl_ls.schema.header import VERSION
 from mdl_ls.syntax import Span, Statement, decode
 
 _ORDER = list(FILE.fields)
+_NO_WORDS = frozenset[str]()
 
 
 def _defines(field: Field, space: Space) -> bool:
@@ -38,6 +40,8 @@ def nearest(name: str, choices: list[str]) -> str | None:
 
 @fact(FILE)
 def _doubts(root: Entity) -> frozenset[str]:
+    if not (root.notes or root.segment.broken):
+        return _NO_WORDS
     doubts = {child.field.name for child in root.children} if root.broken else set()
     if root.broken and root.segment.stray:
         doubts.update(_ORDER)  # Some block's heading could not be read.
@@ -61,15 +65,16 @@ def block_counts(outline: tuple[tuple[tuple[str, ...], bool], ...]) -> Counter[s
 
 @fact(FILE)
 def _losses(root: Entity) -> frozenset[str]:
-    if not any(note.kind is NoteKind.COMMENT and b"lost=" in note.leaf.text for note in root.notes):
-        return frozenset()
+    if not root.notes or not any(kind is NoteKind.COMMENT and b"lost=" in leaf.text for kind, leaf, _ in root.notes):
+        return _NO_WORDS
     return frozenset(word for item in losses.items_in(root.segment) for word in decode(item.value).split(","))
 
 
 @derived(_losses, block_counts)
 def lost(stated: tuple[frozenset[str], ...], counts: Counter[str]) -> frozenset[str]:
     """The top-level keywords of which a damaged MDX, that this is the text of, may have had more."""
-    words = frozenset[str]().union(*stated)
+    if not (words := _NO_WORDS.union(*stated)):
+        return words
     return frozenset(name for name in _ORDER if name in words or (losses.REST in words and not counts[name]))
 
 
@@ -96,12 +101,13 @@ def format_version(versions: tuple[int | None, ...]) -> int | None:
 
 def entries(container: Entity) -> list[Statement | Entity]:
     """What a list such as `Textures` or `Groups` lists."""
-    listed = [member for member in container.kind.members if member.defines]
+    listed = container.kind.listed
     if len(listed) == 1 or len(container.items) == 1:
         return [item for member in listed for item in container.all(member.name)]
     return [item for field, item in container.members() if field.defines]
 
 
+@cache
 def _kinds(space: Space) -> tuple[Kind, ...]:
     return tuple(field.kind for field in HOMES[space] if field.kind)
 
@@ -113,7 +119,7 @@ def _size_of(space: Space) -> Query[int | None]:
 
     @derived(sizes, doubtful)
     def size(sizes: tuple[int | None, ...], doubts: frozenset[str]) -> int | None:
-        if None in sizes or any(field.name in doubts for field in HOMES[space]):
+        if None in sizes or (doubts and any(field.name in doubts for field in HOMES[space])):
             return None
         return sum(filter(None, sizes))
 

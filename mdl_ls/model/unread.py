@@ -25,7 +25,9 @@ class UnreadNodes(IntEnum):
 def _in_segment(root: Entity) -> UnreadNodes:
     if "SoundEmitter" in root.items:
         return UnreadNodes.CERTAIN
-    comments = [leaf.text for leaf in root.segment.leaves if type(leaf) is Comment]
+    if not root.segment.unusual:
+        return UnreadNodes.NONE
+    comments = [leaf.text for leaf in root.segment.unusual if type(leaf) is Comment]
     if not _MAY_MATTER.search(b"\n".join(comments)):
         return UnreadNodes.NONE
     chunks = [item.value for item in mdx_comments.items_in_segment(root.segment) if item.name == "chunk"]

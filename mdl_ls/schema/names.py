@@ -1,5 +1,7 @@
 """The words by which the game finds a sequence or an attachment. It reads them in any case and order."""
 
+from functools import lru_cache
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -30,6 +32,7 @@ USUAL_ATTACHMENTS = (
 )  # fmt: skip
 
 
+@lru_cache(1024)
 def words_of(name: str) -> frozenset[str]:
     """The words of a name without its dashes and numbers, so that `Head - Ref` and `head ref 2` are the same."""
     return frozenset(filter(None, (word.rstrip("0123456789") for word in name.lower().replace("-", " ").split())))

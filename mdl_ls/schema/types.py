@@ -215,6 +215,11 @@ class Kind:
         return tuple(self.heading.value)
 
     @cached_property
+    def listed(self) -> list[Field]:
+        """The members that take a number in some space."""
+        return [member for member in self.members if member.defines]
+
+    @cached_property
     def misspellings(self) -> dict[str, Field]:
         """Members by the lower case of every spelling and known mistake."""
         return {

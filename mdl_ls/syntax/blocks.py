@@ -46,7 +46,7 @@ def nest(leaves: Sequence[Leaf]) -> list[Node] | None:
     stack: list[Block] = []
     for leaf in leaves:
         if type(leaf) is Header:
-            block = Block(leaf)
+            block = Block(leaf, [])
             siblings.append(block)
             stack.append(block)
             siblings = block.children

@@ -5,6 +5,7 @@ A leaf holds the white space before it. It never changes and does not know its p
 
 import re
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
@@ -112,6 +113,10 @@ class Statement(Leaf):
 
     def name_token(self) -> Token:
         """The keyword, or the first token where there is none."""
+        if self.name and self.plain and not self.static:
+            word = self.name.encode()
+            start = self.text.index(word)
+            return Token("word", start, start + len(word), word)
         return self.tokens()[1 if self.static and self.name else 0]
 
     def arg_tokens(self) -> list[Token]:
@@ -128,13 +133,15 @@ class Header(Statement):
     """A block's first line, up to its `{`. A nameless one opens a long list of numbers."""
 
 
-class RowShape(NamedTuple):
+class _RowParts(NamedTuple):
     keyed: bool
     width: int
     """How many numbers stand in the value's braces; 0 for a bare number."""
     tangents: bool
 
-    @property
+
+class RowShape(_RowParts):
+    @cached_property
     def numbers(self) -> int:
         """How many numbers one row holds, counting a key's time and tangents."""
         return self.keyed + max(self.width, 1) * (3 if self.tangents else 1)

@@ -82,8 +82,8 @@ def lex(data: bytes, at_start: bool = True, cuts: Sequence[int] = (), quick: boo
                 yield Comment(match[0])
                 continue
             leaf_type, shapes, separator, names = forms[group]
-            text, static, keyword, value = match.group(0, _STATIC_GROUP, _KEYWORD_GROUP, group)
-            if name := names.get(keyword):
+            if name := names.get(match[_KEYWORD_GROUP]):
+                text, value = match[0], match[group]
                 if separator:
                     args = value.split(separator)
                 elif value:
@@ -91,7 +91,7 @@ def lex(data: bytes, at_start: bool = True, cuts: Sequence[int] = (), quick: boo
                 else:
                     args = []
                 offset += len(text)
-                yield leaf_type(text, name, True, None, static is not None, shapes[len(args)], args)
+                yield leaf_type(text, name, True, None, match[_STATIC_GROUP] is not None, shapes[len(args)], args)
                 continue
         leaf = (quick and read_rows(offset)) or read_tokens(offset)
         offset += len(leaf.text)

@@ -26,14 +26,16 @@ class _Piece:
     def __init__(self, view: memoryview, unit: Unit) -> None:
         self.view = view
         self._unit = unit
+        text = bytes(view)
+        self._has_returns = b"\r" in text
         self.lines = int(np.count_nonzero(self._line_ends()))
-        self._simple = unit is Unit.BYTE or bytes(view).isascii()
+        self._simple = unit is Unit.BYTE or text.isascii()
         self.units = self.units_before(len(view))
 
     def _line_ends(self) -> NDArray[np.bool_]:
         data = np.frombuffer(self.view, np.uint8)
         ends: NDArray[np.bool_] = data == _LF
-        if b"\r" in bytes(self.view):
+        if self._has_returns:
             returns = data == _CR
             returns[:-1] &= ~ends[1:]
             ends |= returns

@@ -15,7 +15,7 @@ CHUNK_BYTES = 48_000
 LONG_LIST = 16
 """A row with more numbers is read as a block of bare numbers, so that it can be cut into chunks too."""
 
-_WINDOW_BYTES = 1 << 18
+_WINDOW_BYTES = 1 << 16
 _NUMBER_BYTES = b"0123456789+-.eE"
 _NOT_SKELETON = _NUMBER_BYTES + WHITESPACE
 
@@ -95,8 +95,9 @@ class RowReader:
     def _in_bulk(self, start: int, limit: int, unit: bytes, shape: RowShape) -> Rows | None:
         data, (keyed, width, tangents) = self._data, shape
         if limit > self._json_end:
+            done = self._json[start - self._json_start :]
             self._json_start, self._json_end = start, limit + _WINDOW_BYTES
-            self._json = data[start : self._json_end].translate(_AS_JSON)
+            self._json = done + data[start + len(done) : self._json_end].translate(_AS_JSON)
         json, base = self._json, self._json_start
         # The next keyword soon has a letter that no row has, and no comma comes between the last row and it.
         if (foreign := json.find(b"x", start - base, limit - base)) >= 0:
@@ -119,7 +120,7 @@ class RowReader:
         if tangents and not text.count(b"InTan ") == text.count(b"OutTan ") == count:
             return None
         try:
-            _validate_json(b"[%b]" % json[start - base : end - base - 1])
+            _validate_json(b"".join((b"[", memoryview(json)[start - base : end - base - 1], b"]")))
         except msgspec.DecodeError:
             return None
         self._bulk_from = end

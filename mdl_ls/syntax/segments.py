@@ -23,7 +23,7 @@ _NEVER_STRAY = (Block, Comment, Blank, Unread)
 
 def offsets_of(leaves: list[Leaf]) -> list[int]:
     """Where each leaf starts, and where the last ends."""
-    return list(accumulate(map(len, map(text_of, leaves)), initial=0))
+    return list(accumulate([len(leaf.text) for leaf in leaves], initial=0))
 
 
 def trouble_of(leaf: Leaf) -> int:
@@ -49,7 +49,9 @@ class Segment:
         self.leaves = leaves
         self.offsets = offsets_of(leaves)
         self.size = self.offsets[-1]
-        irregular = [leaf for leaf in leaves if not leaf.plain]
+        self.unusual = [leaf for leaf in leaves if not leaf.plain or type(leaf) is Comment]
+        """Among them are all that hold a comment."""
+        irregular = [leaf for leaf in self.unusual if not leaf.plain] if self.unusual else ()
         self.faulty = [leaf for leaf in irregular if leaf.problem] if irregular else []
         self.trouble = sum(map(trouble_of, irregular)) if irregular else 0
         nodes = nest(leaves)

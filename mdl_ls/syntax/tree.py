@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 
 from mdl_ls.syntax.leaves import Blank, Comment, Leaf, ProblemKind, Rows, Unread
 from mdl_ls.syntax.lexer import lex
@@ -173,13 +173,12 @@ def parse(data: bytes, quick: bool = True) -> Tree:
     leaves: list[Leaf] = []
     trouble = 0
     if not refusal:
-        for leaf in lex(data, quick=quick):
+        for leaf in islice(lex(data, quick=quick), MAX_ITEMS):
             leaves.append(leaf)
-            if not leaf.plain:
-                trouble += trouble_of(leaf)
-            if trouble >= MAX_MISSING_COMMAS or len(leaves) >= MAX_ITEMS:
-                refusal = _past_a_limit(leaves)
+            if not leaf.plain and (trouble := trouble + trouble_of(leaf)) >= MAX_MISSING_COMMAS:
                 break
+        if trouble >= MAX_MISSING_COMMAS or len(leaves) >= MAX_ITEMS:
+            refusal = _past_a_limit(leaves)
     segments = [Segment([Unread(data)])] if refusal else [Segment(group) for group in split(leaves)]
     return Tree(segments, [segment.size for segment in segments], len(leaves), trouble, refusal)
 

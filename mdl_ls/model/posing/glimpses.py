@@ -13,6 +13,8 @@ from mdl_ls.model.views import timeline
 from mdl_ls.model.views.schedule import schedule_of
 
 _EVENLY = np.linspace(0, 1, 5)
+_TRACKS = ("Translation", "Rotation", "Scaling")
+_AT_REST = np.eye(4)
 MOMENTS = len(_EVENLY) + 2
 """For each sequence."""
 
@@ -37,34 +39,42 @@ class Glimpses:
                 parents.append(parent)
                 depths.append(0 if declines else depths[parent] + 1)
                 pivots.append(joint.pivot)
-        self._parents, self._pivots = np.array(parents), np.array(pivots)[:, None, None]
-        order = np.argsort(depths)
-        self._generations = np.split(order, np.cumsum(np.bincount(depths))[:-1])[1:]
+        self._parents, self._pivots = np.array(parents), np.zeros((len(pivots), 4, 1))
+        self._pivots[:, :3, 0] = pivots
+        generations: list[list[int]] = [[] for _ in range(max(depths) + 1)]
+        for row, depth in enumerate(depths):
+            if depth and parents[row]:  # Row 0 adds nothing to its children.
+                generations[depth].append(row)
+        self._generations = list(map(np.array, filter(None, generations)))
         self._apart = Skeleton(model, self._declining) if self._declining else None
         self._reel = Reel([track for _, _, track in tracks], skeleton.durations) if tracks else None
-        self._names = np.array([name for _, name, _ in tracks])
+        names = np.array([name for _, name, _ in tracks])
+        self._moving, self._turning, self._scaling = (names == name for name in _TRACKS)
         self._owners = np.array([self.rows[id_] for id_, _, _ in tracks])
 
     def moments(self, sequences: Positions) -> Moments:
         """A row for each sequence: even steps, and the keys that move and that scale a node most."""
         starts, ends = self._schedule.starts[sequences, None], self._schedule.ends[sequences, None]
         columns = [starts + (ends - starts) * _EVENLY]
-        for name in ("Translation", "Scaling"):
-            if self._reel and (tracks := self._names == name).any():
+        for tracks in (self._moving, self._scaling):
+            if self._reel and tracks.any():
                 columns.append(self._reel.peaks(tracks, self._schedule)[sequences, None])
-        return Moments(np.hstack(columns), starts, ends)
+        return Moments(np.concatenate(columns, axis=1), starts, ends)
 
     def matrices(self, moments: Moments) -> Floats:
         """By row, and then as the moments are. Global sequences start with the sequence. See `Reel` for `nan`."""
         matrices = np.empty((len(self._parents), *moments.times.shape, 4, 4))
-        matrices[:] = np.eye(4)
+        matrices[:] = _AT_REST
         if self._reel:
             values = self._reel.sample(moments)
-            moving, turning, scaling = (self._names == name for name in ("Translation", "Rotation", "Scaling"))
+            moving, turning, scaling = self._moving, self._turning, self._scaling
             linear, shift = matrices[..., :3, :3], matrices[..., :3, 3]
-            linear[self._owners[turning]] = rotation_matrices(values[turning])
-            linear[self._owners[scaling]] *= values[scaling, ..., None, :3]
-            shift[:] = self._pivots - np.einsum("...ij,...j->...i", linear, self._pivots)
+            if turning.any():
+                linear[self._owners[turning]] = rotation_matrices(values[turning])
+            if scaling.any():
+                linear[self._owners[scaling]] *= values[scaling, ..., None, :3]
+            turned = (matrices.reshape(len(matrices), -1, 4) @ self._pivots).reshape(matrices.shape[:-1])
+            shift[:] = self._pivots[:, None, None, :3, 0] - turned[..., :3]
             shift[self._owners[moving]] += values[moving, ..., :3]
         if self._apart:  # A node with `DontInherit` is not its parent's matrix times its own.
             posed = self._apart.matrices(moments, moments.times - moments.starts)

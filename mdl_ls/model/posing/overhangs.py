@@ -14,12 +14,16 @@ from mdl_ls.model.posing.opacity import Opacities
 from mdl_ls.model.posing.playback import Moments
 from mdl_ls.model.posing.poses import Patch, extremes, patches
 from mdl_ls.model.tables import Floats, Positions, as_indices
-from mdl_ls.model.views.extents import rest_box
+from mdl_ls.model.tables.boxes import Box
+from mdl_ls.model.views.extents import rest_box, union
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.skin import bindings
+from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM
 from mdl_ls.schema.materials import MATERIALS
+from mdl_ls.schema.nodes import TRANSFORMS
 
+_TRANSFORMS = frozenset(field.name for field in TRANSFORMS)
 _FAINT = 0.1
 """An opacity under this counts as hidden."""
 _TINY = 0.02
@@ -69,8 +73,8 @@ def _bounds(bones: dict[int, frozenset[int]], boxes: Floats, glimpses: Glimpses)
 
 def _beyond(low: Floats, high: Floats, limits: Limits) -> Floats:
     """The corners are by sequence, moment and axis."""
-    x, y, z = np.moveaxis(np.maximum(limits.low[:, None] - low, high - limits.high[:, None]), -1, 0)
-    distances: Floats = np.maximum(np.maximum(x, y), z)
+    out = np.maximum(limits.low[:, None] - low, high - limits.high[:, None])
+    distances: Floats = np.maximum(np.maximum(out[..., 0], out[..., 1]), out[..., 2])
     return distances
 
 
@@ -111,6 +115,8 @@ def _measure(
     """`looks` counts the poses of each geoset that have been worked out vertex by vertex."""
     matrices, opacities = glimpses.matrices(moments), Opacities(model, moments)
     at_most, found = _at_most(bounds, matrices, limits), limits.slack.copy()
+    if not (at_most > found[:, None]).any():
+        return np.zeros_like(found)
     # The geosets that may reach furthest come first, so that most of the others need no look.
     for index in np.argsort(-np.fmax.reduce(at_most, axis=(1, 2))).tolist():
         suspect = at_most[index] > found[:, None]
@@ -135,6 +141,15 @@ def _bodies(model: Model) -> list[int]:
     return solid or [index for index, count in triangles.items() if count]
 
 
+def _is_still(model: Model) -> bool:
+    return all(_TRANSFORMS.isdisjoint(node.items) for node in model.blocks(*NODE_KINDS))
+
+
+def _holds(limits: Limits, boxes: list[Box]) -> bool:
+    low, high = np.array(union(boxes))
+    return bool((_beyond(low, high, limits)[:, 0] <= limits.slack).all())
+
+
 @np.errstate(all="ignore")
 def overhangs(model: Model, limits: Limits) -> Floats:
     """For each of the limits, the distance, or 0. The model must be sound."""
@@ -144,7 +159,7 @@ def overhangs(model: Model, limits: Limits) -> Floats:
         if (binding := model[bindings][index]) and (box := rest_box(model.blocks(GEOSET)[index])):
             bones[index] = binding.used
             boxes.append(box)
-    if not boxes:
+    if not boxes or (_is_still(model) and _holds(limits, boxes)):
         return found
     glimpses = Glimpses(model, frozenset[int]().union(*bones.values()))
     bounds = _bounds(bones, np.array(boxes), glimpses)

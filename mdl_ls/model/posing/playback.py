@@ -32,8 +32,8 @@ def _dot(first: Floats, second: Floats) -> Floats:
 def _slerp(first: Floats, second: Floats, part: Floats) -> Floats:
     cosine = _dot(first, second)
     # A tiny angle in place of 0 gives a straight blend, without dividing by 0.
-    angle = np.arccos(np.abs(cosine).clip(max=1.0)).clip(min=1e-6)
-    the_short_way = np.where(cosine < 0, -1, 1)
+    angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1.0)), 1e-6)
+    the_short_way = np.where(cosine < 0, -1.0, 1.0)
     sine = np.sin(angle)
     blended: Floats = first * (np.sin((1 - part) * angle) / sine) + second * (
         np.sin(part * angle) * the_short_way / sine
@@ -43,13 +43,13 @@ def _slerp(first: Floats, second: Floats, part: Floats) -> Floats:
 
 def between(track: Entity, keys: Keys, before: Positions, after: Positions, part: Floats) -> Floats:
     """The value at a part of the way from one key to another. The keys need not be the track's own."""
-    first, last, rest = keys.values[before], keys.values[after], 1 - part
+    first, last, rest = keys.values.take(before, 0), keys.values.take(after, 0), 1 - part
     interpolation, turns = track.choice("interpolation"), track.field.type is QUATERNION
     if interpolation == "Linear":
         return _slerp(first, last, part) if turns else first * rest + last * part
     if interpolation not in ("Hermite", "Bezier"):
         return first
-    leaving, arriving = keys.out_tangents[before], keys.in_tangents[after]
+    leaving, arriving = keys.out_tangents.take(before, 0), keys.in_tangents.take(after, 0)
     if turns:
         return _slerp(_slerp(first, last, part), _slerp(leaving, arriving, part), 2 * part * rest)
     if interpolation == "Hermite":  # The same curve, by its control points.
@@ -66,11 +66,12 @@ def neighbours(
     """
     times, starts, ends = moments
     early, late = latest < first, latest >= last
-    before = np.where(early | late, last, latest)
-    after = np.minimum(np.where(early | late, first, latest + 1), len(key_times) - 1)
-    since = times - key_times[before] + early * (ends - starts)
-    gap = key_times[after] - key_times[before] + (early | late) * (ends - starts)
-    return before, after, np.where(before == after, 0, since / np.maximum(gap, 1)).clip(0, 1)
+    wraps, length = early | late, ends - starts
+    before = np.where(wraps, last, latest)
+    after = np.minimum(np.where(wraps, first, latest + 1), len(key_times) - 1)
+    time_before = key_times[before]
+    since, gap = times - time_before + early * length, key_times[after] - time_before + wraps * length
+    return before, after, np.minimum(np.maximum(np.where(before == after, 0, since / np.maximum(gap, 1)), 0), 1)
 
 
 def sample(track: Entity, moments: Moments, keys: Keys | None = None) -> Floats:

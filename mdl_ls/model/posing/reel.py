@@ -23,17 +23,17 @@ class Reel:
         self._styles: dict[tuple[str | None, bool], list[int]] = {}
         for index, view in enumerate(views):
             self._styles.setdefault((view.interpolation, view.entity.field.type is QUATERNION), []).append(index)
-        usable = np.flatnonzero(np.isfinite(table.times + table.values.sum(axis=0)))
-        places = sortable(table.track[usable], table.times[usable])
-        order = places.argsort(kind="stable")
-        self._places = places[order]
-        playable: Positions | slice = usable[order]
-        if len(usable) == len(table.times) and (order[1:] > order[:-1]).all():
-            playable = slice(None)  # As nearly always, so nothing need be copied.
+        is_usable = np.isfinite(table.times + table.values.sum(axis=0))
+        self._places = sortable(table.track, table.times)
+        playable: Positions | slice = slice(None)
+        if not (is_usable & (table.gaps >= 0)).all():  # Which is rare, so that nothing need be sorted.
+            usable = np.flatnonzero(is_usable)
+            playable = usable[self._places[usable].argsort(kind="stable")]
+            self._places = self._places[playable]
         self._owners = table.track[playable]
-        values = leaving = arriving = table.values.T[playable]
+        values = leaving = arriving = table.values.T[playable].copy()
         if any(interpolation in CURVED for interpolation, _ in self._styles):
-            arriving, leaving = (table.parts(playable, which).T for which in (1, 2))
+            arriving, leaving = (table.parts(playable, which).T.copy() for which in (1, 2))
         self._keys = Keys(table.times[playable], values, arriving, leaving)  # type: ignore[arg-type]
         self._under = np.array([[*numbers, *numbers[-1:] * 3][:4] for numbers in map(implied.numbers_under, tracks)])
         self._laps = np.array([_SHARED if (at := view.clock) is None else max(durations[at], 0) for view in views])
@@ -79,7 +79,8 @@ class Reel:
             first = self._places.searchsorted(sortable(column, own.starts))
             last = self._places.searchsorted(sortable(column, own.ends), "right") - 1
             keyed = np.nonzero((first <= last)[..., 0])
-            at = Moments(*(np.broadcast_to(part, (*first.shape[:2], part.shape[2]))[keyed] for part in own))
+            # Along an axis of one item, such as the tracks' where all share the timeline, every index is 0.
+            at = Moments(*(part[keyed[0] % len(part), keyed[1] % part.shape[1]] for part in own))
             owners = tracks[keyed[0]]
             latest = self._places.searchsorted(sortable(owners[:, None], at.times), "right") - 1
             before, after, part = neighbours(self._keys.times, first[keyed], last[keyed], latest, at)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Flag, auto
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -47,21 +48,26 @@ class _Pose(NamedTuple):
 
 
 _REST = _Pose(AT_REST, np.eye(3), np.ones(3))
+_NO_PARTS = frozenset[str]()
+_DECLINING = frozenset(["DontInherit", *(f"DontInherit{field.name}" for field in TRANSFORMS)])
+_joined = cache(Driver.__or__)  # Which is written in Python, and slow.
 
 
 def ignored_by(node: Entity) -> frozenset[str]:
+    if _DECLINING.isdisjoint(node.items):
+        return _NO_PARTS
     lines = [item for item in node.all("DontInherit") if isinstance(item, Statement)]
     flags = [field.name for field in TRANSFORMS if f"DontInherit{field.name}" in node.items]
     return frozenset([*flags, *(word.decode() for line in lines for word in line.args)])
 
 
 def rotation_matrices(quaternions: Floats) -> Floats:
-    x, y, z, w = np.moveaxis(quaternions, -1, 0)
+    x, y, z, w = (quaternions[..., part] for part in range(4))
     twice = 2 / np.maximum(x * x + y * y + z * z + w * w, 1e-30)
     xs, ys, zs = x * twice, y * twice, z * twice
     xx, yy, zz, xy, xz, yz, wx, wy, wz = x * xs, y * ys, z * zs, x * ys, x * zs, y * zs, w * xs, w * ys, w * zs
     cells = [1 - yy - zz, xy - wz, xz + wy, xy + wz, 1 - xx - zz, yz - wx, xz - wy, yz + wx, 1 - xx - yy]
-    return np.stack(cells, axis=-1).reshape(*x.shape, 3, 3)
+    return np.array(cells).reshape(9, -1).T.reshape(*x.shape, 3, 3)
 
 
 def _times_vector(matrices: Floats, vectors: Floats) -> Floats:
@@ -77,7 +83,8 @@ class Skeleton:
         self.joints: dict[int, Joint] = {}
         """Every parent comes before its children."""
         nodes, positions, table = model.blocks(*NODE_KINDS), model[node_positions], model.first(PIVOT_POINTS)
-        pivots = np.nan_to_num(Table(table).values, posinf=0, neginf=0) if table else np.empty((0, 3))
+        pivots = Table(table).values if table else np.empty((0, 3))
+        pivots = np.where(np.isfinite(pivots), pivots, 0)
         for first in ids:
             chain: dict[int, Entity] = {}
             id_: int | None = first
@@ -93,14 +100,14 @@ class Skeleton:
         parent = parent if parent in self.joints else None
         driver, tracks = Driver.NOTHING if parent is None else self.joints[parent].driver, {}
         for field in TRANSFORMS:
-            if (track := node.child(field.name)) and track.row_count:
+            if field.name in node.items and (track := node.child(field.name)) and track.row_count:
                 clock = Track(track).clock
                 if clock is None:
                     tracks[field.name] = track
-                    driver |= Driver.SEQUENCE
+                    driver = _joined(driver, Driver.SEQUENCE)
                 elif 0 <= clock < len(self.durations):
                     tracks[field.name] = track
-                    driver |= Driver.GLOBAL_SEQUENCE if self.durations[clock] > 0 else Driver.NOTHING
+                    driver = _joined(driver, Driver.GLOBAL_SEQUENCE) if self.durations[clock] > 0 else driver
         return Joint(node, parent, pivot, tracks, ignored_by(node), driver)
 
     def matrices(self, moments: Moments, clock: Floats) -> dict[int, Floats]:

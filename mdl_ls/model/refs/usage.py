@@ -26,7 +26,8 @@ def uses_in(block: Entity) -> Uses:
     """The resources that a block refers to."""
     found: list[Use] = []
     for entity in block.walk():
-        if entity.kind is not TRACK or "GlobalSeqId" in entity.items:  # Spares thousands of tracks a closer look.
+        # Spares thousands of tracks a closer look.
+        if _SPACES_USED[entity.kind] and (entity.kind is not TRACK or "GlobalSeqId" in entity.items):
             for space in _SPACES_USED[entity.kind]:
                 found += [(space, int(index)) for refs in references_in(entity, space) for index in set(refs.indices)]
     return frozenset(found)

@@ -4,14 +4,14 @@ import re
 import struct
 from collections.abc import Iterable
 
+import msgspec
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
 from mdl_ls.model.tables import row_text
 from mdl_ls.syntax import Rows, to_float
 from mdl_ls.syntax.rows import CHUNK_BYTES
-from mdl_ls.syntax.tokens import LINE_COMMENT
+from mdl_ls.syntax.tokens import LINE_COMMENT, WHITESPACE
 
 Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
@@ -21,11 +21,15 @@ Marks = NDArray[np.bool_]
 _FLATTEN = bytes.maketrans(b":{}InTaOut", b",         ")
 _COMMENT = re.compile(LINE_COMMENT)
 _NEGATIVE_ZERO = re.compile(rb"-0(?<![eE]-0)(?![.\deE])")
+_read_floats = msgspec.json.Decoder(tuple[float, ...]).decode
+_AROUND = WHITESPACE + b"{}"
+_NEAR, _USUAL_NUMBER_BYTES = 1000, 24
+_FURTHEST = 2.0**62
 
 
 def as_indices(numbers: Floats) -> Indices:
     """Whole numbers, with those that no index can be brought within range."""
-    return np.nan_to_num(numbers, nan=-(2.0**62)).clip(-(2.0**62), 2.0**62).astype(np.int64)
+    return np.fmin(np.fmax(numbers, -_FURTHEST), _FURTHEST).astype(np.int64)
 
 
 def _decode_irregular(rows: Rows, exact: bool = False) -> Floats:
@@ -40,11 +44,11 @@ def _decode_words(text: bytes) -> Floats:
 
 def _decode_as_json(text: bytes) -> Floats:
     try:
-        values = orjson.loads(b"[%b]" % text.translate(_FLATTEN).rstrip(b", \t"))
-    except orjson.JSONDecodeError:  # A spelling that JSON lacks, or a number too large for a float.
+        values = _read_floats(b"[%b]" % text.translate(_FLATTEN).rstrip(b", \t"))
+    except msgspec.DecodeError:  # A spelling that JSON lacks, or a number too large for a float.
         return _decode_words(text)
-    # Three times as fast as `np.array(values)`.
-    return np.frombuffer(struct.pack(f"{len(values)}d", *values))
+    # Three times as fast as `np.array(values)`. A tuple is passed on without a copy.
+    return np.frombuffer(struct.Struct(f"{len(values)}d").pack(*values))
 
 
 def numbers(rows: Rows) -> Floats:
@@ -53,6 +57,17 @@ def numbers(rows: Rows) -> Floats:
         rows.memo["numbers"] = _decode_as_json(rows.text) if rows.fits_json else _decode_irregular(rows)
     array: Floats = rows.memo["numbers"]
     return array
+
+
+def peek(rows: Rows, index: int, count: int) -> list[float] | None:
+    """Some of `numbers`, if they can be had without reading all the rows."""
+    if "numbers" in rows.memo:
+        found: list[float] = rows.memo["numbers"][index : index + count].tolist()
+        return found
+    if not rows.fits_json or rows.shape.keyed or (end := index + count) > _NEAR:
+        return None
+    texts = rows.text[: end * _USUAL_NUMBER_BYTES].split(b",", end)
+    return [float(text.strip(_AROUND)) for text in texts[index:end]] if len(texts) > end else None
 
 
 def exact_numbers(rows: Rows) -> Floats:
@@ -76,7 +91,8 @@ def decode_together(leaves: Iterable[Rows]) -> None:
             if (size := size + len(rows.text)) >= CHUNK_BYTES:
                 _decode_batch(batch)
                 batch, size = [], 0
-    _decode_batch(batch)
+    if batch:
+        _decode_batch(batch)
 
 
 def _decode_batch(batch: list[Rows]) -> None:

@@ -14,7 +14,7 @@ from mdl_ls.model.tables.table import Table
 from mdl_ls.schema import TRACK
 from mdl_ls.syntax import Rows, Span
 
-_PARTS = np.arange(4)[:, None]
+_PARTS = np.arange(1, 5)[:, None]
 _TIME_RANGE = 2.0**33
 _NUMBER_BYTES, _HEADING_BYTES = 4, 16
 
@@ -45,7 +45,7 @@ class TrackKeys(NamedTuple):
         table = Table(self.track)
         if self.track.kind is not TRACK:
             return _NUMBER_BYTES * len(self.keys)
-        vectors = len(self.keys) + 2 * int(table.has_tangents[self.keys].sum())
+        vectors = len(self.keys) + (2 * int(table.has_tangents[self.keys].sum()) if table.keys_with_tangents else 0)
         heading = _HEADING_BYTES if len(self.keys) == self.track.row_count else 0
         return _NUMBER_BYTES * (len(self.keys) + vectors * table.width) + heading
 
@@ -83,7 +83,7 @@ class KeyTable:
         at, widths = self._at[keys], self._widths[keys]
         if which:
             at = at + which * widths * self.has_tangents[keys]
-        parts: NDArray[np.float32] = self._singles.take(at + np.minimum(_PARTS + 1, widths))
+        parts: NDArray[np.float32] = self._singles.take(at + np.minimum(_PARTS, widths))
         return parts
 
     @cached_property

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ from mdl_ls.syntax.tokens import FINITE, LINE_COMMENT, NUMBERS
 
 _NUMBER = re.compile(FINITE)
 _COMMENT = re.compile(LINE_COMMENT)
+_FEW = 40
+"""Stepping over so many numbers is quicker than finding them all."""
 _IN_NUMBER = bytes(byte in b"0123456789+-.eE" for byte in range(256))
 
 
@@ -105,6 +108,8 @@ def index_at(rows: Rows, offset: int) -> int:
 
 def bounds(rows: Rows, index: int) -> tuple[int, int]:
     """Where one of the leaf's numbers is, within the leaf."""
+    if index < _FEW and rows.fits_json:
+        return next(islice(_NUMBER.finditer(rows.text), index, None)).span()
     return _numbers(rows).bounds(index)
 
 

@@ -13,11 +13,8 @@ from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.model.tables.decoding import Floats, Marks, Positions
 from mdl_ls.schema import TRACK
 from mdl_ls.syntax import Block, Comment, Rows, Span, to_float
-from mdl_ls.syntax.tokens import WHITESPACE
 
 _ROWS_AT_ONCE = 4096
-_NEAR = 1000
-_AROUND = WHITESPACE + b"{}"
 
 
 class Keys(NamedTuple):
@@ -78,7 +75,7 @@ class Table:
 
     @property
     def number_count(self) -> int:
-        return _cuts(self.entity).numbers[-1]
+        return self.entity.number_count
 
     @property
     def length(self) -> int:
@@ -136,8 +133,8 @@ class Table:
     def peek(self, index: int, count: int) -> list[float]:
         """Some numbers in a row. Near the start of a table this is much quicker than any other way."""
         rows = self.entity.rows[0]
-        if rows.fits_json and not rows.shape.keyed and index + count <= min(rows.count * rows.shape.numbers, _NEAR):
-            return [float(text.strip(_AROUND)) for text in rows.text.split(b",", index + count)[index:-1]]
+        if index + count <= rows.count * rows.shape.numbers and (near := decoding.peek(rows, index, count)):
+            return near
         return [self.number(at) for at in range(index, index + count)]
 
     def value_texts(self, row: int) -> list[bytes]:
@@ -153,6 +150,8 @@ class Table:
     def first_index(self, row: int) -> int:
         if self.entity.kind is not TRACK:
             return row * self.width
+        if len(self.entity.rows) == 1:
+            return row * self.entity.rows[0].shape.numbers
         cuts = _cuts(self.entity)
         chunk = bisect_right(cuts.rows, row) - 1
         within = row - cuts.rows[chunk]
@@ -183,6 +182,8 @@ class Table:
     # Locating
 
     def _find(self, index: int) -> tuple[Rows, int]:
+        if len(self.entity.rows) == 1 and index < self.entity.number_count:
+            return self.entity.rows[0], index
         starts = _cuts(self.entity).numbers
         chunk = bisect_right(starts, index) - 1
         return self.entity.rows[chunk], index - starts[chunk]

@@ -52,7 +52,7 @@ class Surface:
         return (self._agreement_of(table.peek(at, 3)) for at in range(0, min(3 * count, table.number_count), 3))
 
     def _agreement_of(self, corners: list[float]) -> float:
-        if not all(0 <= corner < self.vertices.length for corner in corners):
+        if not 0 <= min(corners) <= max(corners) < self.vertices.length:
             return math.nan
         first, second, third = (self.vertices.peek(3 * int(corner), 3) for corner in corners)
         (ax, ay, az), (bx, by, bz) = (map(sub, corner, first) for corner in (second, third))

@@ -61,6 +61,8 @@ class Track(Table):
     @property
     def loose_tangents(self) -> list[Statement]:
         """Those that are not one of a pair after a key."""
+        if not self.entity.notes:
+            return []
         leaves = [note.leaf for note in self.entity.notes if note.kind is NoteKind.LOOSE_TANGENT]
         return [leaf for leaf in leaves if isinstance(leaf, Statement)]
 

@@ -137,7 +137,12 @@ class Rule:
         severity: Severity | None = None,
         dead: DeadKeys | None = None,
     ) -> Report:
-        related = tuple([extra for extra in extras if isinstance(extra, Related)])
-        fixes = tuple([extra for extra in extras if isinstance(extra, Fix)])
-        mentions = tuple([extra for extra in extras if isinstance(extra, Mention)])
-        return Report(self, span, message, severity or self.severity, related, fixes, dead, mentions)
+        related, fixes, mentions = [], [], []
+        for extra in extras:
+            if isinstance(extra, Fix):
+                fixes.append(extra)
+            elif isinstance(extra, Related):
+                related.append(extra)
+            elif extra:
+                mentions.append(extra)
+        return Report(self, span, message, severity or self.severity, (*related,), (*fixes,), dead, (*mentions,))

@@ -2,10 +2,13 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import chain
 from operator import is_
 from typing import Any
+
+from msgspec import Struct
 
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.views import timeline
@@ -18,50 +21,57 @@ from mdl_ls.schema.nodes import EVENT_TRACK
 from mdl_ls.syntax import Segment, Span
 
 log = logging.getLogger(__name__)
+_MODEL, _SEGMENTS = Scope.MODEL, Scope.SEGMENTS  # An enum's members take long to look up.
 
 
-class _Subjects:
-    """The entities and notes of all segments whose nesting is sure, sorted into what the checks ask for."""
-
-    def __init__(self) -> None:
-        self._all: defaultdict[object, dict[Segment, list[Any]]] = defaultdict(dict)
-        self._added: defaultdict[object, list[Any]] = defaultdict(list)
-
-    def replace(self, removed: list[Segment], added: list[Entity]) -> None:
-        for by_segment in self._all.values():
-            for segment in removed:
-                by_segment.pop(segment, None)
-        self._added.clear()
-        for root in added:
-            if root.broken:
-                continue
-            found: defaultdict[object, list[Any]] = defaultdict(list)
+def _subjects_in(roots: list[Entity]) -> dict[object, list[Any]]:
+    """The entities and notes of the segments whose nesting is sure, by their kinds."""
+    found: defaultdict[object, list[Any]] = defaultdict(list)
+    for root in roots:
+        if not root.segment.broken:
             for entity in root.walk():
                 found[entity.kind].append(entity)
                 for note in entity.notes:
                     found[note.kind].append((entity, note))
-            for subject, items in found.items():
-                self._all[subject][root.segment] = items
-                self._added[subject] += items
+    return found
+
+
+def _asked_for(check: Check, by_kind: Mapping[object, Iterable[Any]]) -> list[Any]:
+    found: list[Any] = []
+    for kind in check.subjects:
+        if kind in by_kind:
+            found += by_kind[kind]
+    return found
+
+
+class _Subjects:
+    """What there is for the checks to look at, and which of it is new."""
+
+    def __init__(self) -> None:
+        self._all: dict[object, dict[Any, None]] = {}
+        self._added: dict[object, list[Any]] = {}
+        self.kinds = self._all.keys()
+
+    def replace(self, removed: list[Entity], added: list[Entity]) -> None:
+        for kind, items in _subjects_in(removed).items():
+            for item in items:
+                del self._all[kind][item]
+        self._added = _subjects_in(added)
+        for kind, items in self._added.items():
+            self._all.setdefault(kind, {}).update(dict.fromkeys(items))
 
     def added(self, check: Check) -> list[Any]:
-        return list(chain.from_iterable(filter(None, map(self._added.get, check.subjects))))
+        return _asked_for(check, self._added)
 
     def all(self, check: Check) -> list[Any]:
-        found = filter(None, map(self._all.get, check.subjects))
-        return list(chain.from_iterable(chain.from_iterable(map(dict.values, found))))
+        return _asked_for(check, self._all)
 
 
-class _Results:
+class _Results(Struct):
     """What one check found, and the values that it was given."""
 
-    def __init__(self, values: list[Any]) -> None:
-        self.values = values
-        self.by_segment: dict[Segment, list[Report]] = {}
-
-    @property
-    def reports(self) -> Iterable[Report]:
-        return chain.from_iterable(self.by_segment.values())
+    values: list[Any]
+    by_segment: dict[Segment, list[Report]] = {}
 
     def add(self, check: Check, subjects: object) -> None:
         try:
@@ -89,7 +99,7 @@ def slow_reports(checks: list[Check], model: Model) -> list[Report]:
     for check in checks:
         results = _Results([model[query] for query in check.needs])
         results.add(check, model)
-        reports += results.reports
+        reports += chain.from_iterable(results.by_segment.values())
     return Namer().named(model, reports)
 
 
@@ -103,18 +113,23 @@ def still_placed(model: Model, reports: list[Report]) -> list[Report]:
     return list(filter(is_placed, reports))
 
 
+@lru_cache(8)
+def _by_turn(checks: tuple[Check, ...]) -> tuple[list[Check], list[Check], list[Check]]:
+    """Those that come first, those for every version, with the checks of keys as one, and the slow ones."""
+    usual = [check for check in checks if check.scope not in (Scope.FILE, Scope.KEYS, Scope.SLOW)]
+    if of_keys := [check.run for check in checks if check.scope is Scope.KEYS]:
+        needs = timeline.known_intervals, timeline.known_durations
+        usual.append(Check(Scope.BLOCKS, in_one_pass(of_keys), needs, (TRACK, EVENT_TRACK)))
+    first, slow = ([check for check in checks if check.scope is scope] for scope in (Scope.FILE, Scope.SLOW))
+    return first, usual, slow
+
+
 class Checker:
     """Follows one document. Give `check` each model that was made from the one before; any other is checked whole."""
 
     def __init__(self, checks: Iterable[Check] = CHECKS) -> None:
-        checks = list(checks)
-        self._file_checks = [check for check in checks if check.scope is Scope.FILE]
-        self.slow_checks = [check for check in checks if check.scope is Scope.SLOW]
-        """`check` leaves these to `slow_reports`."""
-        self._checks = [check for check in checks if check.scope not in (Scope.FILE, Scope.KEYS, Scope.SLOW)]
-        if of_keys := [check.run for check in checks if check.scope is Scope.KEYS]:
-            needs = timeline.known_intervals, timeline.known_durations
-            self._checks.append(Check(Scope.BLOCKS, in_one_pass(of_keys), needs, (TRACK, EVENT_TRACK)))
+        self._file_checks, self._checks, self.slow_checks = _by_turn(tuple(checks))
+        """`check` leaves the slow ones to `slow_reports`."""
         self._results: dict[Check, _Results] = {}
         self._subjects = _Subjects()
         self._roots: list[Entity] | None = None
@@ -128,17 +143,21 @@ class Checker:
         if model.roots is not self._roots:
             self._update(model, afresh=model.previous_roots is not self._roots)
             self._roots = model.roots
-        reports = [report for results in self._results.values() for report in results.reports]
+        found = [results.by_segment for results in self._results.values() if results.by_segment]
+        reports = [report for by_segment in found for some in by_segment.values() for report in some]
         return in_order(model, self._namer.named(model, reports))
 
     def _update(self, model: Model, afresh: bool) -> None:
-        removed, added = [root.segment for root in model.removed], model.added
+        gone, added = ([], model.roots) if afresh else (model.removed, model.added)
         if afresh:
-            self._results, self._subjects, added = {}, _Subjects(), model.roots
-        self._subjects.replace(removed, added)
+            self._results, self._subjects = {}, _Subjects()
+        self._subjects.replace(gone, added)
+        removed, kinds = [root.segment for root in gone], self._subjects.kinds
         for check in self._checks:
+            if check.subjects and kinds.isdisjoint(check.subjects):
+                continue  # Not even its queries are worked out.
             try:
-                values = [model[query] for query in check.needs]
+                values = list(map(model.__getitem__, check.needs)) if check.needs else []
             except MemoryError:
                 raise
             except Exception:
@@ -147,16 +166,16 @@ class Checker:
                 continue
             results = self._results.get(check)
             is_current = results is not None and all(map(is_, values, results.values))
-            if check.scope is Scope.MODEL:
+            if check.scope is _MODEL:
                 if results is None or not is_current or not results.by_segment.keys().isdisjoint(removed):
                     results = self._results[check] = _Results(values)
                     results.add(check, model)
                 continue
             if results is None or not is_current:
                 results = self._results[check] = _Results(values)
-                subjects = model.roots if check.scope is Scope.SEGMENTS else self._subjects.all(check)
+                subjects = model.roots if check.scope is _SEGMENTS else self._subjects.all(check)
             else:
-                subjects = added if check.scope is Scope.SEGMENTS else self._subjects.added(check)
+                subjects = added if check.scope is _SEGMENTS else self._subjects.added(check)
                 if results.by_segment:
                     for segment in removed:
                         results.by_segment.pop(segment, None)

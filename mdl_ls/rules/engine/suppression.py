@@ -77,6 +77,8 @@ def _item_end(segment: Segment, index: int, block_ends: dict[Leaf, int]) -> int:
 @fact(FILE)
 def _directives(root: Entity) -> tuple[Directive, ...]:
     segment, found = root.segment, []
+    if not segment.unusual or not any(b"mdl-ls:" in leaf.text for leaf in segment.unusual):
+        return ()
     block_ends: dict[Leaf, int] = {}
     end: int | None = 0
     item = 0
@@ -156,7 +158,7 @@ def ignoring(report: Report) -> Fix:
 @checks_segments()
 def unknown_codes(roots: list[Entity]) -> Iterator[Report]:
     for root in roots:
-        if not _directives.of(root):
+        if not (root.segment.unusual and _directives.of(root)):
             continue
         for index, _, match in _matches(root.segment):
             base = root.segment.offsets[index]
