@@ -1,8 +1,8 @@
 # Packages and end-to-end tests for the editors. They need Linux, micromamba and binutils; the rest goes in build/tools.
 TOOLS := build/tools
 EDITOR_TOOLS := .venv/.editor-tools-installed
-NODE_MODULES := editors/vscode/node_modules/.package-lock.json
-PREVIEW_MODULES := editors/preview/node_modules/.package-lock.json
+NODE_MODULES := editors/vscode/node_modules/.installed
+PREVIEW_MODULES := editors/preview/node_modules/.installed
 WITH_NODE := PATH="$(CURDIR)/$(TOOLS)/node/bin:$$PATH"
 
 .PRECIOUS: $(TOOLS)/%/.installed
@@ -26,13 +26,15 @@ $(EDITOR_TOOLS): editors/requirements.txt $(DEV_INSTALLED)
 	$(BIN)/python -m pip install --quiet --requirement $<
 	touch $@
 
-%/node_modules/.package-lock.json: %/package-lock.json $(TOOLS)/node/.installed
+# Not npm's own record: the build hook leaves that too, without the tools for checking.
+%/node_modules/.installed: %/package-lock.json $(TOOLS)/node/.installed
 	cd $* && $(WITH_NODE) npm ci --silent --ignore-scripts
+	touch $@
 
 editor-files: $(INSTALLED)
 	$(BIN)/python -m editors.generate
 
-extension: $(NODE_MODULES) $(EDITOR_TOOLS)
+extension: $(NODE_MODULES) $(EDITOR_TOOLS) preview-page
 	cd editors/vscode && $(WITH_NODE) npm run --silent build
 
 preview-page: $(PREVIEW_MODULES)
@@ -44,7 +46,7 @@ vsix: extension
 real-editors: $(foreach tool,code-server nvim nvim-oldest,$(TOOLS)/$(tool)/.installed)
 	$(call debian,chromium,chromium fonts-dejavu-core)
 
-test-editors: extension real-editors $(PREVIEW_MODULES)
+test-editors: extension real-editors
 	cd editors/preview && $(WITH_NODE) npm run --silent check
 	cd editors/vscode && $(WITH_NODE) npm run --silent check
 	$(BIN)/mypy --explicit-package-bases editors/generate editors/packaging

@@ -11,6 +11,7 @@ from editors.packaging import runtime
 from editors.packaging.runtime import LINUX, ROOT, TARGETS, run
 
 EXTENSION = ROOT / "editors" / "vscode"
+PAGE = ROOT / "mdl_ls" / "hosting" / "built"
 UNIVERSAL = "universal"
 MAX_BYTES = 40_000_000
 _CLIENT = ("README.md", "language-configuration.json", "dist/extension.js", "generated/*")
@@ -53,9 +54,10 @@ def package(name: str) -> Path:
         copy = stage / source.relative_to(EXTENSION)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, copy)
+    shutil.copytree(PAGE, stage / "dist" / "preview")
     (stage / "package.json").write_text(_manifest(), "utf-8")
     (stage / ".vscodeignore").touch()  # All that is staged goes in.
-    licences = _javascript_licences()
+    licences = _javascript_licences() | {"three.js": [*PAGE.glob("three*")]}
     options = ["--no-dependencies", "--allow-missing-repository", "--skip-license", "--out", str(vsix)]
     if target := TARGETS.get(name):
         runtime.fetch(LINUX)  # It compiles the bytecode for every target.

@@ -17,6 +17,7 @@ from mdl_ls.cli.convert import convert
 from mdl_ls.cli.edit import edit
 from mdl_ls.cli.format import format_
 from mdl_ls.cli.merge import merge
+from mdl_ls.cli.preview import preview
 from mdl_ls.cli.rule import rule
 from mdl_ls.cli.serve import serve
 from mdl_ls.cli.view import view
@@ -48,7 +49,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[check, convert, edit, format_, merge, rule, serve, view],
+    commands=[check, convert, edit, format_, merge, preview, rule, serve, view],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mdl-ls", message="mdl-ls %(version)s")

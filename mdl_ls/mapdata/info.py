@@ -16,6 +16,8 @@ class MapInfo(NamedTuple):
     loading_screen: bytes = b""
     """The path of its model, if the map has its own."""
     loading_screen_offset: int = 0
+    margins: tuple[int, ...] = (0, 0, 0, 0)
+    """The tiles that are outside the playable area in the west, east, south and north."""
 
 
 def read_info(data: bytes) -> MapInfo:
@@ -23,7 +25,7 @@ def read_info(data: bytes) -> MapInfo:
     cursor = Cursor(data)
     if (version := cursor.integer()) < 0:
         raise MdlError(f"the map's settings are damaged: there is no version {version}", 0)
-    if version < 20:  # Reign of Chaos and its betas, which have no loading screens of their own.
+    if version < 18:  # The betas of Reign of Chaos.
         return MapInfo(has_skins=False)
     cursor.take(8)  # The number of saves, and the editor's version.
     has_skins = False
@@ -34,7 +36,11 @@ def read_info(data: bytes) -> MapInfo:
         return MapInfo(has_skins)
     for _text in ("name", "author", "description", "players"):
         cursor.string()
-    cursor.take(32 + 16 + 8 + 4 + 1)  # The camera's bounds, the margins, the size, the flags and the tileset.
+    cursor.take(32)  # The camera's bounds.
+    margins = tuple(cursor.integer() for _ in range(4))
+    if version < 20:  # Reign of Chaos has no loading screens of a map's own.
+        return MapInfo(has_skins, margins=margins)
+    cursor.take(8 + 4 + 1)  # The size, the flags and the tileset.
     cursor.take(8 if version >= 39 else 4)  # Which stock loading screen.
     offset = cursor.at
-    return MapInfo(has_skins, cursor.string(), offset)
+    return MapInfo(has_skins, cursor.string(), offset, margins)

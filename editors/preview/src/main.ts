@@ -1,0 +1,19 @@
+// The page, for every host. The first message says whether it shows a model or placements.
+import { BrowserHost } from "./host/browser";
+import { Link, type View } from "./host/link";
+import { isWebview, WebviewHost } from "./host/webview";
+import { ModelView } from "./model/view";
+import type { SceneMessage } from "./scene";
+import "./styles/page.css";
+
+const host = isWebview() ? new WebviewHost() : new BrowserHost();
+const problem = Object.assign(document.createElement("div"), { className: "page-problem", role: "alert" });
+const main = document.createElement("main");
+document.body.append(problem, main);
+
+function viewFor(): View<SceneMessage> {
+  return new ModelView(main, { pick: link.pick.bind(link), savePicture: host.savePicture.bind(host) });
+}
+
+const link = new Link(host, viewFor, (text) => (problem.textContent = text));
+void link.follow();
