@@ -4,6 +4,7 @@ from doo_support.binary import dumps, loads, salvage
 from doo_support.checks import CHECKS, Check, Problem, check
 from doo_support.errors import DooError
 from doo_support.ids import next_id
+from doo_support.in_map import MapFacts
 from doo_support.json_checks import JsonProblem, check_json
 from doo_support.json_reader import from_json
 from doo_support.json_writer import to_json
@@ -18,6 +19,7 @@ __all__ = [
     "Check",
     "DooError",
     "JsonProblem",
+    "MapFacts",
     "Merged",
     "Placements",
     "Problem",

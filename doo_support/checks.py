@@ -10,6 +10,7 @@ import numpy as np
 from doo_support.binary import FIRST_RECORD, FIRST_SKIN, read
 from doo_support.containers import List
 from doo_support.errors import DooError, UnreadableError, counted
+from doo_support.in_map import MapFacts, skins_by_map, unknown_types
 from doo_support.kind import Column, Kind
 from doo_support.layouts import KNOWN_VERSIONS, VERSIONS
 from doo_support.placements import Placements
@@ -17,6 +18,7 @@ from doo_support.record import Record
 from doo_support.scalars import ID
 
 Severity = Literal["error", "warning", "info"]
+_MOST_TYPES = 100
 
 
 @dataclass(frozen=True)
@@ -94,14 +96,23 @@ CHECKS = {
             "used twice. Real maps have such values, and they are kept as stored. Each kind is reported once, at "
             "the first record that has it.",
         ),
+        Check(
+            "doo-unknown-type",
+            "warning",
+            "A placed type looks like a custom one, and the map's object data lacks it",
+            "Nothing appears there, and the World Editor drops the record. It happens when placements are copied from "
+            "another map, or when an object is deleted on one branch and placed on another. Only ids of the editor's "
+            "form, such as `D000` or `h01A`, are checked, in a file beside `war3map.w3i`. Types in a map's own `.slk` "
+            "tables count. A map that was taken out of its campaign lacks that campaign's objects: ignore this there.",
+        ),
     )
 }
 
 
-def check(data: bytes, name: str | None = None) -> list[Problem]:
+def check(data: bytes, name: str | None = None, in_map: MapFacts | None = None) -> list[Problem]:
     """What is wrong or worth knowing about a placement file, in file order. Never raises.
 
-    With the file's `name`, units are reported only where that promises doodads.
+    With the file's `name`, units are reported only where that promises doodads. With `in_map`, so are unknown types.
     """
     try:
         placements, end, error = read(data)
@@ -113,7 +124,8 @@ def check(data: bytes, name: str | None = None) -> list[Problem]:
     # A file damaged before its first record ends does not show which variant it is.
     if len(placements.records) or not error:
         problems += [
-            *_describe_variant(placements, name),
+            *_describe_variant(placements, name, in_map),
+            *_unknown_types(data, placements, in_map),
             *(_odd_value(placements, *kind) for kind in oddities(placements)),
         ]
     if error:
@@ -128,18 +140,34 @@ def _problem(code: str, message: str, offset: int) -> Problem:
     return Problem(code, CHECKS[code].severity, message, offset)
 
 
-def _describe_variant(placements: Placements, name: str | None) -> Iterator[Problem]:
+def _describe_variant(placements: Placements, name: str | None, in_map: MapFacts | None) -> Iterator[Problem]:
     variant = placements.variant
     if variant.contents == "units" and (name is None or name.lower() == "war3map.doo"):
         message = "The records are units, as in war3mapUnits.doo, not doodads"
         yield Problem("doo-is-units", "warning" if name else "info", message, FIRST_RECORD)
     if len(VERSIONS[variant.version].has_skins) == 1:
         return
-    if not len(placements.records):
+    has_skins = variant.has_skins if len(placements.records) else skins_by_map(placements, in_map)
+    if has_skins is None:
         yield _problem("doo-layout", f"Version {variant.version} with no records to show whether it has skin ids", 4)
     else:
-        layout = "with skin ids (patch 1.32 or later)" if variant.has_skins else "without skin ids (before patch 1.32)"
-        yield _problem("doo-layout", f"Version {variant.version} {layout}", FIRST_SKIN)
+        layout = "with skin ids (patch 1.32 or later)" if has_skins else "without skin ids (before patch 1.32)"
+        yield _problem(
+            "doo-layout", f"Version {variant.version} {layout}", FIRST_SKIN if len(placements.records) else 4
+        )
+
+
+def _unknown_types(data: bytes, placements: Placements, in_map: MapFacts | None) -> Iterator[Problem]:
+    """One problem for each type, at the first place of its id."""
+    found = unknown_types(placements, in_map)
+    for rank, unknown in enumerate(found[:_MOST_TYPES], 1):
+        first, *others = unknown.indices
+        message = f"{unknown.key}[{first}].type: {unknown.fault}"
+        if others:
+            message += f"; likewise in {counted(len(others), 'more record')}"
+        if rank == _MOST_TYPES < len(found):
+            message += f". It also lacks {counted(len(found) - rank, 'more type')}"
+        yield _problem("doo-unknown-type", message, bytes(data).find(unknown.id.encode(), FIRST_RECORD))
 
 
 def oddities(placements: Placements) -> Iterator[tuple[str, list[int], str]]:

@@ -1,9 +1,11 @@
 """What is wrong with placement JSON, and where in the text."""
 
+from operator import itemgetter
 from typing import NamedTuple
 
 from doo_support.checks import CHECKS, Severity, oddities
 from doo_support.errors import BadSyntaxError, DooError, UnstorableError, counted
+from doo_support.in_map import MapFacts, unknown_types
 from doo_support.json_places import Places
 from doo_support.json_reader import from_json
 
@@ -21,7 +23,7 @@ class JsonProblem(NamedTuple):
     """Both count characters."""
 
 
-def check_json(text: str) -> list[JsonProblem]:
+def check_json(text: str, in_map: MapFacts | None = None) -> list[JsonProblem]:
     """Why the text cannot be saved or, if it can, what `check` would find in its values. Never raises."""
     places = Places(text)
     try:
@@ -45,6 +47,14 @@ def check_json(text: str) -> list[JsonProblem]:
             more = f"; likewise in {counted(hidden, 'earlier record')}" if hidden and not rank else ""
             path = f"{placements.variant.contents}[{index}].{name}"
             problems.append(problem("doo-odd-value", f"{name} {what}{more}", path))
+    # Each type's last record first, so that a common type does not crowd out the others.
+    placed = [
+        (rank, each, index)
+        for each in unknown_types(placements, in_map)
+        for rank, index in enumerate(each.indices[::-1])
+    ]
+    for _, each, index in sorted(placed, key=itemgetter(0))[:_MOST_OF_A_KIND]:
+        problems.append(problem("doo-unknown-type", each.fault, f"{each.key}[{index}].type"))
     if extra := len(placements.trailing_bytes):
         message = f"{counted(extra, 'byte')} after the end of the data; delete this key to drop them"
         problems.append(problem("doo-trailing-bytes", message, "trailingBytes"))

@@ -2,8 +2,9 @@
 
 import json
 
+from doo_support.in_map import MapFacts, skins_are_open, skins_by_map
 from doo_support.kind import Column
-from doo_support.layouts import SPECIAL_DOODAD, VERSIONS
+from doo_support.layouts import SPECIAL_DOODAD
 from doo_support.placements import Placements
 from doo_support.record import Record
 from doo_support.schema import FORMAT_VERSION
@@ -14,15 +15,18 @@ _FOR_DIFF = "Made for comparing: the records are sorted and have no ids"
 _SKINS_UNKNOWN = "With no records, hasSkins is a guess. Make it false before adding any to a map older than patch 1.32"
 
 
-def to_json(placements: Placements, *, for_diff: bool = False) -> str:
-    """`for_diff` sorts the records and drops their ids, which the World Editor reshuffles when it saves."""
+def to_json(placements: Placements, *, for_diff: bool = False, in_map: MapFacts | None = None) -> str:
+    """`for_diff` sorts the records and drops their ids, which the World Editor reshuffles when it saves.
+
+    `in_map` says whether a version 8 file with no records has skin ids.
+    """
     placements.validate()
-    variant = placements.variant
+    variant, has_skins = placements.variant, skins_by_map(placements, in_map)
     header = {
         "formatVersion": FORMAT_VERSION,
         "version": variant.version,
         "subversion": variant.subversion,
-        "hasSkins": variant.has_skins,
+        "hasSkins": variant.has_skins if has_skins is None else has_skins,
     }
     parts = ["{\n  ", json.dumps(header)[1:-1]]
 
@@ -42,7 +46,7 @@ def to_json(placements: Placements, *, for_diff: bool = False) -> str:
 
     if placements.incomplete is not None or for_diff:
         add("incomplete", json.dumps(placements.incomplete or _FOR_DIFF))
-    elif not len(placements.records) and len(VERSIONS[variant.version].has_skins) > 1:
+    elif skins_are_open(placements) and has_skins is None:
         add("note", json.dumps(_SKINS_UNKNOWN))
     add_records(variant.contents, placements.layout, placements.records)
     if placements.special_version:

@@ -126,7 +126,9 @@ def _damage_finding(message: str, byte: int, settings: Settings, path: Path | No
 def check_placements(
     data: bytes, settings: Settings, path: Path | None, _fix: Choose | None, _detailed: bool
 ) -> Checked:
-    selection, problems = Selection(settings), doo_support.check(data, path.name if path else None)
+    from mdl_ls.api.assets.placed_types import placed_in  # Models need not wait for it.
+
+    selection, problems = Selection(settings), doo_support.check(data, path.name if path else None, placed_in(path))
     if is_lfs_pointer(data):
         problems = [replace(problem, message=LFS_POINTER) for problem in problems]
     name = str(path) if path else None

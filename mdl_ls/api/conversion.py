@@ -30,6 +30,8 @@ class Options(NamedTuple):
     replaced: bytes | None = None
     least_id: int = 0
     for_diff: bool = False
+    path: Path | None = None
+    """Where the file is, so that its map can be asked."""
 
 
 Conversion = Callable[[bytes, Options], Converted]
@@ -50,13 +52,15 @@ def _reading_placements(data: bytes) -> Iterator[None]:
         raise MdlError(str(error)) from None
 
 
-def view(data: bytes, format_: Format, for_diff: bool = False, settings: Settings = DEFAULTS) -> Converted:
+def view(
+    data: bytes, format_: Format, for_diff: bool = False, settings: Settings = DEFAULTS, path: Path | None = None
+) -> Converted:
     """A binary file as text, or as much of it as can be read."""
     job = FORMATS[format_].view
     if job is None:
         raise MdlError("this is not an `.mdx` or `.doo` file, and there is nothing else to view as text")
     run: Conversion = job.load()
-    return run(data, Options(settings, for_diff=for_diff))
+    return run(data, Options(settings, for_diff=for_diff, path=path))
 
 
 def view_for_diff(data: bytes, format_: Format) -> bytes:
@@ -74,10 +78,15 @@ def view_for_diff(data: bytes, format_: Format) -> bytes:
     return text + f"// {damage}\n// {counted(len(data), 'byte')}, SHA-256 {sha256(data).hexdigest()}\n".encode()
 
 
-def _as_json(placements: doo_support.Placements, for_diff: bool = False) -> Converted:
+def _as_json(placements: doo_support.Placements, options: Options) -> Converted:
+    in_map, for_diff = None, options.for_diff
+    if not len(placements.records):
+        from mdl_ls.api.assets.placed_types import placed_in  # Only an empty file has a question for its map.
+
+        in_map = placed_in(options.path)
     extra = len(placements.trailing_bytes)
     notice = f"there is more after the end of the data ({counted(extra, 'byte')}); it is kept as `trailingBytes`"
-    text = doo_support.to_json(placements, for_diff=for_diff)
+    text = doo_support.to_json(placements, for_diff=for_diff, in_map=in_map)
     return Converted(text.encode(), notice if extra and not for_diff else None, placements.incomplete)
 
 
@@ -94,14 +103,19 @@ def next_placement_id(data: bytes | None) -> int:
 
 
 def convert(
-    data: bytes, format_: Format, replaced: bytes | None = None, settings: Settings = DEFAULTS, least_id: int = 0
+    data: bytes,
+    format_: Format,
+    replaced: bytes | None = None,
+    settings: Settings = DEFAULTS,
+    least_id: int = 0,
+    path: Path | None = None,
 ) -> Converted:
     """To the format's counterpart, whole or not at all. `replaced` is the file that the result will overwrite.
 
     New placements get their ids from `least_id` up.
     """
     run: Conversion = FORMATS[format_].convert.load()
-    return run(data, Options(settings, replaced, least_id))
+    return run(data, Options(settings, replaced, least_id, path=path))
 
 
 def from_mdx(data: bytes, options: Options) -> Converted:
@@ -138,14 +152,14 @@ def from_mdl(data: bytes, options: Options) -> Converted:
     return Converted(binary, notice)
 
 
-def from_doo(data: bytes, _options: Options) -> Converted:
+def from_doo(data: bytes, options: Options) -> Converted:
     with _reading_placements(data):
-        return _as_json(doo_support.loads(data))
+        return _as_json(doo_support.loads(data), options)
 
 
 def salvage_doo(data: bytes, options: Options) -> Converted:
     with _reading_placements(data):
-        return _as_json(doo_support.salvage(data), options.for_diff)
+        return _as_json(doo_support.salvage(data), options)
 
 
 def from_json(data: bytes, options: Options) -> Converted:

@@ -84,7 +84,7 @@ def _convert_file(
     def convert_over(replaced: bytes | None) -> conversion.Converted:
         if salvages:
             return conversion.salvage(data, target, settings)
-        return conversion.convert(data, format_, replaced, settings)
+        return conversion.convert(data, format_, replaced, settings, path=path)
 
     if destination == STDIN:
         converted = convert_over(None)

@@ -23,7 +23,7 @@ def view(file: Path, for_diff: bool) -> None:
         format_ = format_of(path, data)
         if for_diff:
             return conversion.Converted(conversion.view_for_diff(data, format_))
-        return conversion.view(data, format_, settings=conversion.settings_to_convert(path, format_))
+        return conversion.view(data, format_, settings=conversion.settings_to_convert(path, format_), path=path)
 
     batch = Batch()
     for path, text in batch.run(job, [file], spread=False):

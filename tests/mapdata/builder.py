@@ -1,6 +1,9 @@
 """Writes a map's data without the product's help."""
 
+import json
 import struct
+
+import doo_support
 
 
 def i32(*numbers):
@@ -45,3 +48,28 @@ def info(version=25, game=(1, 31), loading_screen=""):
     data = i32(version, 1, 6052) + i32(*game, 0, 0) * (version >= 27) + b"Arena\0Author\0About\0Any\0"
     data += bytes(32) + i32(6, 6, 4, 8) + i32(52, 52) + i32(0) + b"L" + i32(-1) + i32(1) * (version >= 39)
     return data + _string(loading_screen) * (version > 18) + b"Text\0Title\0Subtitle\0" + i32(0)
+
+
+def placements(*types, key="doodads"):
+    records = [{"type": each} for each in types]
+    header = {"formatVersion": 1, "version": 8, "subversion": 11, "hasSkins": True}
+    return doo_support.dumps(doo_support.from_json(json.dumps(header | {key: records})))
+
+
+def write_map(root, files):
+    """A map as a folder. It gets a `war3map.w3i` unless `files` has one."""
+    for name, data in ({"war3map.w3i": info()} | files).items():
+        path = root / name.replace("\\", "/")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
+    return root
+
+
+GATE = "Gold [gate](x) *of* Øl"
+NAMED_PLACEMENTS = {
+    "war3map.w3i": info(31, (1, 32)),
+    "war3map.doo": placements("LTlt", "D000", "B000"),
+    "war3map.w3d": objects(".w3d", {"D000:LRrk": {"dnam": "TRIGSTR_007"}}),
+    "war3map.w3b": objects(".w3b", {"B000:LTlt": {"bnam": "Old oak"}}),
+    "war3map.wts": strings({7: f"|cffffcc00{GATE}|r"}),
+}

@@ -6,6 +6,7 @@ import { followDeletions, followRenames } from "./following";
 import { refusalCode, reporting } from "./messages";
 import { BinaryTabs } from "./opening";
 import { PlacementChecks } from "./placementChecks";
+import { registerPlacementNames } from "./placementNames";
 import { CHANGED_ON_DISK, explainRefusal } from "./refusedSaves";
 import type { Server } from "./server";
 import { openDocument, PATHS_HAVE_CASE, VIEW_SCHEME } from "./uris";
@@ -19,6 +20,7 @@ export function registerViews(server: Server, views: ViewFileSystem): vscode.Dis
 
   const subscriptions = [
     placements,
+    registerPlacementNames(server),
     workspace.registerFileSystemProvider(VIEW_SCHEME, views, { isCaseSensitive: PATHS_HAVE_CASE }),
     views.onDidTrySave(async ({ view, version, error }) => {
       const [document, wasAskedFor] = [openDocument(view), !autoSave.finish(view)];

@@ -15,6 +15,7 @@ from mdl_ls.server.features import (  # noqa: F401
     navigation,
     outline,
     placement_checks,
+    placement_names,
     rename,
     scrolling,
     selection,

@@ -98,7 +98,7 @@ async def _view(server: Server, uri: str, format_: Format) -> Json:
     path = file_at(uri)
     with _naming(path.name):
         data = await asyncio.to_thread(files.read, path)
-        text = await asyncio.to_thread(conversion.view, data, format_, settings=settings_for(path))
+        text = await asyncio.to_thread(conversion.view, data, format_, settings=settings_for(path), path=path)
     _note_ids(server, path, data)
     if text.notice:
         server.tell(f"{printable(path.name)}: {text.notice}")

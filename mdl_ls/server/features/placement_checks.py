@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 import doo_support
+from mdl_ls.api.assets.placed_types import placed_in
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.server.features.binary_files import file_at, settings_for
 from mdl_ls.server.protocol import Json
@@ -25,7 +26,7 @@ class Check(msgspec.Struct):
 
 
 def _diagnostics(text: str, path: Path, unit: Unit) -> list[dict[str, Any]]:
-    problems = doo_support.check_json(text)
+    problems = doo_support.check_json(text, placed_in(path))
     if not problems:
         return []
     data, settings = text.encode("utf-8", "replace"), settings_for(path)

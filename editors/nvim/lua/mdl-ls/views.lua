@@ -1,6 +1,7 @@
 -- Buffers that show a binary file as text, and write it back. Each has the name of its file.
 local formats = require("mdl-ls.formats")
 local placement_checks = require("mdl-ls.placement_checks")
+local placement_names = require("mdl-ls.placement_names")
 local server = require("mdl-ls.server")
 
 local M = {}
@@ -53,6 +54,7 @@ local function release(buffer)
   if views[buffer] then
     stop_following(views[buffer])
     placement_checks.forget(buffer)
+    placement_names.forget(buffer)
     views[buffer] = nil
     vim.api.nvim_del_augroup_by_name(group_of(buffer))
   end
@@ -85,6 +87,9 @@ local function read(buffer)
   fill(buffer, fetch(buffer), false)
   follow_disk(buffer)
   options.filetype = view.format.filetype
+  if view.format == formats.doo then
+    placement_names.show(buffer)
+  end
 end
 
 ---It never prompts: under a plugin that saves by itself, the user's typing would answer.
@@ -163,6 +168,7 @@ local function claim(buffer, format)
   on("BufUnload", function()
     stop_following(views[buffer])
     placement_checks.forget(buffer)
+    placement_names.forget(buffer)
   end, server.reporting)
   on("BufWipeout", release, server.reporting)
 end

@@ -1,0 +1,1 @@
+"""What a map's own data names: its custom types, and the files that it uses."""

@@ -1,0 +1,99 @@
+"""What a map says about the records of its placement files."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from doo_support.layouts import Contents
+from mdl_ls.api.assets.map_data import STRING_FILES, MapData
+from mdl_ls.api.sources.maps import GameMap, map_of
+from mdl_ls.errors import MdlError
+from mdl_ls.mapdata.objects import ABILITY, DESTRUCTIBLE, DOODAD, ITEM, OBJECT_FILES, UNIT, ObjectKind
+
+_KINDS = {"doodads": (DOODAD, DESTRUCTIBLE), "units": (UNIT, ITEM)}
+_TABLES = {
+    "doodads": ("Doodads\\Doodads.slk", "Units\\DestructableData.slk"),
+    "units": ("Units\\UnitData.slk", "Units\\ItemData.slk"),
+}
+"""Map optimizers move the object data into these."""
+_ID_IN_TABLE = re.compile(rb';K"?(\w{4})\b')
+
+
+class TypeName(NamedTuple):
+    name: str
+    """Plain text, or empty if the type keeps the name of its base."""
+    noun: str
+    base: str
+
+
+class PlacedIn:
+    """A `doo_support.MapFacts`. Nothing is read until it is asked for."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def has_skins(self) -> bool | None:
+        game_map = _map_beside(self._path)
+        info = MapData(game_map).info if game_map else None
+        return info.has_skins if info else None
+
+    def types(self, contents: Contents) -> set[bytes] | None:
+        if not (data := _data_beside(self._path)):
+            return None
+        names = [name for kind in _KINDS[contents] for name in kind.files]
+        ids = {each.id for name in names for each in data.objects(name)}
+        ids.update(match[1] for table in _TABLES[contents] for match in _ID_IN_TABLE.finditer(data.read(table) or b""))
+        return ids if data.faults.keys().isdisjoint([*names, *_TABLES[contents]]) else None
+
+
+def placed_in(path: Path | None) -> PlacedIn | None:
+    return PlacedIn(path) if path and path != Path("-") else None
+
+
+def _map_beside(path: Path) -> GameMap | None:
+    """Only a file at a map's root is that map's. One in a folder below may be a copy from any other."""
+    with suppress(MdlError, OSError):
+        if (game_map := map_of(path)) and len(game_map.path_of(path)) == 1:
+            return game_map
+    return None
+
+
+def _data_beside(path: Path) -> MapData | None:
+    """An editor asks after each keystroke, and does not tell us when the World Editor saves. So the bytes decide."""
+    if not (game_map := _map_beside(path)):
+        return None
+    if game_map.packed:
+        return _remembered(game_map.root, game_map.packed)
+    unread = MapData(GameMap(game_map.root))
+    names = (*OBJECT_FILES, *STRING_FILES, *chain(*_TABLES.values()))
+    return _remembered(game_map.root, tuple(hash(unread.read(name)) for name in names))
+
+
+@lru_cache(maxsize=2)
+def _remembered(root: Path, _version: object) -> MapData:
+    return MapData(GameMap(root))
+
+
+def type_names(path: Path) -> dict[str, dict[str, TypeName]]:
+    """For the JSON of this placement file: by the key that may hold an id, and then by the id."""
+    if not (data := _data_beside(path)):
+        return {}
+    contents: Contents = "units" if "units" in path.name.lower() else "doodads"
+    kinds = {"type": _KINDS[contents], "skin": _KINDS[contents], "item": (ITEM,)}
+    if contents == "units":
+        kinds["ability"] = (ABILITY,)
+    names = {kind: _names(data, kind) for kind in set().union(*kinds.values())}
+    return {key: {id_: name for kind in kinds[key] for id_, name in names[kind].items()} for key in kinds}
+
+
+def _names(data: MapData, kind: ObjectKind) -> dict[str, TypeName]:
+    names: dict[str, TypeName] = {}
+    for file in kind.files:
+        for each in data.objects(file):
+            id_, name = each.id.decode("latin-1"), data.name_of(each, file)
+            if name or (each.id != each.base and id_ not in names):
+                names[id_] = TypeName(name, kind.noun, each.base.decode("latin-1"))
+    return names
