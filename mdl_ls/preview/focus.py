@@ -1,14 +1,13 @@
 """From the text to the picture: what to light up, play or plot for a cursor."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 from msgspec import Struct, field
 from numpy.typing import ArrayLike
 
-from mdl_ls.ide.definitions import PER_NODE, Index, defined_by, members_at
+from mdl_ls.ide.definitions import PER_NODE, Index, members_at
 from mdl_ls.model import Entity, Model, describe, spaces
-from mdl_ls.model.counts import group_bones
 from mdl_ls.model.places import Place, enclosing, place_at
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import timeline
@@ -94,16 +93,11 @@ class _Lighting:
 
     def _reference(self, place: Place) -> bool:
         members = members_at(self._model, place) if place.statement else []
-        if place.field is geometry.MATRICES and place.statement and not members:
-            members = list(filter(None, [defined_by(self._model, Target(place.entity, place.statement))]))
-        return any(map(self._member, members))
+        return any(map(self._member, members)) or self._matrix_group(place)
 
     def _member(self, member: Index) -> bool:
         """False if the number means nothing that can be shown."""
-        target = spaces.resolve(self._model, member.space, member.number, member.geoset)
-        if target and member.space is Space.MATRIX_GROUP:
-            self._matrix_group(target.owner.top, member.number)
-        elif target and target.owner.field.defines in spaces.HOMES:
+        if member.space in spaces.HOMES and (target := spaces.resolve(self._model, member.space, member.number)):
             self._block(enclosing(target.owner))
         return bool(self.focus.label)
 
@@ -172,7 +166,7 @@ class _Lighting:
             if id_ is not None and id_ in mesh.bones:
                 self._light(geoset, meshes.moved_by(mesh, id_))
 
-    def _mark(self, ids: list[int]) -> None:
+    def _mark(self, ids: Collection[int]) -> None:
         self.focus.nodes = [index for index, node in enumerate(self._scene.nodes) if node.id in ids]
 
     def _light(self, geoset: int, vertices: ArrayLike, triangles: ArrayLike = ()) -> None:
@@ -183,13 +177,18 @@ class _Lighting:
         index = self._model.blocks(geometry.GEOSET).index(entity.top)
         return index, self._scene.meshes[index]
 
-    def _matrix_group(self, geoset: Entity, group: int) -> None:
-        (index, mesh), block = self._geoset_of(geoset), geoset.child("Groups")
-        assert block
+    def _matrix_group(self, place: Place) -> bool:
+        if place.entity.kind not in (geometry.GROUPS, geometry.OLD_GROUP):
+            return False
+        geoset, line = place.entity.top, place.leaf if place.entity.kind is geometry.GROUPS else place.entity.block
+        if line not in (groups := meshes.matrix_groups(geoset)):
+            return False
+        (index, mesh), group = self._geoset_of(geoset), list(groups).index(line)
         self.focus.label = f"matrix group {group} of geoset {index}"
-        self._mark(list(group_bones(block)[group]))
+        self._mark(groups[line])
         if not meshes.weights_of(geoset):
             self._light(index, np.flatnonzero(unpacked_indices(mesh.vertex_blends) == group))
+        return True
 
     def _row(self, table: Entity, number: int) -> bool:
         if table.kind in PER_NODE:

@@ -6,12 +6,15 @@ import numpy as np
 
 from mdl_ls.model import Entity
 from mdl_ls.model.counts import group_bones
+from mdl_ls.model.places import first_leaf
+from mdl_ls.model.spaces import entries
 from mdl_ls.model.tables import Floats, Indices, Marks, Table, as_indices, weights
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.skin import Skin
 from mdl_ls.preview import parts
 from mdl_ls.preview.gaps import Spaced
 from mdl_ls.preview.values import packed_floats, packed_indices, unpacked_indices, whole
+from mdl_ls.syntax import Node
 
 MOST_UV_SETS = 16
 """Each is filled up to the number of vertices, however short its text."""
@@ -42,6 +45,15 @@ def weights_of(geoset: Entity) -> Entity | None:
     """None where the matrix groups move it."""
     table = Skin(geoset).weighted
     return table if table and Table(table).length else None
+
+
+def matrix_groups(geoset: Entity) -> dict[Node, tuple[int, ...]]:
+    """The ids in each, by its line. One that cannot be read has none, and keeps its place."""
+    if (block := geoset.child("Groups")) is None:
+        return {}
+    lines = [entry.block if isinstance(entry, Entity) else entry for entry in entries(block)]
+    groups: dict[Node, tuple[int, ...]] = dict(zip(lines, group_bones(block), strict=True))
+    return {line: groups.get(line, ()) for line in block.block.children if first_leaf(line).name}
 
 
 def _per_vertex(table: Entity | None, count: int, width: int) -> Floats:
@@ -76,8 +88,7 @@ def _weighted_blends(table: Entity, count: int) -> _Blends:
 
 
 def _group_blends(geoset: Entity, count: int) -> _Blends:
-    block = geoset.child("Groups")
-    groups = [*(group_bones(block) if block else ()), ()]
+    groups = [*matrix_groups(geoset).values(), ()]
     numbers = _per_vertex(geoset.child("VertexGroup"), count, 1).ravel()
     of_vertices = np.where((numbers >= 0) & (numbers < len(groups)), numbers, len(groups) - 1).astype(np.int64)
     sizes = np.array(list(map(len, groups)))

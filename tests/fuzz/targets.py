@@ -16,6 +16,7 @@ from tests.formatter.test_layout import assert_keeps_tokens_and_settles
 from tests.fuzz import inputs
 from tests.markup import reports_of
 from tests.mdx.fuzz import assert_salvaged_or_refused
+from tests.preview.page import assert_follows_edits
 from tests.rules.test_safe_fixes import fixed_soundly
 from tests.server.test_reading_properties import exercise
 from tests.syntax.test_properties import assert_edits_match_fresh_parses, assert_paths_agree
@@ -67,7 +68,7 @@ def formatter(data, _rng):
 
 
 def everything(data, rng):
-    for judge in (rules, formatter, safe_fixes, offered_fixes, text_to_binary):
+    for judge in (rules, formatter, safe_fixes, offered_fixes, text_to_binary, assert_follows_edits):
         judge(data, rng)
 
 
@@ -91,11 +92,12 @@ TARGETS = {
     "mdl-offered-fixes": Target(12, inputs.model, offered_fixes),
     "mdl-to-mdx": Target(25, inputs.model, text_to_binary),
     "mdl-editor": Target(3, inputs.model, lambda data, rng: exercise(data, rng, positions=2)),
+    "mdl-preview": Target(20, inputs.model, assert_follows_edits),
     "mdl-invented": Target(8, inputs.INVENTED_MODELS, everything),
     "mdx": Target(200, inputs.binary_model, binary_to_text),
     "mdx-invented": Target(5, inputs.INVENTED_BINARY_MODELS, binary_to_text),
     "doo": Target(262, inputs.placements, placements),
     "doo-invented": Target(3, inputs.INVENTED_PLACEMENTS, placements),
     "texture": Target(60, damaged_texture, assert_shown_or_refused),
-    "json": Target(310, inputs.placement_json, lambda data, _: assert_refused_or_stable(data)),
+    "json": Target(290, inputs.placement_json, lambda data, _: assert_refused_or_stable(data)),
 }

@@ -9,9 +9,13 @@ from mdl_ls.model import Model
 from mdl_ls.preview import Preview
 
 
-def model_in(path):
+def text_in(path):
     data = path.read_bytes()
-    return Model.of(mdl_ls.salvage_mdx(data).text if data.startswith(b"MDLX") else data)
+    return mdl_ls.salvage_mdx(data).text if data.startswith(b"MDLX") else data
+
+
+def model_in(path):
+    return Model.of(text_in(path))
 
 
 def first_messages(path, cursor=None):
