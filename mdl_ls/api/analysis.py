@@ -7,6 +7,7 @@ from typing import Any
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder
+from mdl_ls.api.texture_files import flaws_by_image
 from mdl_ls.model import Given, Model
 from mdl_ls.rules import Checker, Report, Rule
 from mdl_ls.rules.engine import inputs
@@ -37,6 +38,7 @@ class Analysis:
         self._slow_checks = [check for check in self._checker.slow_checks if any(map(self._is_on, check.rules))]
         self._model: Model | None = None
         self.finder = Finder(path, settings)
+        self._flaw_of = flaws_by_image(self.finder)
         self._files: FileIndex | None = None
         self._given: dict[Given[Any], Any] = {
             inputs.DIALECT: settings.dialect,
@@ -62,11 +64,13 @@ class Analysis:
         if self.finder.can_tell:
             self._files = self._files or self._index_files(model)
             model.give(inputs.FILES, self._files)
+        model.give(inputs.TEXTURE_FLAW, self._flaw_of)
         return model, self.selected(unsuppressed(model, without_follow_ons(model, self._checker.check(model))))
 
     def look_again(self) -> None:
         """Files may have come or gone. The next check redoes only what follows from that."""
         self.finder, self._files = Finder(self.path, self.settings), None
+        self._flaw_of = flaws_by_image(self.finder)
 
     def _index_files(self, model: Model) -> FileIndex:
         images = {bitmap.string("Image") or b"" for block in model.blocks(TEXTURES) for bitmap in block.children}

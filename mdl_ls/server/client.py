@@ -44,6 +44,8 @@ class Client:
     unnecessary_tag: bool = False
 
     markdown_hovers: bool = False
+    pictures: bool = False
+    """It names its Markdown parser, so it renders. Others show the source, where a picture is a page of letters."""
     definition_links: bool = False
     most_folds: int | None = None
     nested_symbols: bool = False
@@ -85,6 +87,7 @@ class Client:
             related_information=has(f"{diagnostics}.related_information"),
             unnecessary_tag=types.DiagnosticTag.Unnecessary in listed(f"{diagnostics}.tag_support.value_set"),
             markdown_hovers=_prefers_markdown(listed("text_document.hover.content_format")),
+            pictures=has("general.markdown.parser"),
             definition_links=has("text_document.definition.link_support"),
             most_folds=get_capability(params.capabilities, "text_document.folding_range.range_limit"),
             nested_symbols=has("text_document.document_symbol.hierarchical_document_symbol_support"),

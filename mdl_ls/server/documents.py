@@ -47,7 +47,7 @@ class Document:
         self.uri, self.version = item.uri, item.version
         self._unit, self._client, self._warn = unit, client, warn
         self._path = path_of(item.uri)
-        self._analysis = Analysis()
+        self._analysis = Analysis(path=self._path)
         self._snapshot: Snapshot | None = None
         self._quick: list[Report] = []
         self._slow: list[Report] = []

@@ -25,6 +25,10 @@ def data_uri(pixels: Pixels) -> str:
     return "data:image/png;base64," + b64encode(to_png(pixels)).decode()
 
 
+def has_alpha(pixels: Pixels) -> bool:
+    return bool(pixels[..., 3].min() < 255)
+
+
 def thumbnails(pixels: Pixels) -> dict[str, Pixels]:
     """By name: the picture on grey squares, and its alpha if it has any. Being opaque, they look alike in any theme."""
     height, width, _ = pixels.shape
@@ -34,5 +38,5 @@ def thumbnails(pixels: Pixels) -> dict[str, Pixels]:
     rows, columns = np.indices(size[::-1]) // _SQUARE_SIDE
     shown = Image.fromarray(_SQUARE_GREYS[(rows + columns) % 2]).convert("RGB")
     shown.paste(image, mask=image)
-    alpha = {"alpha": np.asarray(image.getchannel("A"))} if pixels[..., 3].min() < 255 else {}
+    alpha = {"alpha": np.asarray(image.getchannel("A"))} if has_alpha(pixels) else {}
     return {"texture": np.asarray(shown), **alpha}

@@ -4,7 +4,8 @@ import asyncio
 import os
 import shutil
 import subprocess
-from urllib.parse import quote
+from contextlib import asynccontextmanager
+from urllib.parse import quote, unquote
 from zipfile import ZipFile
 
 import pytest
@@ -13,11 +14,17 @@ from pytest_lsp import make_test_lsp_client
 
 import mdl_ls
 from editors.packaging.runtime import WINDOWS
+from mdl_ls.textures import decode
 from tests.cli import windows_cases
 from tests.corpus import ROOT
 from tests.editors.files import BAD_ID, PATIENCE, TORCH, TREES, as_json, with_life
 from tests.lsp import CAPABILITIES, execute, opened
 from tests.server.test_process import assert_exits_with_its_editor
+from tests.server.test_textures import pixels_in
+from tests.textures.builder import dxt_dds, gradient
+from tests.textures.places import MODEL, WOOD, packed, put
+
+OAK = dxt_dds(gradient())
 
 
 @pytest.fixture(scope="module")
@@ -41,14 +48,22 @@ def uri_of(path):
     return f"file:///z%3A{quote(str(path))}"
 
 
-async def test_the_server_checks_views_and_saves(wine, tmp_path):
-    extension, env = wine
-    (folder := tmp_path / "карта 1").mkdir()
-    (folder / "war3map.doo").write_bytes(TREES)
+@asynccontextmanager
+async def served(extension, env):
     client = make_test_lsp_client()
     async with asyncio.timeout(PATIENCE):
         await client.start_io("wine", str(extension / "python/python.exe"), "-I", "-m", "mdl_ls", "serve", env=env)
         await client.initialize_session(types.InitializeParams(capabilities=CAPABILITIES))
+        yield client
+        await client.shutdown_session()
+        await client.stop()
+
+
+async def test_the_server_checks_views_and_saves(wine, tmp_path):
+    extension, env = wine
+    (folder := tmp_path / "карта 1").mkdir()
+    (folder / "war3map.doo").write_bytes(TREES)
+    async with served(extension, env) as client:
         model = await opened(client, BAD_ID.decode().replace("\n", "\r\n"), uri_of(folder / "torch.mdl"))
         assert "bad-global-seq-id" in [diagnostic.code for diagnostic in model.diagnostics]
 
@@ -60,8 +75,6 @@ async def test_the_server_checks_views_and_saves(wine, tmp_path):
 
         await execute(client, "mdl.saveMdlAsMdx", uri=uri_of(folder / "torch.mdx"), text=TORCH.decode())
         assert (folder / "torch.mdx").read_bytes() == mdl_ls.mdl_to_mdx(TORCH)
-        await client.shutdown_session()
-        await client.stop()
 
 
 def test_the_server_exits_with_its_editor(wine):
@@ -87,3 +100,25 @@ def test_files_and_names(wine, tmp_path, case):
         return subprocess.run(command, env=env, cwd=tmp_path, input=b"", capture_output=True, timeout=PATIENCE)
 
     case(tmp_path, python)
+
+
+async def test_a_packed_map_is_read_and_its_texture_decoded(wine, tmp_path):
+    extension, env = wine
+    members = {"war3map.w3i": b"", "Факел.mdl": MODEL.encode(), "Skins\\Wood.blp": WOOD, "Дуб.dds": OAK}
+    put(tmp_path, {"карта 1/地图.w3x": packed(members)})
+    game_map = tmp_path / "карта 1" / "地图.w3x"
+    async with served(extension, env) as client:
+        listing = await execute(client, "mdl.browseMap", uri=uri_of(game_map))
+        assert [entry["name"] for entry in listing["entries"]] == ["Skins", "war3map.w3i", "Дуб.dds", "Факел.mdl"]
+        for name, data in ("Skins/Wood.blp", WOOD), ("Дуб.dds", OAK):
+            picture = await execute(client, "mdl.viewTexture", uri=uri_of(game_map / name))
+            assert (pixels_in(picture["image"])[0] == decode(data).pixels).all()
+
+        await opened(client, MODEL, uri := uri_of(game_map / "Факел.mdl"))
+        [link] = await client.text_document_document_link_async(
+            types.DocumentLinkParams(types.TextDocumentIdentifier(uri))
+        )
+        assert unquote(link.target) == unquote(uri_of(game_map / "Skins/Wood.blp"))
+
+    command = ["wine", extension / "python/python.exe", "-I", "-c", "import bz2"]
+    subprocess.run(command, env=env, input=b"", capture_output=True, timeout=PATIENCE, check=True)

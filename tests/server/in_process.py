@@ -14,6 +14,7 @@ DOCUMENT = {"uri": URI}
 class Editor:
     def __init__(self, capabilities=None):
         self.server, self.received, self._count, self._arrived = Server(), [], 0, asyncio.Event()
+        self.document = DOCUMENT
         registry.install(self.server)
         self.server.protocol.set_writer(self)
         self.send(id=0, method="initialize", params={"capabilities": capabilities or {}})
@@ -44,14 +45,15 @@ class Editor:
     async def ask(self, feature, **params):
         """The result of a request about the open document, with the cursor at its mark."""
         cursor = {"position": self.cursor, "range": {"start": self.cursor, "end": self.cursor}}
-        return (await self.request(f"textDocument/{feature}", textDocument=DOCUMENT, **cursor, **params))["result"]
+        return (await self.request(f"textDocument/{feature}", textDocument=self.document, **cursor, **params))["result"]
 
-    async def open(self, text):
+    async def open(self, text, uri=URI):
         """The diagnostics."""
         self.data, marks = unmarked(text)
         before = self.data[: marks[0][0] if marks else 0].split(b"\n")
         self.cursor = {"line": len(before) - 1, "character": len(before[-1])}
-        item = {**DOCUMENT, "languageId": "wc3mdl", "version": 1, "text": self.data.decode()}
+        self.document = {"uri": uri}
+        item = {**self.document, "languageId": "wc3mdl", "version": 1, "text": self.data.decode()}
         self.send(method="textDocument/didOpen", params={"textDocument": item})
         return await self.diagnostics()
 

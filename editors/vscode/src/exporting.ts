@@ -5,12 +5,24 @@ import { isInLegacyCodePage } from "./encoding";
 import { plain } from "./messages";
 import { activeUri } from "./opening";
 import type { Server } from "./server";
-import { fileOf, formatOf, keyOf, MDX, nameOf, openDocument, suffixOf, viewOf, withSuffix } from "./uris";
+import {
+  fileOf,
+  formatOf,
+  keyOf,
+  MDX,
+  nameOf,
+  openDocument,
+  packedMapHolding,
+  suffixOf,
+  viewOf,
+  withSuffix,
+} from "./uris";
 import type { View } from "./viewFileSystem";
 
 /** The dialog asks before it gives the name of a file that exists. */
 async function askWhere(source: vscode.Uri, description: string, suffix: string): Promise<vscode.Uri | undefined> {
-  const file = fileOf(source);
+  const map = packedMapHolding(fileOf(source));
+  const file = map ? vscode.Uri.joinPath(map, "..", nameOf(fileOf(source))) : fileOf(source);
   const target = await vscode.window.showSaveDialog({
     defaultUri: file.scheme === "file" ? withSuffix(file, suffix) : undefined,
     filters: { [description]: [suffix.slice(1)] },

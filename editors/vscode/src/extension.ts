@@ -5,23 +5,28 @@ import { editModel, type EditRequest, promptEdit } from "./editing";
 import { EncodingGuard } from "./encoding";
 import { exportAsMdl, exportAsMdx } from "./exporting";
 import { Formatter } from "./formatting";
+import { MapBrowser } from "./mapBrowser";
 import { reporting } from "./messages";
 import { viewAsText } from "./opening";
+import { PackedFileSystem } from "./packedFileSystem";
+import { PICTURE_EDITOR, PictureEditor } from "./pictures";
 import { offerInTerminals } from "./program";
 import { followScrolling } from "./scrolling";
 import { MODELS, PROMPT_EDIT, Server } from "./server";
-import { DOO, MDX } from "./uris";
+import { DOO, MDX, PACKED_SCHEME } from "./uris";
 import { ViewFileSystem } from "./viewFileSystem";
 import { registerViews } from "./views";
 
 let activeServer: Server | undefined;
 
-function commands(server: Server, views: ViewFileSystem): vscode.Disposable[] {
+function commands(server: Server, views: ViewFileSystem, maps: MapBrowser): vscode.Disposable[] {
   const handlers: Record<string, (argument: never) => Promise<void>> = {
     "mdl.viewAsJson": (file?: vscode.Uri) => viewAsText(views, DOO, file),
     "mdl.viewAsMdl": (file?: vscode.Uri) => viewAsText(views, MDX, file),
     "mdl.exportAsMdx": (file?: vscode.Uri) => exportAsMdx(server, file),
     "mdl.exportAsMdl": (file?: vscode.Uri) => exportAsMdl(server, file),
+    "mdl.browsePackedMap": (file?: vscode.Uri) => maps.choose(file),
+    "mdl.closePackedMap": maps.close.bind(maps),
     "mdl.restartServer": () => server.restart(),
     "mdl.editModel": () => editModel(server),
     [PROMPT_EDIT]: (request: EditRequest) => promptEdit(server, request),
@@ -39,6 +44,8 @@ function commands(server: Server, views: ViewFileSystem): vscode.Disposable[] {
 export function activate(context: vscode.ExtensionContext): void {
   const server = (activeServer = new Server(context));
   const views = new ViewFileSystem(server, context.workspaceState);
+  const packedFiles = new PackedFileSystem(server);
+  const maps = new MapBrowser(packedFiles);
   const encodingGuard = new EncodingGuard();
   const formatter = new Formatter(server);
 
@@ -49,8 +56,11 @@ export function activate(context: vscode.ExtensionContext): void {
     }
   };
   context.subscriptions.push(
-    ...commands(server, views),
-    registerViews(server, views),
+    ...commands(server, views, maps),
+    vscode.workspace.registerFileSystemProvider(PACKED_SCHEME, packedFiles, { isReadonly: true }),
+    vscode.window.registerCustomEditorProvider(PICTURE_EDITOR, new PictureEditor(server)),
+    registerViews(server, views, maps),
+    maps,
     followScrolling(server),
     encodingGuard,
     vscode.workspace.onDidOpenTextDocument(opened),

@@ -15,6 +15,11 @@ export function refusalCode(error: unknown): string | undefined {
   return error instanceof ResponseError ? (error.data as { code?: string } | undefined)?.code : undefined;
 }
 
+/** VS Code shows the stack of anything but a plain error. */
+export function forVsCode(error: unknown): unknown {
+  return refusalCode(error) ? new Error(reasonOf(error)) : error;
+}
+
 /** An error that the user has already been shown. */
 export class Reported extends Error {}
 

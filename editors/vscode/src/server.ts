@@ -4,13 +4,13 @@ import * as lsp from "vscode-languageclient/node";
 
 import { plain, reasonOf, Reported } from "./messages";
 import { findProgram } from "./program";
-import { uriConverters, VIEW_SCHEME } from "./uris";
+import { PACKED_SCHEME, uriConverters, VIEW_SCHEME } from "./uris";
 
 export const PROMPT_EDIT = "mdl.promptEdit";
 
 // wc3-model is the name that the Wurst extension gives to `.mdl`.
 export const MODELS = ["wc3mdl", "wc3-model"].flatMap((language) =>
-  ["file", "untitled", VIEW_SCHEME].map((scheme) => ({ language, scheme })),
+  ["file", "untitled", VIEW_SCHEME, PACKED_SCHEME].map((scheme) => ({ language, scheme })),
 );
 
 const MOST_CRASHES = 3;

@@ -1,8 +1,12 @@
 // A binary file is shown as text under a URI of its own: `mdl-view:/maps/war3map.doo.json`.
+// A file in a packed map has one too: `mdl-map:/maps/Arena.w3x/war3map.j`.
+import { statSync } from "node:fs";
 import { posix } from "node:path";
 import * as vscode from "vscode";
 
 export const VIEW_SCHEME = "mdl-view";
+export const PACKED_SCHEME = "mdl-map";
+export const PACKED_SUFFIXES = [".w3x", ".w3m", ".w3n"];
 
 export interface BinaryFormat {
   suffix: string;
@@ -58,9 +62,27 @@ export function isUsualView(uri: vscode.Uri): boolean {
   return uri.scheme === VIEW_SCHEME && formatNamedBy(withSuffix(uri, ""))?.textSuffix === posix.extname(uri.path);
 }
 
-/** The file on disk behind a view. Any other URI is its own file. */
+/** The file behind a view, as the server names it: a packed map is a folder. Any other URI is its own file. */
 export function fileOf(uri: vscode.Uri): vscode.Uri {
-  return uri.scheme === VIEW_SCHEME ? (isUsualView(uri) ? withSuffix(uri, "") : uri).with({ scheme: "file" }) : uri;
+  const isOurs = uri.scheme === VIEW_SCHEME || uri.scheme === PACKED_SCHEME;
+  return isOurs ? (isUsualView(uri) ? withSuffix(uri, "") : uri).with({ scheme: "file" }) : uri;
+}
+
+export function isPackedName(uri: vscode.Uri): boolean {
+  return PACKED_SUFFIXES.includes(suffixOf(uri));
+}
+
+/** The World Editor gives the same names to maps that are folders. */
+export function packedMapHolding(file: vscode.Uri): vscode.Uri | undefined {
+  const folders = file.scheme === "file" ? [...file.path.matchAll(/\.w3.\//gi)] : [];
+  return folders
+    .map((end) => file.with({ path: file.path.slice(0, end.index + end[0].length - 1) }))
+    .find((each) => isPackedName(each) && statSync(each.fsPath, { throwIfNoEntry: false })?.isFile());
+}
+
+/** The URI under which VS Code can read a file that the server names. */
+export function readable(file: vscode.Uri): vscode.Uri {
+  return packedMapHolding(file) ? file.with({ scheme: PACKED_SCHEME }) : file;
 }
 
 /** The format of the file behind a view, if that is binary. */
@@ -88,10 +110,12 @@ export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
 const VIEW_QUERY = "view";
 
 export const uriConverters = {
-  code2Protocol: (uri: vscode.Uri): string =>
-    (isUsualView(uri) ? fileOf(uri).with({ query: VIEW_QUERY }) : uri).toString(),
+  code2Protocol: (uri: vscode.Uri): string => {
+    const file = uri.scheme === PACKED_SCHEME ? fileOf(uri) : uri;
+    return (isUsualView(uri) ? fileOf(uri).with({ query: VIEW_QUERY }) : file).toString();
+  },
   protocol2Code: (value: string): vscode.Uri => {
     const uri = vscode.Uri.parse(value);
-    return uri.scheme === "file" && uri.query === VIEW_QUERY ? viewOf(uri.with({ query: "" }), MDX) : uri;
+    return uri.scheme === "file" && uri.query === VIEW_QUERY ? viewOf(uri.with({ query: "" }), MDX) : readable(uri);
   },
 };

@@ -3,9 +3,10 @@
 import { createHash } from "node:crypto";
 import * as vscode from "vscode";
 
-import { reasonOf, refusalCode } from "./messages";
+import { forVsCode } from "./messages";
 import type { Server } from "./server";
-import { type BinaryFormat, fileOf, formatOf, keyOf, openDocument } from "./uris";
+import { type BinaryFormat, fileOf, formatOf, keyOf, openDocument, readable } from "./uris";
+import { watchFile } from "./watching";
 
 export interface View {
   text: string;
@@ -39,11 +40,6 @@ function withoutMark(content: Uint8Array): Uint8Array {
   return BYTE_ORDER_MARK.equals(content.subarray(0, length)) ? content.subarray(length) : content;
 }
 
-/** VS Code shows the stack of anything but a plain error. */
-function forVsCode(error: unknown): unknown {
-  return refusalCode(error) ? new Error(reasonOf(error)) : error;
-}
-
 export class ViewFileSystem implements vscode.FileSystemProvider {
   private readonly changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   readonly onDidChangeFile = this.changes.event;
@@ -72,7 +68,7 @@ export class ViewFileSystem implements vscode.FileSystemProvider {
     if (this.unwritten.has(keyOf(uri))) {
       return NEW_FILE;
     }
-    const stat = await disk.stat(fileOf(uri));
+    const stat = await disk.stat(readable(fileOf(uri)));
     // With a changing size, VS Code would ask about some conflicts itself, and the user would be asked twice.
     return formatOf(uri) ? { ...stat, size: 0 } : stat;
   }
@@ -120,24 +116,13 @@ export class ViewFileSystem implements vscode.FileSystemProvider {
   }
 
   watch(uri: vscode.Uri): vscode.Disposable {
-    const file = fileOf(uri);
-    // The whole folder, since a name may hold characters that mean something in a pattern.
-    const watcher = vscode.workspace.createFileSystemWatcher(
-      new vscode.RelativePattern(vscode.Uri.joinPath(file, ".."), "*"),
-    );
-    const forward = (type: vscode.FileChangeType) => (changed: vscode.Uri) => {
-      if (keyOf(changed) === keyOf(file)) {
-        this.changes.fire([{ type, uri }]);
-      }
-    };
-    watcher.onDidCreate(forward(vscode.FileChangeType.Created));
-    watcher.onDidChange(forward(vscode.FileChangeType.Changed));
-    watcher.onDidDelete(forward(vscode.FileChangeType.Deleted));
-    return watcher;
+    return watchFile(fileOf(uri), (type) => {
+      this.changes.fire([{ type, uri }]);
+    });
   }
 
   readDirectory(folder: vscode.Uri): Thenable<[string, vscode.FileType][]> {
-    return disk.readDirectory(fileOf(folder));
+    return disk.readDirectory(readable(fileOf(folder)));
   }
 
   createDirectory(folder: vscode.Uri): Thenable<void> {

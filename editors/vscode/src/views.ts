@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 
 import { AutoSave } from "./autoSave";
 import { followDeletions, followRenames } from "./following";
+import type { MapBrowser } from "./mapBrowser";
 import { refusalCode, reporting } from "./messages";
 import { BinaryTabs } from "./opening";
 import { PlacementChecks } from "./placementChecks";
@@ -12,9 +13,9 @@ import type { Server } from "./server";
 import { openDocument, PATHS_HAVE_CASE, VIEW_SCHEME } from "./uris";
 import type { ViewFileSystem } from "./viewFileSystem";
 
-export function registerViews(server: Server, views: ViewFileSystem): vscode.Disposable {
+export function registerViews(server: Server, views: ViewFileSystem, maps: MapBrowser): vscode.Disposable {
   const { window, workspace } = vscode;
-  const binaryTabs = new BinaryTabs(views);
+  const binaryTabs = new BinaryTabs(views, (map) => maps.show(map));
   const autoSave = new AutoSave();
   const placements = new PlacementChecks(server);
 

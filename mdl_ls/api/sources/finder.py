@@ -110,6 +110,9 @@ class Finder:
         # Models are passed around with their textures beside them, whatever the paths say.
         return next(_search(self._places[:1], path[-1:], extensions), None) if self._path and not self.map else None
 
+    def is_of_game(self, found: Found) -> bool:
+        return found.source in self._game
+
     def missing(self, written: str | bytes, extensions: Sequence[str]) -> Missing | None:
         """None if the file is there, or if it may be: the game's own files are known only from its data."""
         text, path = written if isinstance(written, str) else path_text(written), game_path(written)

@@ -3,6 +3,7 @@
 from mdl_ls.server.actions import operations, quick_fixes, retiming  # noqa: F401
 from mdl_ls.server.features import (  # noqa: F401
     binary_files,
+    browsing,
     code_actions,
     colours,
     completion,
@@ -12,6 +13,7 @@ from mdl_ls.server.features import (  # noqa: F401
     hover,
     inlay_hints,
     lifecycle,
+    links,
     navigation,
     outline,
     placement_checks,

@@ -46,7 +46,7 @@ class Save(msgspec.Struct, rename="camel"):
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def naming(name: str) -> Iterator[None]:
     """Starts any error with the name."""
     try:
         yield
@@ -96,7 +96,7 @@ def _refuse_if_changed(request: Save, current: bytes | None) -> None:
 
 async def _view(server: Server, uri: str, format_: Format) -> Json:
     path = file_at(uri)
-    with _naming(path.name):
+    with naming(path.name):
         data = await asyncio.to_thread(files.read, path)
         text = await asyncio.to_thread(conversion.view, data, format_, settings=settings_for(path), path=path)
     _note_ids(server, path, data)
@@ -111,7 +111,7 @@ async def _view(server: Server, uri: str, format_: Format) -> Json:
 
 async def _save(server: Server, request: Save, format_: Format) -> Json:
     path = file_at(request.uri)
-    with _naming(path.name):
+    with naming(path.name):
         if path.suffix.lower() != format_.counterpart.suffix:
             raise MdlError(f"this can only be saved as a `{format_.counterpart.suffix}` file")
         if is_markdown(path) and path.stat().st_size:
@@ -121,13 +121,13 @@ async def _save(server: Server, request: Save, format_: Format) -> Json:
             # The file decides, since the user may have deleted the lines that tell of the damage.
             await asyncio.to_thread(conversion.keep_if_damaged, current)
         _refuse_if_changed(request, current)
-    with _naming(request.source_name or path.name):
+    with naming(request.source_name or path.name):
         text, least_id = request.text.encode("utf-8", "surrogatepass"), _note_ids(server, path, current)
         converted = await asyncio.to_thread(conversion.convert, text, format_, current, least_id=least_id)
         if request.refuse_comments and format_ is Format.MDL:
             await asyncio.to_thread(_refuse_comments, text)
     if converted.data != current:
-        with _naming(path.name):
+        with naming(path.name):
             files.write(path, converted.data, was=current)
     if converted.notice:
         server.tell(converted.notice, types.MessageType.Warning)

@@ -145,7 +145,7 @@ def _result(found: Listing) -> Json:
     return Json({"isIncomplete": True, "items": items_of(found)})
 
 
-@server_feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[" ", '"']))
+@server_feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[" ", '"', "\\"]))
 def complete(server: Server, params: types.CompletionParams) -> Json | Awaitable[Json] | None:
     snapshot = server.snapshot(params.text_document.uri)
     if snapshot is None or (found := listing(snapshot, params)) is None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from lsprotocol.types import CompletionItemKind
 
+from mdl_ls.api.named_files import path_field
 from mdl_ls.ide import definitions
 from mdl_ls.model import Entity, derived, describe, fact, spaces
 from mdl_ls.model.spaces import Target
@@ -11,6 +12,7 @@ from mdl_ls.model.views import suggested_names, timeline
 from mdl_ls.model.views.track import TIMED, Track
 from mdl_ls.schema import NODE_KINDS, TRACK, Field, Space, geometry, header, materials
 from mdl_ls.schema.types import INTS, STRING, WORDS
+from mdl_ls.server.features.completion import paths
 from mdl_ls.server.features.completion.choices import Choice, Offer, holding, matches
 from mdl_ls.server.features.completion.context import Context
 
@@ -114,6 +116,8 @@ def _of_field(context: Context, field: Field) -> Iterator[Choice]:
 
 
 def after_keyword(context: Context, field: Field) -> Offer:
+    if (path := path_field(context.block)) and path.name == field.name:
+        return Offer(context.value_start, paths.choices(context, path.extensions))
     free, taken = suggested_names.standard_names(context.model, field)
     if free or taken:
         return _strings(context, dict.fromkeys(free, "") | dict.fromkeys(taken, "already in this model"), "")

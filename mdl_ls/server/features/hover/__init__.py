@@ -1,10 +1,14 @@
 """Explains what is under the cursor."""
 
+import asyncio
+from collections.abc import Awaitable
+
 from lsprotocol import types
 
+from mdl_ls.api.sources.finder import Found
 from mdl_ls.model import Model
 from mdl_ls.model.places import Place
-from mdl_ls.server.features.hover import comments, keywords, rows, values
+from mdl_ls.server.features.hover import comments, keywords, rows, textures, values
 from mdl_ls.server.markdown import plain
 from mdl_ls.server.registry import feature
 from mdl_ls.server.snapshot import Snapshot
@@ -33,12 +37,25 @@ def _paragraphs(model: Model, place: Place) -> list[str]:
     return meaning
 
 
-@feature(types.TEXT_DOCUMENT_HOVER)
-def hover(snapshot: Snapshot, params: types.HoverParams) -> types.Hover | None:
-    place = snapshot.place(params.position)
-    text = "\n\n".join(filter(None, _paragraphs(snapshot.model, place))) if place else ""
-    if not place or not text:
-        return None
+def _shown(snapshot: Snapshot, place: Place, paragraphs: list[str]) -> types.Hover:
+    text = "\n\n".join(paragraphs)
     if not snapshot.client.markdown_hovers:
         return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, plain(text)), snapshot.range(place.span))
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), snapshot.range(place.span))
+
+
+async def _with_texture(snapshot: Snapshot, place: Place, paragraphs: list[str], found: Found) -> types.Hover:
+    """After the title, since a hover is cut off at the height of a few lines."""
+    with_pictures = snapshot.client.markdown_hovers and snapshot.client.pictures
+    texture = await asyncio.to_thread(textures.explain_file, found, with_pictures)
+    return _shown(snapshot, place, [paragraphs[0], *texture, *paragraphs[1:]])
+
+
+@feature(types.TEXT_DOCUMENT_HOVER)
+def hover(snapshot: Snapshot, params: types.HoverParams) -> types.Hover | Awaitable[types.Hover] | None:
+    place = snapshot.place(params.position)
+    if not place or not (paragraphs := list(filter(None, _paragraphs(snapshot.model, place)))):
+        return None
+    if found := textures.file_at(snapshot.model, place, snapshot.finder):
+        return _with_texture(snapshot, place, paragraphs, found)
+    return _shown(snapshot, place, paragraphs)
