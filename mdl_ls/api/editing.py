@@ -72,15 +72,16 @@ def edit(data: bytes, format_: Format, operations: Iterable[Operation], settings
     old_text = conversion.convert(data, format_, settings=settings).data if format_ is Format.MDX else data
     model = Model.of(old_text)
     model.give(stored_as_text, format_ is Format.MDL)
-    old_tree, text = model.tree, old_text
+    old_tree = model.tree
     changes, summaries, notes = list[Change](), list[str](), list[str]()
     for operation in operations:
         outcome = operation.run(model)
-        changes = compose(changes, text, outcome.changes) if changes else outcome.changes
-        model, text = outcome.model, outcome.model.tree.to_bytes()
+        changes = compose(changes, outcome.changes)
+        model = outcome.model
         notes += outcome.notes
         if outcome.changes:
             summaries.append(outcome.summary)
+    text = model.tree.to_bytes()
     new = stored_again(data, old_tree, changes, model.tree) if format_ is Format.MDX else text
     if new == data:
         return Edited(data, [], notes, old_text, old_text)

@@ -124,5 +124,5 @@ def fix_all(tree: Tree, analysis: Analysis, choose: Choose = every_safe_fix) -> 
         after = parse(data)
         if after.refusal or _syntax_errors(after) > _syntax_errors(fixed.tree):
             break
-        fixed = Fixed(data, compose(fixed.changes, fixed.data, changes), fixed.codes | codes, after)
+        fixed = Fixed(data, compose(fixed.changes, changes), fixed.codes | codes, after)
     return fixed

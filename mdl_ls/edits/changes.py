@@ -1,7 +1,6 @@
 """Edits as replacements of spans, and how they are applied."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,6 +11,12 @@ from mdl_ls.syntax import Span, Tree
 class Edit(NamedTuple):
     span: Span
     text: bytes
+
+
+class WholeNumbers(Edit):
+    """One that only puts whole numbers in the place of numbers. The text then reads as well as it did."""
+
+    __slots__ = ()
 
 
 AnyEdit = Edit | Change
@@ -33,7 +38,7 @@ def resolve(tree: Tree, edits: Iterable[AnyEdit]) -> list[Change]:
     return changes
 
 
-def apply(data: bytes, changes: Iterable[Change]) -> bytes:
+def apply(data: bytes | bytearray, changes: Iterable[Change]) -> bytes:
     parts: list[bytes | memoryview] = []
     view, position = memoryview(data), 0
     for start, end, text in changes:
@@ -42,29 +47,22 @@ def apply(data: bytes, changes: Iterable[Change]) -> bytes:
     return b"".join([*parts, view[position:]])
 
 
-def compose(first: list[Change], middle: bytes, second: list[Change]) -> list[Change]:
-    """The changes to the original text that do `first`, which gives `middle`, and then `second`."""
+def compose(first: list[Change], second: list[Change]) -> list[Change]:
+    """The changes to the original text that do `first`, and then `second`."""
+    if not first or not second:
+        return first or second
     placed: list[_Placed] = []
     shift = 0
-    for change in first:
-        growth = len(change.text) - (change.end - change.start)
-        placed.append(_Placed(change.start + shift, change.end + shift + growth, growth, None))
-        shift += growth
-    placed += [_Placed(change.start, change.end, 0, change.text) for change in second]
-    groups: list[_Group] = []
-    for start, end, growth, later_text in sorted(placed, key=attrgetter("start")):
-        if not groups or start > groups[-1].end:
-            groups.append(_Group(start, end))
-        group = groups[-1]
-        group.end = max(group.end, end)
-        group.growth += growth
-        if later_text is not None:
-            group.later.append(Change(start - group.start, end - group.start, later_text))
+    for start, end, text in first:
+        placed.append(_Placed(start + shift, start + shift + len(text), text, replaced=end - start))
+        shift += len(text) - (end - start)
+    placed += [_Placed(start, end, text, replaced=None) for start, end, text in second]
     changes, shift = [], 0
-    for group in groups:
-        text = apply(middle[group.start : group.end], group.later)
-        changes.append(Change(group.start - shift, group.end - shift - group.growth, text))
-        shift += group.growth
+    for start, end, group in _touching(placed):
+        growth = sum([len(each.text) - each.replaced for each in group if each.replaced is not None])
+        text = group[0].text if len(group) == 1 else _text_after(start, end, group)
+        changes.append(Change(start - shift, end - shift - growth, text))
+        shift += growth
     return changes
 
 
@@ -73,15 +71,29 @@ class _Placed(NamedTuple):
 
     start: int
     end: int
-    growth: int
-    later_text: bytes | None
+    text: bytes
+    replaced: int | None
+    """For one of the first round, how many bytes stood there before."""
 
 
-@dataclass
-class _Group:
-    """Changes of both rounds that touch each other."""
+def _touching(placed: list[_Placed]) -> Iterator[tuple[int, int, list[_Placed]]]:
+    """The changes that touch each other, after where they start and end."""
+    group, end = list[_Placed](), 0
+    for each in sorted(placed, key=attrgetter("start")):
+        if group and each.start > end:
+            yield group[0].start, end, group
+            group = []
+        group.append(each)
+        end = max(end, each.end)
+    yield group[0].start, end, group
 
-    start: int
-    end: int
-    growth: int = 0
-    later: list[Change] = field(default_factory=list)
+
+def _text_after(start: int, end: int, group: list[_Placed]) -> bytes:
+    """Here the second round replaces all that the first did not write, so no other text is needed."""
+    middle, later = bytearray(end - start), []
+    for each in group:
+        if each.replaced is None:
+            later.append(Change(each.start - start, each.end - start, each.text))
+        else:
+            middle[each.start - start : each.end - start] = each.text
+    return apply(middle, later)

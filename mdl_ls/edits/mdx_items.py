@@ -44,22 +44,28 @@ def remove_item(item: mdx_comments.Item) -> Edit:
 
 def require_kept(before: Tree, changes: list[Change], after: Tree) -> None:
     """Refuses changes that lose an item, unless they delete what it describes or are aimed at the comment itself."""
-    old = list(mdx_comments.all_items(before))
+    old = _items_only_in(before, after)
     if not old:
         return
-    lost = Counter(item.name for item in old) - Counter(item.name for item in mdx_comments.all_items(after))
+    lost = Counter(item.name for item in old) - Counter(item.name for item in _items_only_in(after, before))
     if lost:
         lost -= Counter(item.name for item in _meant_to_go(before, changes, old))
     if lost:
         raise MdlError(f"this would drop `{min(lost)}` from a `// mdx:` comment, so nothing was changed")
 
 
-def _meant_to_go(tree: Tree, changes: list[Change], items: list[mdx_comments.Item]) -> Iterator[mdx_comments.Item]:
-    data = tree.to_bytes()
+def _items_only_in(tree: Tree, other: Tree) -> list[mdx_comments.Item]:
+    """Those of the segments that the two do not share."""
+    shared = set(other.segments)
+    return [
+        item for segment in tree.segments if segment not in shared for item in mdx_comments.items_in_segment(segment)
+    ]
 
+
+def _meant_to_go(tree: Tree, changes: list[Change], items: list[mdx_comments.Item]) -> Iterator[mdx_comments.Item]:
     @cache
     def deleted_by(change: Change) -> Counter[tuple[type[Leaf], str]]:
-        return _lines_in(data[change.start : change.end]) - _lines_in(change.text)
+        return _lines_in(splice.text_between(tree, change.start, change.end)) - _lines_in(change.text)
 
     for item in items:
         start, end = tree.range(item.span)

@@ -1,14 +1,20 @@
 """Edits that are simplest in several rounds, each on the result of the last."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 
 from mdl_ls.edits.changes import AnyEdit, apply, compose, resolve
+from mdl_ls.edits.splice import text_between
 from mdl_ls.formatter import Change
 from mdl_ls.model import Model
 from mdl_ls.syntax import Tree, parse
+from mdl_ls.syntax.limits import LOOKAHEAD_BYTES
 
-_EDIT_COST = 64 * 1024
-"""Editing a tree in one place takes about as long as parsing this many bytes."""
+_EDIT_COST = 100
+"""Editing a tree in one place takes about as long as reading this many leaves."""
+_BYTES_FOR_A_LEAF = 400
+"""Rows of numbers are read in bulk, and so many bytes of them take as long as one more leaf."""
 
 
 class Passes:
@@ -17,23 +23,23 @@ class Passes:
     def __init__(self, model: Model) -> None:
         self.changes: list[Change] = []
         """To the first model, and doing all the rounds so far."""
-        self._model, self._data = model, model.tree.to_bytes()
+        self._model = model
         self._unread: list[Change] = []
 
     @property
     def model(self) -> Model:
         """As it is now."""
         if self._unread:
-            tree = _edited(self._model.tree, self._data, self._unread)
-            self._data, self._unread = apply(self._data, self._unread), []
-            self._model = Model(tree, self._model, self._model.given)
+            self._model = Model(_edited(self._model.tree, self._unread), self._model, self._model.given)
+            self._unread = []
         return self._model
 
     def add(self, edits: Iterable[AnyEdit]) -> None:
         """A round of edits to `model`."""
-        changes = resolve(self.model.tree, edits)
-        self._unread = [change for change in changes if change.text != self._data[change.start : change.end]]
-        self.changes = compose(self.changes, self._data, self._unread) if self.changes else self._unread
+        tree = self.model.tree
+        if changes := _effective(tree, resolve(tree, edits)):
+            self._unread = changes
+            self.changes = compose(self.changes, changes)
 
 
 def in_passes(model: Model, *steps: Callable[[Model], Iterable[AnyEdit]]) -> list[Change]:
@@ -44,17 +50,37 @@ def in_passes(model: Model, *steps: Callable[[Model], Iterable[AnyEdit]]) -> lis
     return passes.changes
 
 
-def _edited(tree: Tree, data: bytes, changes: list[Change]) -> Tree:
+def _effective(tree: Tree, changes: list[Change]) -> list[Change]:
+    """Without those that write what is there already."""
+    if not changes:
+        return []
+    base = changes[0].start
+    old = text_between(tree, base, changes[-1].end)
+    return [change for change in changes if change.text != old[change.start - base : change.end - base]]
+
+
+def _edited(tree: Tree, changes: list[Change]) -> Tree:
     """Read again only around the changes, where that is cheaper. Blocks elsewhere then keep what is known of them."""
-    groups: list[list[Change]] = []
-    for change in changes:
-        if not groups or change.start - groups[-1][-1].end > _EDIT_COST:
+    leaves_before = list(accumulate([len(segment.leaves) for segment in tree.segments], initial=0))
+
+    def cost_up_to(offset: int) -> int:
+        index = tree.segment_index(offset)
+        within = bisect_right(tree.segments[index].offsets, offset - tree.starts[index])
+        return leaves_before[index] + within + offset // _BYTES_FOR_A_LEAF
+
+    def cost(start: int, end: int) -> int:
+        return cost_up_to(end) - cost_up_to(start)
+
+    groups = [changes[:1]]
+    for change in changes[1:]:
+        end = groups[-1][-1].end
+        if change.start - end > 2 * LOOKAHEAD_BYTES and cost(end, change.start) > _EDIT_COST:
             groups.append([])
         groups[-1].append(change)
-    if sum(group[-1].end - group[0].start + _EDIT_COST for group in groups) > len(data):
-        return parse(apply(data, changes))
+    if sum(cost(group[0].start, group[-1].end) + _EDIT_COST for group in groups) > cost(0, tree.size):
+        return parse(apply(tree.to_bytes(), changes))
     for group in reversed(groups):
         start, end = group[0].start, group[-1].end
         within = [Change(change.start - start, change.end - start, change.text) for change in group]
-        tree = tree.edit(start, end, apply(data[start:end], within))
+        tree = tree.edit(start, end, apply(text_between(tree, start, end), within))
     return tree

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdl_ls.edits import splice
-from mdl_ls.edits.changes import Edit
+from mdl_ls.edits.changes import Edit, WholeNumbers
 from mdl_ls.model import Model
 from mdl_ls.model.tables import Floats, Indices, Marks, Positions, Table, decoding, row_text, spelling
 from mdl_ls.schema import TRACK
@@ -109,6 +109,15 @@ def _written(tables: Sequence[Table], indices: Positions, spell: Callable[[slice
 def write_texts(table: Table, indices: Sequence[int], texts: Sequence[bytes]) -> Iterator[Edit]:
     """Spells the numbers at some rising indices anew, with one edit for many."""
     return _written([table], np.asarray(indices, np.intp), texts.__getitem__)
+
+
+def write_times(tracks: Sequence[Table], old: Floats, new: Floats) -> Iterator[Edit]:
+    """Gives the keys of many tracks or events new times. The arrays run on from one track to the next."""
+    runs, moved = [rows for track in tracks for rows in track.entity.rows], (new != old) & np.isfinite(old)
+    sizes = np.array([rows.shape.numbers for rows in runs], np.intp).repeat([rows.count for rows in runs])
+    times = new[moved].astype(np.int64)
+    edits = _written(tracks, (sizes.cumsum() - sizes)[moved], lambda part: spelling.texts_of(times[part]))
+    return (WholeNumbers(*edit) for edit in edits)
 
 
 def _changed(old: Floats, new: Floats | Indices) -> Positions:

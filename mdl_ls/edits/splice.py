@@ -9,7 +9,7 @@ from mdl_ls.edits.changes import Edit, apply
 from mdl_ls.formatter import Change, lay_out_fragment
 from mdl_ls.model import Entity, Model
 from mdl_ls.schema import FILE
-from mdl_ls.syntax import Comment, Leaf, Segment, Span, Statement, tokenize
+from mdl_ls.syntax import Comment, Leaf, Segment, Span, Statement, Tree, tokenize
 from mdl_ls.syntax.tokens import WHITESPACE
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
@@ -23,6 +23,13 @@ def text_of(span: Span) -> bytes:
     first = max(bisect_right(segment.offsets, span.start) - 1, 0)
     text = b"".join([leaf.text for leaf in segment.leaves[first : bisect_left(segment.offsets, span.end)]])
     return text[span.start - segment.offsets[first] : span.end - segment.offsets[first]]
+
+
+def text_between(tree: Tree, start: int, end: int) -> bytes:
+    """By offsets in the file."""
+    first, last = tree.segment_index(start), tree.segment_index(end) + 1
+    placed = zip(tree.segments[first:last], tree.starts[first:last], strict=True)
+    return b"".join([text_of(Span(segment, max(start - base, 0), end - base)) for segment, base in placed])
 
 
 def text_with(span: Span, edits: Iterable[Edit]) -> bytes:

@@ -8,7 +8,7 @@ import numpy as np
 
 from mdl_ls import progress
 from mdl_ls.edits import rows, splice
-from mdl_ls.edits.changes import Edit
+from mdl_ls.edits.changes import Edit, WholeNumbers
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.describe import described
@@ -130,7 +130,10 @@ def retime(model: Model, index: int, start: int, end: int) -> Retiming:
         shared = of_others[part][sources]
         results[sources[~shared]] = scaled[~shared]
         parted = shared & (scaled != results[sources])
-        edits += _with_times(model, track, times[part], results, sources[parted].tolist(), scaled[parted])
+        if parted.any() or ((results[1:] < results[:-1]) & (times[part][1:] >= times[part][:-1])).any():
+            edits += _reordered(model, track, times[part], results, sources[parted].tolist(), scaled[parted])
+            new[part] = times[part]
+    edits += rows.write_times(list(map(Table, line.tracks)), times, new)
     return Retiming(edits, len(moved) - 1, int(in_the_way.sum()))
 
 
@@ -139,7 +142,7 @@ def set_interval(sequence: Entity, interval: Interval) -> Iterator[Edit]:
     assert line
     for which, time in enumerate(interval):
         if int(line.args[which]) != time:
-            yield Edit(sequence.arg_span(line, which), b"%d" % time)
+            yield WholeNumbers(sequence.arg_span(line, which), b"%d" % time)
 
 
 def _set_aside(times: Floats, taken: list[Interval], used: set[float]) -> Floats:
@@ -187,14 +190,10 @@ def _scaled(model: Model, track: Entity, times: Floats, old: Interval, new: Inte
     return moved
 
 
-def _with_times(
+def _reordered(
     model: Model, track: Entity, old: Floats, new: Floats, copied: list[int], copy_times: Floats
 ) -> Iterator[Edit]:
-    """Keys that were in order are put back in order."""
-    if not copied and not ((new[1:] < new[:-1]) & (old[1:] >= old[:-1])).any():
-        table, moved = Table(track), (new != old) & np.isfinite(old)
-        yield from rows.write_texts(table, table.first_indices()[moved].tolist(), [b"%d" % time for time in new[moved]])
-        return
+    """For a track in which keys pass each other, or are copied."""
     slots, sources, times = Table(track).slots(), [*range(len(old)), *copied], np.concatenate([new, copy_times])
     extra = []
     for position, key in enumerate(np.argsort(times, kind="stable").tolist()):

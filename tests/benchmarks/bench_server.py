@@ -14,6 +14,7 @@ KEYSTROKES = {
     "an opening brace": (rb"(?:MaterialID|ObjectId) \d+,", "{"),
     "an opening quote": (rb"(?:MaterialID|ObjectId) \d+,", '"'),
 }
+ACTIONS = {"`hide`": (b"Geoset {", "Hide in"), "`retime`": (b'Anim "', "twice as long")}
 REFERENCE = rb"(?:MaterialID|Parent) "
 
 
@@ -65,6 +66,21 @@ def _request_rows(session, size):
         yield f"{method}, {size}", seconds, None, "a keystroke" * is_held
 
 
+def _action_rows(session, size):
+    for name, (heading, title) in ACTIONS.items():
+        at = session.position(session.data.index(heading))
+        params = {"textDocument": DOCUMENT, "range": {"start": at, "end": at}, "context": {"diagnostics": []}}
+        action = next(
+            each for each in session.request("textDocument/codeAction", **params)[1] if title in each["title"]
+        )
+        yield (
+            f"the edit of {name}, {size}",
+            median(session.request("codeAction/resolve", **action)[0] for _ in range(7)),
+            None,
+            "",
+        )
+
+
 def _memory(session, size):
     offsets = places(session.data, KEYSTROKES["in a number"][0], 500)
     before = session.megabytes("VmRSS")
@@ -91,6 +107,7 @@ def run():
             title = f"keystroke {name}, {megabytes(large)}, against ours at {megabytes(small)}"
             yield title, keystroke(session, name), keystroke(at_5, name), "0.5x"
         yield from _request_rows(session, megabytes(large))
+        yield from _action_rows(at_5, megabytes(small))
         if sys.platform == "linux":
             yield from _memory(session, megabytes(large))
     for name in list(SHAPES)[2:]:

@@ -185,7 +185,7 @@ def test_a_result_that_cannot_be_read_is_refused():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_pass_reads_only_around_its_changes_and_gives_what_a_parse_would(seed, monkeypatch):
-    monkeypatch.setattr(passes, "_EDIT_COST", 2000)
+    monkeypatch.setattr(passes, "_EDIT_COST", 1)
     data, random = generated.model(vertices=2000), Random(seed)
     starts = sorted(random.sample(range(0, len(data) - 50, 50), 5))
     changes = [Change(start, start + random.randrange(40), random.choice([b"", b"}", b"1,"])) for start in starts]
@@ -196,3 +196,14 @@ def test_a_pass_reads_only_around_its_changes_and_gives_what_a_parse_would(seed,
     assert [segment.size for segment in rounds.model.tree.segments] == [segment.size for segment in parsed.segments]
     assert rounds.model.tree.to_bytes() == parsed.to_bytes()
     assert set(rounds.model.roots) & set(model.roots)
+
+
+def test_new_whole_numbers_are_not_read_again_unless_the_file_may_pass_its_limit(monkeypatch):
+    model, longer = Model.of(TORCH), ops.Retime(0, 1_000_000)
+    with monkeypatch.context() as patch:
+        patch.delattr(passes, "_edited")
+        assert longer.changes(model)
+    for module in ("mdl_ls.syntax.tree", "mdl_ls.ops.engine.operation"):
+        monkeypatch.setattr(f"{module}.MAX_FILE_BYTES", len(TORCH))
+    with pytest.raises(MdlError, match="larger than the limit"):
+        longer.changes(model)

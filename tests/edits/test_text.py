@@ -16,4 +16,4 @@ def test_two_rounds_of_changes_compose(data):
     original = b"0123456789"
     first = changes_to(data.draw, original)
     second = changes_to(data.draw, middle := apply(original, first))
-    assert apply(original, compose(first, middle, second)) == apply(middle, second)
+    assert apply(original, compose(first, second)) == apply(middle, second)

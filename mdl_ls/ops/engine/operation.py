@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import msgspec
 
 from mdl_ls.edits import AnyEdit, Change, mdx_items
+from mdl_ls.edits.changes import WholeNumbers
 from mdl_ls.edits.model_counts import recounted
 from mdl_ls.edits.passes import Passes
 from mdl_ls.errors import MdlError
@@ -16,6 +17,7 @@ from mdl_ls.model.queries import Given
 from mdl_ls.model.soundness import UNSOUND, is_sound, require_model
 from mdl_ls.ops.engine.arguments import Argument, arguments_of
 from mdl_ls.syntax import Statement
+from mdl_ls.syntax.limits import MAX_FILE_BYTES
 from mdl_ls.wording import listed, printable
 
 stored_as_text = Given(False)
@@ -35,11 +37,18 @@ class Result(NamedTuple):
 class Outcome(NamedTuple):
     """What `Operation.run` gives."""
 
-    changes: list[Change]
-    model: Model
-    """After the changes."""
+    passes: Passes
     summary: str
     notes: Sequence[str]
+
+    @property
+    def changes(self) -> list[Change]:
+        return self.passes.changes
+
+    @property
+    def model(self) -> Model:
+        """After the changes."""
+        return self.passes.model
 
 
 class Cursor(NamedTuple):
@@ -152,17 +161,22 @@ class Operation(msgspec.Struct, frozen=True):
         if reason := operation.why_not(model):
             raise MdlError(reason)
         edits, summary, notes = operation.edits(model)
-        passes = Passes(model)
+        passes, edits = Passes(model), list(edits)
         passes.add(edits)
-        passes.add(recounted(passes.model, model[spaces.block_counts], passes.model[spaces.block_counts]))
-        after = passes.model
-        if after.tree.refusal:
-            raise MdlError(f"the result could not be read again: {after.tree.refusal.message}")
-        if model[is_sound] and not after[is_sound]:
-            raise MdlError("the result could not be read again, so nothing was changed")
-        mdx_items.require_kept(model.tree, passes.changes, after.tree)
-        return Outcome(passes.changes, after, summary, notes)
+        longest = model.tree.size + sum([len(change.text) for change in passes.changes])
+        if longest > MAX_FILE_BYTES or not all(isinstance(edit, WholeNumbers) for edit in edits):
+            passes.add(recounted(passes.model, model[spaces.block_counts], passes.model[spaces.block_counts]))
+            _require_whole(model, passes.changes, passes.model)
+        return Outcome(passes, summary, notes)
 
     def changes(self, model: Model) -> list[Change]:
         """For a fix: `Fix(title, SortNodes().changes)`."""
         return self.run(model).changes
+
+
+def _require_whole(before: Model, changes: list[Change], after: Model) -> None:
+    if after.tree.refusal:
+        raise MdlError(f"the result could not be read again: {after.tree.refusal.message}")
+    if before[is_sound] and not after[is_sound]:
+        raise MdlError("the result could not be read again, so nothing was changed")
+    mdx_items.require_kept(before.tree, changes, after.tree)
