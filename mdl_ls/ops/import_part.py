@@ -13,7 +13,7 @@ from mdl_ls.model import Model, spaces
 from mdl_ls.model.describe import described
 from mdl_ls.model.posing.skeleton import Skeleton
 from mdl_ls.model.spaces import Target
-from mdl_ls.model.views import timeline
+from mdl_ls.model.views import hierarchy, timeline
 from mdl_ls.model.views.hierarchy import ancestors, node_of, obstacle_to_renumbering
 from mdl_ls.model.views.track import SharedKeys
 from mdl_ls.ops import dialect
@@ -35,6 +35,7 @@ from mdl_ls.ops.engine import (
     source_model,
 )
 from mdl_ls.ops.engine.sources import in_the_source
+from mdl_ls.ops.node_ids import close_gaps, pivots_go_by_id
 from mdl_ls.ops.obstacles import obstacle
 from mdl_ls.ops.remove_unused import remove_unused
 from mdl_ls.ops.set_version import SetVersion
@@ -72,15 +73,22 @@ class ImportPart(Operation, frozen=True):
     offset: Annotated[Vector, Arg("How far to move the part from there.")] = (0.0, 0.0, 0.0)
 
     def obstacle(self, model: Model) -> str | None:
-        if reason := obstacle_to_renumbering(source_model(self.source)):
+        source = source_model(self.source)
+        reason, found = obstacle_to_renumbering(source), source[hierarchy.nodes]
+        if found and found.shared:
+            return "the source cannot be used: some of its nodes share an id; use the fix of that finding"
+        if reason and not (found and found.has_gap):
             return f"the source cannot be used: {reason}"
         return obstacle_to_renumbering(model)
 
     def edits(self, model: Model) -> Result:
-        source, host, notes = source_model(self.source), Passes(model), list[str]()
+        source, host = source_model(self.source), Passes(model)
         parent = None if self.parent is None else NODES.index(model, self.parent)
         with in_the_source():
-            chosen = fragment.part_of(source, NODES.indices(source, self.node), GEOSETS.indices(source, self.geoset))
+            wanted, geosets = NODES.indices(source, self.node), GEOSETS.indices(source, self.geoset)
+            positions = [source[spaces.node_positions][id_] for id_ in wanted]
+            source, notes = _without_gaps(source)
+            chosen = fragment.part_of(source, {source[spaces.node_ids][at] for at in positions}, geosets)
             part = fragment.cut_down(source, chosen)
         merging.needed_resources(part.model)
         notes += _convert(part, model)
@@ -109,6 +117,17 @@ class ImportPart(Operation, frozen=True):
         elif block and block.kind in (nodes.BONE, nodes.HELPER, nodes.ATTACHMENT):
             given = {"parent": NODES.index(model, Target(block)), "offset": None}
             yield Prompt(f"Import a part onto {described(model, block)}...", given, obstacle_to_renumbering(model))
+
+
+def _without_gaps(source: Model) -> tuple[Model, list[str]]:
+    """With its nodes in the same order, and what the user should know."""
+    found, rows = source[hierarchy.nodes], source[hierarchy.node_rows]
+    if not (found and found.has_gap):
+        return source, []
+    passes, by_id = Passes(source), rows and pivots_go_by_id(found, rows)
+    passes.add(close_gaps(source, pivots_by_id=by_id is not False))
+    doubt = "the source's ids have a gap and its pivots do not fit them, so look at where the part's nodes turn"
+    return passes.model, [doubt] if by_id is None else []
 
 
 def _contents(part: Model) -> str:

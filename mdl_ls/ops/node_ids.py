@@ -11,7 +11,7 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.soundness import UNSOUND, is_sound
 from mdl_ls.model.views import hierarchy
-from mdl_ls.model.views.hierarchy import Nodes
+from mdl_ls.model.views.hierarchy import NodeRows, Nodes
 from mdl_ls.model.views.skin import bindings
 from mdl_ls.ops.engine import Cursor, Offer, Operation, Result
 from mdl_ls.schema import NODE_KINDS, Space
@@ -44,6 +44,17 @@ def _renumbered(model: Model, order: Sequence[int], meant: Sequence[int], rows: 
     missing = [id_ for id_ in sorted(set(range(len(order))).difference(meant)) if id_ in named]
     mapping |= {id_: len(order) + rank for rank, id_ in enumerate(missing)}
     return renumber(model, Space.NODE, mapping, own_ids=new_ids, rows=[rows[position] for position in order])
+
+
+def pivots_go_by_id(nodes: Nodes, rows: NodeRows) -> bool | None:
+    """Where ids have a gap: whether the missing ones still have their rows. None if that cannot be told."""
+    ids, count = sorted(nodes.ids), len(nodes.ids)
+    if rows.pivots is None or (rows.pivots > ids[-1] and ids[0] >= 0):
+        return True
+    # No node that has a pivot gets another, and the rest take the spare ones.
+    if rows.pivots == count and all(id_ == rank or id_ >= count for rank, id_ in enumerate(ids)):
+        return False
+    return None
 
 
 def close_gaps(model: Model, pivots_by_id: bool) -> Sequence[AnyEdit]:

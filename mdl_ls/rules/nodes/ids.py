@@ -15,7 +15,7 @@ from mdl_ls.model.views import hierarchy
 from mdl_ls.model.views.hierarchy import BONE_RANK, NodeRows, Nodes
 from mdl_ls.model.views.shared_ids import Dispute, disputes
 from mdl_ls.model.views.skin import Binding, bindings
-from mdl_ls.ops.node_ids import close_gaps, separate_ids, sort_nodes
+from mdl_ls.ops.node_ids import close_gaps, pivots_go_by_id, separate_ids, sort_nodes
 from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.engine.helpers import field_span, pointing_at
 from mdl_ls.rules.engine.naming import own_name
@@ -107,14 +107,13 @@ def _id_span(model: Model, position: int) -> Span:
 
 
 def _gap_fixes(nodes: Nodes, rows: NodeRows, is_clear: bool) -> Iterator[Fix]:
-    ids, count = sorted(nodes.ids), len(nodes.ids)
+    ids, go_by_id = sorted(nodes.ids), pivots_go_by_id(nodes, rows)
     by_id, by_node = partial(close_gaps, pivots_by_id=True), partial(close_gaps, pivots_by_id=False)
     is_clear = is_clear and ids[0] >= 0 and rows.poses in (None, (rows.pivots or 0) + rows.cameras)
-    if rows.pivots is None or (rows.pivots > ids[-1] and ids[0] >= 0):
+    if go_by_id:
         title = "Close the gap" if rows.pivots is None else "Close the gap, and drop the pivots of the missing ids"
         yield Fix(title, by_id, safe=is_clear and rows.pivots is None, exclusive=True)
-    elif rows.pivots == count and all(id_ == rank or id_ >= count for rank, id_ in enumerate(ids)):
-        # No node that has a pivot gets another, and the rest take the spare ones.
+    elif go_by_id is False:
         yield Fix("Close the gap", by_node, safe=is_clear and list(nodes.ids) == ids, exclusive=True)
     else:
         yield Fix("Close the gap; the missing nodes' pivots are already gone", by_node, exclusive=True)
