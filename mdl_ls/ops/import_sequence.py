@@ -96,7 +96,8 @@ class _Transfer:
         name = clip.track.field.name
         if (track := node.child(name)) is None:
             style = f"{clip.interpolation}," if clip.interpolation else ""
-            text = f"{name} {len(clip.keys)}{{{style}".encode() + rows_text(shifted(clip.keys, self._start)) + b"}"
+            keys = shifted(clip.restated(clip.interpolation), self._start)
+            text = f"{name} {len(keys)}{{{style}".encode() + rows_text(keys) + b"}"
             yield splice.add_field(self._model, node, name, text)
         elif Track(track).clock is not None:
             self._looping[node] = None

@@ -30,12 +30,12 @@ class SetVersion(Operation, frozen=True):
     """
 
     cost = 4
-    version: Annotated[int, Arg("800 for the classic game; or 900, 1000 and so on up to 1800.")]
+    version: Annotated[int, Arg("800 for the classic game; or 1000, 1100 and so on up to 1800 for Reforged.")]
     allow_loss: Annotated[bool, Arg("Drop or simplify what that version cannot hold.")] = False
 
     def obstacle(self, model: Model) -> str | None:
         if self.version not in VERSIONS:
-            return f"{self.version} is not a known version; give 800, 900, 1000 and so on up to {max(VERSIONS)}"
+            return f"{self.version} is not a known version; give 800, 1000, 1100 and so on up to {max(VERSIONS)}"
         return None if model.first(VERSION) else "the model has no `Version` block"
 
     def edits(self, model: Model) -> Result:
@@ -45,6 +45,8 @@ class SetVersion(Operation, frozen=True):
         notes = [f"lost {loss}" for loss in conversion.losses]
         if conversion.changes and self.version == CLASSIC:
             notes += _texture_notes(conversion.model)
+        if self.version == 900:
+            notes.append("900 belongs to the Reforged beta, and the game may not load it; 1000 has the same fields")
         if old in (None, self.version):
             return Result(conversion.changes, f"made it fit version {self.version}", notes)
         return Result(conversion.changes, f"changed the version from {old} to {self.version}", notes)

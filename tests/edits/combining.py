@@ -1,13 +1,18 @@
 """What the tests of copying and importing share."""
 
+from collections import Counter
+
 import numpy as np
 
 import mdl_ls
 from mdl_ls.model import Model
 from mdl_ls.model.posing.playback import Moments, sample
 from mdl_ls.model.soundness import is_sound
+from mdl_ls.model.tables import Table
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.hierarchy import obstacle_to_renumbering
+from mdl_ls.model.views.track import Track
+from mdl_ls.schema.types import QUATERNION
 from tests.corpus import THOROUGH, corpus_cases
 
 
@@ -36,12 +41,28 @@ def usable_model(data):
 
 
 def faults(*models):
-    """The codes of their errors and warnings."""
+    """How many errors and warnings they have, by code."""
     findings = [finding for data in models for finding in mdl_ls.check(text_of(data))]
-    return {finding.code for finding in findings if finding.severity in ("error", "warning")}
+    return Counter(finding.code for finding in findings if finding.severity in ("error", "warning"))
 
 
 def played(track, interval, times):
-    """At these times since the start. A turn and its negative are the same, so they come out alike."""
+    """At these times since the start. A turn and its multiples are the same, so they come out alike."""
     values = sample(track, Moments.within(*interval, interval[0] + np.asarray(times)))
-    return values[:, :, None] * values[:, None] if values.shape[1] == 4 else values
+    if values.shape[1] < 4:
+        return values
+    return values[:, :, None] * values[:, None] / np.square(values).sum(axis=1).clip(min=1e-30)[:, None, None]
+
+
+def assert_plays_as(found, track, interval, times):
+    """`found` is what a copy plays at the same times."""
+    keys, length = np.sort(Table(track).times) - interval[0], interval[1] - interval[0]
+    keys, times = keys[(keys >= 0) & (keys <= length)], np.asarray(times)
+    expected, slack = played(track, interval, times), np.full(len(times), 1e-4)
+    if len(keys) and Track(track).is_curved and track.field.type is QUATERNION:
+        slack[(times < keys[0]) | (times > keys[-1])] = 0.01  # Such a curve can be cut only into straight pieces.
+    errors = (np.abs(found - expected) - 1e-4 * np.abs(expected)).reshape(len(times), -1).max(axis=1)
+    if len(jumps := keys[1:][np.diff(keys) == 0]):  # The way to a jump ends a millisecond sooner.
+        steps = np.abs(np.diff(played(track, interval, np.arange(length + 1)), axis=0))
+        slack += 2 * steps[~np.isin(np.arange(1, length + 1), jumps)].max(initial=0)
+    assert (errors <= slack).all(), (track.top.label, track.field.name, times[errors > slack], errors.max())

@@ -16,9 +16,10 @@ from mdl_ls.schema import TRACK
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.nodes import EVENT_TRACK
 from tests.corpus import seeds
-from tests.edits.combining import faults, played, real_files, text_of, usable_model
+from tests.edits.combining import assert_plays_as, faults, played, real_files, text_of, usable_model
 from tests.edits.tangled import tangled
 from tests.edits.untidy import untidy
+from tests.rigs import random_rig
 from tests.shown import difference, shown
 
 GATE = b"""Version { FormatVersion 1000, }
@@ -65,18 +66,12 @@ def assert_copies(data, index, reverse):
             assert after.tolist() == (length - before[::-1] if reverse else before).tolist()
             continue
         times = np.unique([*np.linspace(0, length, 20).round(), *before, *before - 1, *before + 1]).clip(0, length)
-        if reverse and Track(track).interpolation != "DontInterp":  # At a jump, either side is right.
-            jumps = [*before[1:][np.diff(before) == 0]]
-            times = times[~np.isin(times, jumps)]
-        copy = played(track, new, length - times if reverse else times)
-        np.testing.assert_allclose(copy, played(track, old, times), rtol=1e-4, atol=1e-4)
+        assert_plays_as(played(track, new, length - times if reverse else times), track, old, times)
     for geoset in model.blocks(GEOSET):
         extents = Mesh(geoset).sequence_extents
         if len(extents) == len(model[timeline.intervals]):
             assert extents[-1].vector("MaximumExtent") == extents[index].vector("MaximumExtent")
-    # A curve with a key at neither end may open later backwards than forwards.
-    opens_late = {finding.code for finding in mdl_ls.check(text_of(data)) if reverse} & {"missing-opening-key"}
-    assert faults(result) <= faults(data) | opens_late
+    assert faults(result) <= faults(data)
     return result
 
 
@@ -89,6 +84,11 @@ def test_generated_models(seed, reverse):
     assert not gone
     assert {aspect.what for aspect in changed} <= {"extent"}
     assert all("Stand Copy" in (aspect.sequence, aspect.part) for aspect in new)
+
+
+@pytest.mark.parametrize("seed", seeds(12))
+def test_any_curve_plays_backwards(seed):
+    assert_copies(random_rig(seed), seed % 2, reverse=True)
 
 
 @pytest.mark.parametrize("path", real_files(every=12), ids=lambda path: path.name)
@@ -113,6 +113,21 @@ def test_a_reversed_curve_gets_an_opening_key():
     result = mdl_ls.apply(GATE, ops.CopySequence(1, "Attack", reverse=True))
     assert b"2000: { 0, 0, 0 },\n\t\t\tInTan { -2, 0, 0 },\n\t\t\tOutTan { -1, 0, 0 },\n\t\t2050:" in result
     assert b"2000: 0,\t// settled\n\t\t2041: 1," in result
+
+
+def test_a_curve_with_a_key_at_neither_end_does_not_open_late_backwards():
+    data = GATE.replace(b"200, 300", b"150, 900")
+    assert "missing-opening-key" not in faults(assert_copies(data, 1, reverse=True))
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+@pytest.mark.parametrize("style", [b"Linear", b"DontInterp"])
+@pytest.mark.parametrize("time", [200, 240])
+def test_sorting_the_keys_of_a_copy_brings_no_two_values_to_one_time(time, style, reverse):
+    keys = b"%b, 200: 0.5, %d: 0, 280: 0.3, %d: 1," % (style, time, time)
+    light = b'Light "Lamp" { ObjectId 1, Intensity { %b } }' % keys
+    data = GATE + light.replace(b"200: 0.5, 200:", b"200:")
+    assert "duplicate-key" not in faults(assert_copies(data, 1, reverse))
 
 
 def test_a_popcorn_effect_runs_in_the_copy_as_in_the_original():

@@ -27,8 +27,7 @@ from mdl_ls.schema import NODE_KINDS, Space
 from mdl_ls.schema.geometry import BIND_POSE, GEOSET, GEOSET_ANIM
 from mdl_ls.schema.nodes import BONE
 from tests.corpus import corpus_files, seeds
-from tests.edits import combining
-from tests.edits.combining import played, real_files, text_of, usable_model
+from tests.edits.combining import faults, played, real_files, text_of, usable_model
 from tests.edits.tangled import tangled
 from tests.edits.untidy import untidy
 from tests.rigs import random_rig
@@ -94,9 +93,9 @@ SKINNED = (
 )
 
 
-def faults(*models):
-    """But for one that goes by the majority of a geoset's faces, which cutting may change."""
-    return combining.faults(*models) - {"inside-out-faces"}
+def two_sided(data):
+    """A generated model's normals point anywhere, so some of its triangles are inside out unless that cannot show."""
+    return re.sub(rb"\bLayer\s*\{", b"Layer { TwoSided,", data)
 
 
 def imported(host, source, **arguments):
@@ -133,7 +132,7 @@ def assert_part_follows(data, root, parent, offset):
     result = mdl_ls.apply(data, ops.ImportPart(data, node=[root], parent=parent, offset=offset))
     model, ids, top = Model.of(text_of(result)), descendants(source, root), node_of(source, root)
     assert_host_is_as_it_was(data, result)
-    assert faults(result) <= faults(data)
+    assert faults(result).keys() <= faults(data).keys()
     joints = Skeleton(source, [parent, *ids]).joints
     if any(joints[id_].ignores for id_ in ids):
         return result
@@ -170,14 +169,14 @@ def assert_part_follows(data, root, parent, offset):
 @pytest.mark.parametrize("seed", seeds(6))
 def test_generated_models_take_a_part_of_themselves(seed):
     random = Random(seed)
-    data = untidy(seed) if seed % 2 else tangled(seed // 2)
+    data = two_sided(untidy(seed) if seed % 2 else tangled(seed // 2))
     root = max(random.sample(range(12), 4), key=lambda id_: len(descendants(Model.of(data), id_)))
     assert_part_follows(data, root, random.randrange(13), (1, -2, 3))
 
 
 @pytest.mark.parametrize("seed", seeds(6))
 def test_generated_models_take_from_each_other(seed):
-    host, source = untidy(seed), (tangled, untidy)[seed % 2](seed + 1000)
+    host, source = untidy(seed), two_sided((tangled, untidy)[seed % 2](seed + 1000))
     wanted = [{}, {"geoset": [seed % 3]}, {"node": [seed % 12], "geoset": [0]}][seed % 3]
     result, _, _ = imported(host, source, parent=seed % 12 or None, **wanted)
     assert_host_is_as_it_was(host, result)
@@ -189,7 +188,7 @@ def test_real_models(path):
     model = usable_model(data)
     if not (model and (bones := sorted(model[bound_vertices].keys() & set(model[spaces.node_ids])))):
         pytest.skip("not a sound model with sequences and bones")
-    if faults(data) & {"bad-material-id", "bad-texture-id", "bad-global-seq-id", "bad-texture-anim-id"}:
+    if faults(data).keys() & {"bad-material-id", "bad-texture-id", "bad-global-seq-id", "bad-texture-anim-id"}:
         pytest.skip("its dangling references are refused")
     assert_part_follows(data, random.choice(bones), random.choice(model[spaces.node_ids]), (5, 0, 0))
     others = [other.read_bytes() for other in random.sample(corpus_files("mdl", "mdx"), 12)]
@@ -350,6 +349,38 @@ def test_a_skinned_bone_past_255_is_refused():
         mdl_ls.apply(b'Version { FormatVersion 1000, } Model "Many" { }' + bones, ops.ImportPart(SKINNED))
 
 
+@pytest.mark.parametrize("wanted", [{}, {"node": ["Sparks"]}, {"node": [1]}, {"geoset": [0]}])
+def test_a_gap_in_the_ids_of_the_source_makes_no_difference(wanted):
+    expected, _, _ = imported(PEON, KNIGHT, parent="Hand", **wanted)
+    moved_on = re.sub(rb"(ObjectId|Parent) ([2-5])", lambda id_: b"%b %d" % (id_[1], int(id_[2]) + 1), KNIGHT)
+    with_spare_pivot = moved_on.replace(b"Points 6", b"Points 7").replace(b"// grip", b"// grip\n\t{ 7, 7, 7 },")
+    for source in (with_spare_pivot, KNIGHT.replace(b"ObjectId 5", b"ObjectId 9")):
+        assert imported(PEON, source, parent="Hand", **wanted)[0] == expected
+    _, _, notes = imported(PEON, moved_on, **wanted)
+    assert "its pivots do not fit" in notes[0]
+
+
+def test_a_node_of_a_source_with_a_gap_goes_by_the_id_that_is_written():
+    data, _, _ = imported(PEON, KNIGHT.replace(b"ObjectId 5", b"ObjectId 9"), node=[9])
+    assert b"SNDxDFOO" in data
+
+
+@pytest.mark.parametrize("keys", [b"700: { 0, 0, 3 }, 1100: { 0, 0, 8 }, 700", b"700: { 0, 0, 3 }, 700", b"700"])
+def test_keys_that_are_written_anew_lose_their_faults(keys):
+    source = re.sub(rb"\b100: \{", b"500: {", KNIGHT).replace(b"1100: {", keys + b": {")
+    assert faults(source)
+    data, _, _ = imported(PEON, source, node=[1])
+    assert not faults(data)
+
+
+def test_triangles_that_are_inside_out_in_the_source_come_as_they_are():
+    """Only the modeller knows whether the faces or the normals are wrong, or neither."""
+    source = KNIGHT.replace(b"0, 1, 2, 1, 2, 3", b"0, 1, 2, 3, 2, 1")
+    model = Model.of(result := mdl_ls.apply(PEON, ops.ImportPart(source, node=[1])))
+    assert corners(model.blocks(GEOSET)[1]).tolist() == [[2, 1, 0]]
+    assert list(faults(result) - faults(source)) == ["inside-out-faces"]
+
+
 def test_nodes_without_written_ids_keep_theirs():
     host, source = (re.sub(rb"\tObjectId \d+,\n", b"", data) for data in (PEON, KNIGHT))
     data, model, _ = imported(host, source, node=[1], parent="Hand")
@@ -363,7 +394,7 @@ def test_nodes_without_written_ids_keep_theirs():
         (KNIGHT, {"node": ["Spark"]}, 'in the source, there is no node "Spark"; did you mean "Sparks"'),
         (KNIGHT, {"parent": "Sparks"}, '^there is no node "Sparks"'),
         (KNIGHT[:-9], {}, "the source cannot be used"),
-        (KNIGHT.replace(b"ObjectId 5", b"ObjectId 9"), {}, "the source cannot be used: the nodes' ids"),
+        (KNIGHT.replace(b"ObjectId 5", b"ObjectId 4"), {}, "the source cannot be used: some of its nodes share"),
         (KNIGHT.replace(b"MaterialID 1", b"MaterialID 7"), {}, "material 7, which the source does not have"),
         (b'Version { FormatVersion 800, } Model "Bare" { }', {}, "nothing to import"),
     ],

@@ -19,7 +19,7 @@ from mdl_ls.schema import NODE_KINDS, TRACK
 from mdl_ls.schema.geometry import GEOSET_ANIM
 from mdl_ls.schema.nodes import TRANSFORMS
 from tests.corpus import seeds
-from tests.edits.combining import faults, played, real_files, text_of, usable_model
+from tests.edits.combining import assert_plays_as, faults, played, real_files, text_of, usable_model
 from tests.edits.test_import_part import KNIGHT, PEON, assert_host_is_as_it_was, node
 from tests.edits.untidy import untidy
 from tests.rigs import INTERVALS, random_rig
@@ -39,8 +39,8 @@ def assert_moves_alike(host, source, index):
             if Track(track).clock is None:
                 keyed = Table(track).times - new[0]
                 at = times if clip.fits(Track(track).interpolation) else keyed[keyed >= 0]
-                np.testing.assert_allclose(played(track, new, at), played(original, old, at), atol=1e-3, rtol=1e-3)
-    assert faults(result) <= faults(host, source)
+                assert_plays_as(played(track, new, at), original, old, at)
+    assert faults(result) <= faults(host)
     return result
 
 

@@ -1,11 +1,11 @@
-"""Another reader takes what the operations on looks and versions write."""
+"""The operations on looks and versions add no fault to real models, and another reader takes what they write."""
 
 import pytest
 
 import mdl_ls
 from mdl_ls import MdlError, ops
 from tests.corpus import THOROUGH, corpus_files
-from tests.edits.combining import usable_model
+from tests.edits.combining import faults, real_files, usable_model
 from tests.edits.test_set_version import HD
 from tests.peer import needs_peer, read_by_peer
 
@@ -17,6 +17,13 @@ def with_new_looks(data):
     except MdlError as refusal:
         assert "no geoset shows" in str(refusal)
         return data
+
+
+@pytest.mark.parametrize("path", real_files(every=20), ids=lambda path: path.name)
+def test_real_models_get_no_new_fault(path):
+    if not usable_model(data := path.read_bytes()):
+        pytest.skip("not a sound model with sequences")
+    assert faults(with_new_looks(data)) <= faults(data)
 
 
 @needs_peer

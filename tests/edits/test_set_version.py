@@ -1,5 +1,6 @@
 """A model plays the same in another version, or it is told what it loses."""
 
+from collections import Counter
 from itertools import combinations, islice
 
 import numpy as np
@@ -7,6 +8,8 @@ import pytest
 
 import mdl_ls
 from mdl_ls import MdlError, edits, ops
+from mdl_ls.api.editing import edit
+from mdl_ls.api.formats import Format
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.views.skin import Skin
@@ -81,7 +84,8 @@ FaceFX "Face" { Path "knight.facefx", }
 def in_version(data, version, allow_loss=False):
     result = mdl_ls.apply(data, ops.SetVersion(version, allow_loss))
     assert mdl_ls.mdl_to_mdx(text_of(result))[12:16] == version.to_bytes(4, "little")
-    assert faults(result) - {"version-900"} <= faults(data)
+    asked_for = Counter(["version-900"] if version == 900 else [])
+    assert asked_for <= faults(result) <= faults(data) | asked_for
     return result
 
 
@@ -94,6 +98,11 @@ def words(data):
 def test_an_hd_model_comes_back_from_each_later_version(version, binary):
     there = in_version(mdl_ls.mdl_to_mdx(HD) if binary else HD, version)
     assert mdl_ls.mdl_to_mdx(text_of(in_version(there, 1000))) == mdl_ls.mdl_to_mdx(HD)
+
+
+def test_the_version_of_the_beta_comes_with_a_caution():
+    [note] = edit(HD, Format.MDL, [ops.SetVersion(900)]).notes
+    assert "may not load" in note
 
 
 def test_six_layers_become_slots_with_their_comments():

@@ -145,6 +145,7 @@ def spans_around(segment: Segment, rows: Rows, offset: int) -> list[Span]:
     return [Span(segment, base + start, base + end) for start, end in found]
 
 
+@remembered
 def row_bounds(rows: Rows) -> list[int]:
     """Where each row of a run starts, with the white space before it, and where the last ends."""
     if rows.count == 1:

@@ -1,8 +1,11 @@
 """What one track plays in one interval, as keys for another place on the timeline."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +15,12 @@ from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.keys import spelled
 from mdl_ls.edits.rows import delete_rows
 from mdl_ls.model import Entity, Model
-from mdl_ls.model.posing.playback import Moments, sample
+from mdl_ls.model.memo import remembered
+from mdl_ls.model.posing.playback import Moments, lap_times, sample
 from mdl_ls.model.tables import Floats, Keys, Table, spelling
 from mdl_ls.model.views.timeline import Interval
 from mdl_ls.model.views.track import CURVED, Track
-from mdl_ls.schema import Field
+from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.types import COLOR, QUATERNION
 from mdl_ls.syntax import Span, tokenize
 
@@ -25,7 +29,16 @@ FRAME = 33
 _MOST_FRAMES = 2048
 _MOST_LAPS = 64
 _PIECES = 12
+_MOST_HALVINGS = 8
+_STRAIGHT = np.cos(np.radians(0.25) / 2)
+"""The product of two quaternions that are a quarter of a degree apart."""
+_CONTROL_POINTS = np.array([[6, 0, 0, 0], [-5, 18, -9, 2], [2, -9, 18, -5], [0, 0, 0, 6]]) / 6
+"""Those of a Bezier curve, from its values at four even steps."""
 _TIME = re.compile(rb"\s*+[^\s:,/]++")
+
+
+Played = Callable[[Floats], Floats]
+"""A row of values for each time."""
 
 
 class Key(NamedTuple):
@@ -89,6 +102,35 @@ def straight_keys(field: Field, interpolation: str | None, times: Floats, values
     return _written(field, interpolation, Keys(times, values, arriving, leaving))
 
 
+def _traced(field: Field, interpolation: str | None, first: int, last: int, played: Played) -> list[Key]:
+    """Keys for a piece of the way between two others. A piece of a curve is a curve too, unless it turns."""
+    times = np.unique([float(first), last])
+    if interpolation in CURVED and field.type is QUATERNION:
+        times = _bends(first, last, played)
+    elif interpolation in CURVED and first < last:
+        start, leaving, arriving, end = _CONTROL_POINTS @ played(np.linspace(first, last, 4))
+        if interpolation == "Hermite":
+            leaving, arriving = (leaving - start) * 3, (end - arriving) * 3
+        tangents = np.array([leaving, arriving])
+        return _written(field, interpolation, Keys(times, np.array([start, end]), tangents, tangents))
+    return straight_keys(field, interpolation, times, played(times))
+
+
+def _bends(first: int, last: int, played: Played) -> Floats:
+    """Times between which a rotation runs all but straight."""
+    times = np.unique(np.linspace(first, last, 5).round())
+    for _ in range(_MOST_HALVINGS):
+        middles = (times[:-1] + times[1:]) / 2
+        turns = played(np.concatenate([times, middles]))
+        before, after, wanted = turns[: len(middles)], turns[1 : len(times)], turns[len(times) :]
+        halfway = before + np.copysign(1, (before * after).sum(axis=1, keepdims=True)) * after
+        is_bent = np.abs((halfway * wanted).sum(axis=1)) < _STRAIGHT * np.linalg.norm(halfway, axis=1)
+        if not is_bent.any():
+            break
+        times = np.union1d(times, middles[is_bent].round())
+    return times
+
+
 def _frames(first: int, last: int) -> Floats:
     return np.unique(np.linspace(first, last, min((last - first) // FRAME + 2, _MOST_FRAMES)).round())
 
@@ -100,6 +142,14 @@ def _with_comments(key: Key, old_text: bytes) -> Key:
     return Key(key.time, b"%b %b" % (key.text, b" ".join(comments)))
 
 
+@remembered
+def _in_order(track: Entity) -> tuple[list[float], list[int]]:
+    """The times of its keys, and the row of each."""
+    rows = np.argsort(Table(track).times, kind="stable")
+    rows = rows[np.isfinite(Table(track).times[rows])]
+    return Table(track).times[rows].tolist(), rows.tolist()
+
+
 class Clip:
     """Its times, and those of the keys that it gives, count from the start of the interval."""
 
@@ -108,23 +158,37 @@ class Clip:
         self.length = self.end - self.start
         self.interpolation = Track(track).interpolation
         self.steps = self.interpolation in (None, "DontInterp")
-        times = Table(track).times
-        rows = np.flatnonzero((self.start <= times) & (times <= self.end))
-        self._rows = rows[np.argsort(times[rows], kind="stable")]
-        self._times: Floats = times[self._rows] - self.start
+        times, rows = _in_order(track)
+        own = slice(bisect_left(times, self.start), bisect_right(times, self.end))
+        self._times, self._rows = [int(time) - self.start for time in times[own]], rows[own]
+        if track.kind is TRACK and len(set(self._times)) < len(self._times):
+            self._times, self._rows = map(list, zip(*sorted(self._parted(), key=itemgetter(0)), strict=True))
+
+    def _parted(self) -> Iterator[tuple[int, int]]:
+        """Players differ on two values at one time. The one that is run up to goes to the moment before."""
+        values, taken = Table(self.track).keys.values, set(self._times)
+        for time, group in groupby(zip(self._times, self._rows, strict=True), itemgetter(0)):
+            rows, before = [row for _, row in group], time - 1 if time else self.length
+            if (values[rows] != values[rows[0]]).any():
+                if not (self.steps or Track(self.track).each_key_acts or before in taken):
+                    yield before, rows[0]
+                rows = rows[-1:]
+            yield from ((time, row) for row in rows)
 
     def __bool__(self) -> bool:
-        return bool(len(self._rows))
+        return bool(self._rows)
 
     @cached_property
     def keys(self) -> list[Key]:
         """Spelled as they are."""
-        texts = [_TIME.sub(b"", text, count=1) for text in Table(self.track).row_texts(self._rows.tolist())]
-        return list(map(Key, map(int, self._times.tolist()), texts))
+        texts = [_TIME.sub(b"", text, count=1) for text in Table(self.track).row_texts(self._rows)]
+        return list(map(Key, self._times, texts))
 
     @property
     def _numbers(self) -> Keys:
-        return Keys(*(part[self._rows] for part in Table(self.track).keys))._replace(times=self._times)
+        return Keys(*(part[self._rows] for part in Table(self.track).keys))._replace(
+            times=np.array(self._times, np.float64)
+        )
 
     @cached_property
     def is_still(self) -> bool:
@@ -145,16 +209,41 @@ class Clip:
 
     def values_at(self, times: Floats) -> Floats:
         values = sample(self.track, Moments.within(self.start, self.end, times + self.start))
+        if self.track.field.type is QUATERNION and self.interpolation in CURVED:  # Tangents have any length.
+            values = values / np.linalg.norm(values, axis=1, keepdims=True).clip(min=1e-30)
         if self.track.field.type is COLOR or self.track.field.name in ("Alpha", "Visibility"):
             keyed = self._numbers.values  # A curve may overshoot what a key is allowed to hold.
             return values.clip(keyed.min(initial=0), keyed.max(initial=1))
         return values
 
+    @property
+    def _has_wrapping_way(self) -> bool:
+        """Whether it moves on the way from its last key round to its first."""
+        if self.steps or len(self._rows) < 2 or Track(self.track).each_key_acts:
+            return False
+        first, last = Table(self.track).keys.values[[self._rows[0], self._rows[-1]]]
+        return bool((first != last).any())
+
+    def _opened(self, keys: list[Key], length: int, played: Played, interpolation: str | None) -> list[Key]:
+        """Players differ on what happens before the first key, so where that matters it is written out."""
+        if keys and keys[0].time and self._has_wrapping_way:
+            return self._filled(keys, length, played, interpolation)
+        return keys
+
+    def _filled(self, keys: list[Key], length: int, played: Played, interpolation: str | None) -> list[Key]:
+        """With keys from the start, and up to the end."""
+        field, first, last = self.track.field, keys[0].time, keys[-1].time
+        # A curve's own keys keep their tangents, so the new ones take over a millisecond from them.
+        until, since = (first - 1, last + 1) if interpolation in CURVED else (0, length)
+        opening = _traced(field, interpolation, 0, until, played) if first else []
+        closing = _traced(field, interpolation, since, length, played) if last < length and not self.steps else []
+        return opening + keys + closing
+
     def stretched(self, length: int) -> list[Key]:
-        """Played once in that time. It gets an opening key, since one that is a little late could now be very late."""
-        if length == self.length or not self or self.is_still or self.steps or not self._times[0] or not length:
-            return self._scaled(length)
-        return self._lapping(length, length)
+        """Played once in that time."""
+        return self._opened(
+            self._scaled(length), length, lambda times: self.values_at(times * self.length / length), self.interpolation
+        )
 
     def _scaled(self, length: int) -> list[Key]:
         """Of keys that come to meet, the last stays."""
@@ -180,9 +269,8 @@ class Clip:
             keys = [_with_comments(new, old.text) for new, old in zip(turned, keys, strict=True)]
         if keys[0].time == 0 and keys[-1].time < self.length:  # It ran on to its first key, and now opens from there.
             keys = [*keys, Key(self.length, keys[0].text)]
-        elif keys[-1].time < self.length and self.interpolation == "Linear":  # A curve cannot be cut without bending.
-            keys = [*keys, *self._filling(self.length, self.length, self.length)]
-        return [Key(self.length - time, text) for time, text in reversed(keys)]
+        keys = [Key(self.length - time, text) for time, text in reversed(keys)]
+        return self._opened(keys, self.length, lambda times: self.values_at(self.length - times), self.interpolation)
 
     def _steps_backwards(self) -> list[Key]:
         """A value now begins where it used to end, which is just before the next key."""
@@ -197,17 +285,17 @@ class Clip:
         """At its own speed, over and over. It is slowed down only where that would take very many keys."""
         if not self or self.is_still or not self.length:
             return [Key(0, key.text) for key in self.keys[-1:]]
-        return self._lapping(max(self.length, -(-length // _MOST_LAPS)), length)
+        lap = max(self.length, -(-length // _MOST_LAPS))
 
-    def _lapping(self, lap: int, length: int) -> list[Key]:
+        def played(times: Floats) -> Floats:
+            return self.values_at(lap_times(lap, times) * self.length / lap)
+
         keys = self._laps(lap, length)
         if Track(self.track).each_key_acts:
             return keys
         if not keys:
-            return self._filling(0, length, lap)
-        opening = self._filling(0, keys[0].time - 1, lap) if keys[0].time else []
-        closing = self._filling(keys[-1].time + 1, length, lap) if keys[-1].time < length and not self.steps else []
-        return opening + keys + closing
+            return _traced(self.track.field, self.interpolation, 0, length, played)
+        return self._filled(keys, length, played, self.interpolation)
 
     def _laps(self, lap: int, length: int) -> list[Key]:
         one = joining = self._scaled(lap)
@@ -219,20 +307,11 @@ class Clip:
         keys = [key for start in starts[:-1] for key in shifted(joining, start)] + shifted(one, starts[-1])
         return [key for key in keys if key.time <= length]
 
-    def _filling(self, first: int, last: int, lap: int) -> list[Key]:
-        """For the part of a lap between its keys and an end of the sequence."""
-        if self.interpolation in CURVED:
-            times = _frames(first, last)
-        else:
-            times = np.unique([0.0, last]) if first == 0 else np.array([float(last)])
-        in_lap = np.where(times > 0, lap - -times % lap, 0)
-        return straight_keys(self.track.field, self.interpolation, times, self.values_at(in_lap * self.length / lap))
-
     def straightened(self) -> list[Key]:
         """Keys that can be cut anywhere without bending what is left."""
         if self.interpolation not in CURVED or self.is_still:
             return self.keys
-        ends = np.union1d(self._times, [0, self.length])
+        ends = np.union1d(self._times, [0.0, self.length])
         times = np.unique(np.linspace(ends[:-1], ends[1:], _PIECES + 1).round())
         return straight_keys(self.track.field, self.interpolation, times, self.values_at(times))
 
@@ -241,22 +320,23 @@ class Clip:
         return self.steps or self.is_still or interpolation in (*CURVED, self.interpolation)
 
     def restated(self, interpolation: str | None) -> list[Key]:
-        """For a track with another interpolation."""
+        """For a track with any interpolation."""
         field, curves = self.track.field, {self.interpolation, interpolation} == set(CURVED)
         if not self or interpolation == self.interpolation or (curves and field.type is QUATERNION):
-            return self.keys
+            return self.stretched(self.length)
         if curves:
             times, values, arriving, leaving = self._numbers
             if interpolation == "Bezier":
                 arriving, leaving = values - arriving / 3, values + leaving / 3
             else:
                 arriving, leaving = (values - arriving) * 3, (leaving - values) * 3
-            return _written(field, interpolation, Keys(times, values, arriving, leaving))
-        times = np.union1d(self._times, [0, self.length])
+            keys = _written(field, interpolation, Keys(times, values, arriving, leaving))
+            return self._opened(keys, self.length, self.values_at, interpolation)
+        times = np.union1d(self._times, [0.0, self.length])
         if self.is_still:
             times = times[:1]
         elif self.steps:
-            times = np.union1d(times, self._times[self._times > 0] - 1)
+            times = np.union1d(times, [time - 1 for time in self._times if time])
         elif not self.fits(interpolation):
             times = np.union1d(times, _frames(0, self.length))
         return straight_keys(field, interpolation, times, self.values_at(times))

@@ -1,6 +1,6 @@
 """Moves the keys of an imported part to the timeline of its host, and hides it where the host's body is."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 
 import numpy as np
@@ -14,7 +14,7 @@ from mdl_ls.model.views import timeline
 from mdl_ls.model.views.timeline import NO_INTERVAL, Interval
 from mdl_ls.model.views.track import TIMED, Track
 from mdl_ls.ops import templates
-from mdl_ls.ops.combining.clips import Clip, Key, replace_keys, rows_text, shifted, straight_keys
+from mdl_ls.ops.combining.clips import Clip, Key, Played, replace_keys, rows_text, shifted, straight_keys
 from mdl_ls.ops.combining.scenes import Scene
 from mdl_ls.ops.visibility import can_be_hidden
 from mdl_ls.schema import NODE_KINDS, TRACK, Field
@@ -127,9 +127,7 @@ def _holds(spans: list[Interval], time: int) -> bool:
     return any(timeline.holds(span, time) for span in spans)
 
 
-def _masked(
-    field: Field, interpolation: str | None, own: list[Key], values_at: Callable[[Floats], Floats], scene: Scene
-) -> list[Key]:
+def _masked(field: Field, interpolation: str | None, own: list[Key], values_at: Played, scene: Scene) -> list[Key]:
     """The keys of one sequence: 0 while the body is hidden, and as they were for the rest."""
     if not scene.hidden:
         return shifted(own, scene.start)

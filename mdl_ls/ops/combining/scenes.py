@@ -1,5 +1,6 @@
 """What an imported part is to do in each sequence of its host: what it plays, and when it is hidden."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -48,24 +49,25 @@ def scenes_of(host: Model, source: Model) -> list[Scene]:
     longest = {start: (end, index) for (start, end), index in playing}
     starts = list(longest)
     lengths = [min(longest[start][0], later - 1) - start for start, later in zip(starts, [*starts[1:], 2**63])]  # noqa: B905
-    body, scenes = _body(host), []
+    body, namesake, scenes = _body(host), _namesakes(source), []
     for start, length in zip(starts, lengths, strict=True):
         end, index = longest[start]
         hidden = [] if body is None else _hidden_spans(host, body, (start, end), length)
         name = host[timeline.sequences][index].name
-        death = None if words_of(name).isdisjoint(names.AFTER_DEATH) else _namesake(source, "Death")
-        scenes.append(Scene(index, start, length, _namesake(source, name), death, hidden))
+        death = None if words_of(name).isdisjoint(names.AFTER_DEATH) else namesake("Death")
+        scenes.append(Scene(index, start, length, namesake(name), death, hidden))
     return scenes
 
 
-def _namesake(source: Model, name: str) -> int | None:
+def _namesakes(source: Model) -> Callable[[str], int | None]:
     """`Attack - 2` is an `Attack` too, but each other `Stand` plays the source's at its own speed."""
-    theirs = {
-        index: own for index, (own, ends) in enumerate(source[timeline.sequences]) if timeline.can_hold_keys(ends)
-    }
-    same = [index for index, own in theirs.items() if names.loose(own) == names.loose(name)]
-    alike = [index for index, own in theirs.items() if words_of(own) == words_of(name) != {"stand"}]
-    return next(iter(same or alike), None)
+    same, alike = dict[str, int](), dict[frozenset[str], int]()
+    for index, (name, interval) in enumerate(source[timeline.sequences]):
+        if timeline.can_hold_keys(interval):
+            same.setdefault(names.loose(name), index)
+            alike.setdefault(words_of(name), index)
+    alike.pop(frozenset({"stand"}), None)
+    return lambda name: same.get(names.loose(name), alike.get(words_of(name)))
 
 
 def _body(host: Model) -> int | None:
