@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from mdl_ls.api.findings import Excerpt, Finding, Pointer, Remedy
 from mdl_ls.api.fixing import Choose, fix_all
 from mdl_ls.api.formats import FORMATS, Format
 from mdl_ls.api.gc_pause import paused_collection
-from mdl_ls.api.positions import Positions
+from mdl_ls.api.positions import AbridgedPositions, Positions
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.errors import MdlError
@@ -21,7 +22,7 @@ from mdl_ls.model import Model
 from mdl_ls.rules import Report
 from mdl_ls.rules.text.binary import DAMAGED_MDX
 from mdl_ls.severity import Severity
-from mdl_ls.syntax import Span, decode, parse
+from mdl_ls.syntax import Span, Tree, decode, parse
 from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer
 
 MAX_FINDINGS = 10_000
@@ -69,20 +70,21 @@ def check_text(
     tree, old, codes = parse(data), data, frozenset[str]()
     if fix:
         data, _, codes, tree = fix_all(tree, analysis, fix)
+    findings = _findings_in(tree, data, analysis, detailed, name_blocks)
+    return Checked(findings, data, codes, old, data) if codes else Checked(findings, data)
+
+
+def _findings_in(
+    tree: Tree, text: bytes | None, analysis: Analysis, detailed: bool, name_blocks: bool
+) -> list[Finding]:
     model, reports = analysis.check(tree)
     reports, totals = with_dead_keys_summed(reports)
     reports = most_important(reports, MAX_FINDINGS)
-    findings = findings_of(model, data, reports, str(path) if path else None, detailed)
-    findings = [
+    findings = findings_of(model, text, reports, str(analysis.path) if analysis.path else None, detailed, name_blocks)
+    return [
         totals[report].on(finding) if report in totals else finding
         for report, finding in zip(reports, findings, strict=True)
     ]
-    if name_blocks:
-        findings = [
-            replace(finding, block=block_title(model, report.span))
-            for report, finding in zip(reports, findings, strict=True)
-        ]
-    return Checked(findings, data, codes, old, data) if codes else Checked(findings, data)
 
 
 def check_binary_model(
@@ -90,10 +92,12 @@ def check_binary_model(
 ) -> Checked:
     """The findings are those of the text view; after fixes, of the fixed file's."""
     from mdl_ls import mdx  # Only a binary model waits for this import.
-    from mdl_ls.api.mdx_editing import stored_again
 
+    fan_dialect = settings.dialect == "fan"
+    if not fix and (tree := mdx.unprinted_tree(data, fan_dialect)):
+        return Checked(_findings_in(tree, None, Analysis(settings.for_mdx(), path), detailed, name_blocks=True), data)
     try:
-        _, text, losses = mdx.salvage(data, fan_dialect=settings.dialect == "fan")
+        _, text, losses = mdx.salvage(data, fan_dialect)
     except mdx.Damage as damage:
         return Checked([_damage_finding(str(damage), damage.byte, settings, path)], data)
     settings = settings.for_mdx()
@@ -107,6 +111,8 @@ def check_binary_model(
         ]
         return Checked(damages + unfixed, data)
     if fix:
+        from mdl_ls.api.mdx_editing import stored_again
+
         tree = parse(text)
         fixed = fix_all(tree, Analysis(settings, path, exhaustive=True), fix)
         if (binary := stored_again(data, tree, fixed.changes, fixed.tree)) != data:
@@ -141,17 +147,27 @@ def check_placements(
 
 
 def findings_of(
-    model: Model, text: bytes, reports: list[Report], name: str | None = None, detailed: bool = False
+    model: Model,
+    text: bytes | None,
+    reports: list[Report],
+    name: str | None = None,
+    detailed: bool = False,
+    name_blocks: bool = False,
 ) -> list[Finding]:
+    """A tree with `Unprinted` rows has no `text`."""
     if not reports:
         return []
     tree = model.tree
     ranges = [tree.range(report.span) for report in reports]
-    positions = Positions(text, last=None if detailed else max(end for _, end in ranges))
+    others = [[(other.message, other.span(model)) for other in report.related if detailed] for report in reports]
+    if text is None:
+        pointed_at = [tree.range(span) for related in others for _, span in related if span]
+        positions: Positions = AbridgedPositions(tree, chain(*ranges, *pointed_at))
+    else:
+        positions = Positions(text, last=None if detailed else max(end for _, end in ranges))
     findings = []
-    for report, (start, end) in zip(reports, ranges, strict=True):
+    for report, (start, end), related in zip(reports, ranges, others, strict=True):
         (line, column), (end_line, end_column) = positions.at(start), positions.at(end)
-        related = [(other.message, other.span(model)) for other in report.related] if detailed else []
         findings.append(
             Finding(
                 path=name,
@@ -163,6 +179,7 @@ def findings_of(
                 endLine=end_line,
                 endColumn=end_column,
                 fixable=report.safe_fix is not None,
+                block=block_title(model, report.span) if name_blocks else None,
                 within=part_title(model, report.span) if detailed else None,
                 remedy=Remedy.of(report),
                 excerpt=_excerpt(positions, start, end) if detailed else None,

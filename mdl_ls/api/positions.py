@@ -1,9 +1,16 @@
 """Lines and columns as messages give them."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+
+from mdl_ls.syntax import Tree
+from mdl_ls.syntax.leaves import Unprinted
 from mdl_ls.syntax.lines import Lines
 from mdl_ls.syntax.tokens import BYTE_ORDER_MARK
 
 _LONGEST_CHARACTER = 4
+_AROUND_A_LIST = 16
+"""Bytes. A long list shares its line with its braces and its last number."""
 
 
 class Positions:
@@ -26,3 +33,26 @@ class Positions:
     def before(self, message: str, offset: int) -> str:
         line, column = self.at(offset)
         return f"line {line}, column {column}: {message}"
+
+
+class AbridgedPositions(Positions):
+    """Of some offsets in a tree with `Unprinted` rows. Those on other lines are only counted."""
+
+    def __init__(self, tree: Tree, offsets: Iterable[int]) -> None:
+        wanted, texts = sorted(offsets), []
+        self._ends, self._shifts = [0], [0]
+        for segment, base in zip(tree.segments[: tree.segment_index(wanted[-1]) + 1], tree.starts, strict=False):
+            for leaf, offset in zip(segment.leaves, segment.offsets, strict=False):
+                if type(leaf) is not Unprinted:
+                    texts.append(leaf.text)
+                    continue
+                start, end = base + offset, base + offset + leaf.room
+                margin = 0 if leaf.line_ends else _AROUND_A_LIST
+                is_wanted = bisect_right(wanted, start - margin) < bisect_left(wanted, end + margin)
+                texts.append(leaf.text if is_wanted else b"\n" * leaf.line_ends)
+                self._ends.append(end)
+                self._shifts.append(self._shifts[-1] + leaf.room - len(texts[-1]))
+        super().__init__(b"".join(texts))
+
+    def in_lines(self, offset: int) -> int:
+        return offset - self._shifts[bisect_right(self._ends, offset) - 1]

@@ -4,7 +4,7 @@
 a `Reader` into a `Draft` of the text, and encodes from an entity of the text, with the help of a `Writer`.
 """
 
-from mdl_ls.mdx.decoding import decode
+from mdl_ls.mdx.decoding import decode, unprinted_tree
 from mdl_ls.mdx.encoding import Encoded, encode
 from mdl_ls.mdx.framing import may_be_round_trip
 from mdl_ls.mdx.reader import Damage
@@ -22,4 +22,5 @@ __all__ = [
     "encode",
     "may_be_round_trip",
     "salvage",
+    "unprinted_tree",
 ]

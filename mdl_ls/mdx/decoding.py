@@ -1,17 +1,22 @@
 """A whole MDX as text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from itertools import chain, groupby
+from typing import Any, NamedTuple, cast
 from urllib.parse import quote_from_bytes
 
-from mdl_ls.mdx.draft import Draft
+from mdl_ls.errors import MdlError
+from mdl_ls.mdx.draft import Draft, Piece
 from mdl_ls.mdx.framing import KNOWN, Frame, frames
 from mdl_ls.mdx.parts import Each
 from mdl_ls.mdx.reader import Damage, Reader
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema import FILE, NODE_KINDS, Field
 from mdl_ls.schema.header import MODEL
+from mdl_ls.syntax.lexer import lex
+from mdl_ls.syntax.limits import MAX_FILE_BYTES
+from mdl_ls.syntax.tree import Tree, tree_of
 
 _FIRST_VERSION = 800
 _WOW_MODEL_BYTES = 373
@@ -91,19 +96,18 @@ def _mark(blocks: dict[Field, list[Draft]], incomplete: Sequence[Incomplete]) ->
         records(tag)[position].items.append(b"missing=" + missing)
 
 
-def decode(data: bytes, fan_dialect: bool = False, incomplete: Sequence[Incomplete] = ()) -> bytes:
-    """Raises `Damage`, or `MdlError` past a limit. A model that only the fan dialect can spell is all written in it."""
+def _pieces(data: bytes, fan_dialect: bool, incomplete: Sequence[Incomplete], keeps_arrays: bool) -> list[Piece]:
     found, trailing = frames(data)
-    reader = Reader(data, version_of(data, found), fan_dialect)
+    reader = Reader(data, version_of(data, found), fan_dialect, keeps_arrays)
     blocks = _read_blocks(reader, found)
     if reader.needs_fan_dialect and not fan_dialect:
-        return decode(data, True, incomplete)
+        return _pieces(data, True, incomplete, keeps_arrays)
     if incomplete:
         _mark(blocks, incomplete)
     _name_parents([draft for field, drafts in blocks.items() if field.kind in NODE_KINDS for draft in drafts])
     for model in blocks.get(FILE.fields["Model"], ()):
         _count_blocks(model, blocks, reader.version)
-    pieces: list[bytes] = []
+    pieces: list[Piece] = []
     for field in _in_text_order(list(blocks)):
         for draft in blocks[field]:
             draft.print(pieces)
@@ -117,7 +121,24 @@ def decode(data: bytes, fan_dialect: bool = False, incomplete: Sequence[Incomple
     for item in unknown:
         reader.spend(1)
         pieces.append(b"\n" + mdx_comments.written([item]).lstrip())
-    pieces[0] = pieces[0].lstrip()
-    text = b"".join([*pieces, b"\n"])
-    reader.check_size(len(text))
+    pieces[0] = cast(bytes, pieces[0]).lstrip()
+    pieces.append(b"\n")
+    return pieces
+
+
+def decode(data: bytes, fan_dialect: bool = False, incomplete: Sequence[Incomplete] = ()) -> bytes:
+    """Raises `Damage`, or `MdlError` past a limit. A model that only the fan dialect can spell is all written in it."""
+    text = b"".join(cast(list[bytes], _pieces(data, fan_dialect, incomplete, keeps_arrays=False)))
+    Reader.check_size(len(text))
     return text
+
+
+def unprinted_tree(data: bytes, fan_dialect: bool = False) -> Tree | None:
+    """The tree of what `decode` gives, with its rows `Unprinted`. None for a file that is damaged or near a limit."""
+    try:
+        pieces = _pieces(data, fan_dialect, (), keeps_arrays=True)
+    except MdlError:
+        return None
+    runs: Iterable[tuple[type, Iterator[Any]]] = groupby(pieces, type)
+    tree = tree_of(chain.from_iterable(lex(b"".join(run)) if kind is bytes else run for kind, run in runs))
+    return tree if isinstance(tree, Tree) and tree.size <= MAX_FILE_BYTES else None

@@ -1,10 +1,14 @@
 """A block of text that is being put together. It is laid out as the formatter would, which tests hold it to."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.model.mdx_text.mdx_comments import written
 from mdl_ls.schema import Field, Kind
+from mdl_ls.syntax.leaves import Leaf, Unprinted
+
+Piece = bytes | Leaf
 
 LAST = ""
 """The place of what follows all other members: tracks, whose order in the text is their order in the file."""
@@ -32,7 +36,7 @@ class Draft:
         """For the `// mdx:` comment of the heading."""
         self.stored: dict[str, bytes] = {}
         """The bytes of the fields read so far, for the parts that depend on them."""
-        self._members: dict[str, list[bytes | Draft]] = {}
+        self._members: dict[str, list[Piece | Draft]] = {}
 
     def line(self, place: str, text: bytes, items: list[bytes] | None = None) -> None:
         """Adds a statement. Members are printed in the schema's order of their `place`."""
@@ -43,6 +47,10 @@ class Draft:
         """Adds rows that are already laid out, each after its line end."""
         self._reader.spend(1 + len(text) // 10_000, len(text))
         self._members.setdefault(LAST, []).append(text)
+
+    def unprinted(self, rows: Unprinted, before: Sequence[Piece] = (), after: Sequence[Piece] = ()) -> None:
+        self._reader.spend(1 + rows.room // 10_000, rows.room)
+        self._members.setdefault(LAST, []).extend([*before, rows, *after])
 
     def block(self, field: Field, place: str | None = None) -> "Draft":
         child = Draft(self._reader, field, self.inner)
@@ -64,7 +72,7 @@ class Draft:
     def move_last(self, place: str) -> None:
         self._members.setdefault(LAST, []).extend(self._members.pop(place, ()))
 
-    def print(self, pieces: list[bytes]) -> None:
+    def print(self, pieces: list[Piece]) -> None:
         pieces.append(b"%b%b%b {%b" % (self.line_start, self.field.name.encode(), self.args, written(self.items)))
         for place in sorted(self._members, key=_ranks(self.field.kind).__getitem__):
             for member in self._members[place]:

@@ -18,10 +18,12 @@ def tag_text(tag: bytes) -> str:
 
 
 class Reader:
-    def __init__(self, data: bytes, version: int, fan_dialect: bool) -> None:
+    def __init__(self, data: bytes, version: int, fan_dialect: bool, keeps_arrays: bool = False) -> None:
         self.data = data
         self.version = version
         self.fan_dialect = fan_dialect
+        self.keeps_arrays = keeps_arrays
+        """Whether rows may be left `Unprinted`."""
         self.needs_fan_dialect = False
         """Something was met that the game's dialect cannot spell."""
         self.chunk = b""

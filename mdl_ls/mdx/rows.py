@@ -1,5 +1,6 @@
 """Spells arrays as rows of text, in the layout that the formatter gives one row."""
 
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -10,13 +11,20 @@ from mdl_ls.formatter.rows import lay_out_rows
 from mdl_ls.mdx import nans
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.reader import Reader
-from mdl_ls.model.tables import spelling
+from mdl_ls.model.tables import Floats, spelling
 from mdl_ls.schema import Heading
-from mdl_ls.syntax import RowShape
+from mdl_ls.syntax import Header, RowShape
+from mdl_ls.syntax.leaves import BARE, Unprinted
+from mdl_ls.syntax.rows import LONG_LIST
 
 _BLOCK_NUMBERS = 1 << 14
 """So many are spelled at a time, which keeps the passes over their text in the processor's cache."""
+_MOST_NUMBER_BYTES, _MOST_LINE_BYTES = 22, 20
+"""Of text: a number with its comma and space, and all else on a line."""
 _COMMA, _POINT, _ZERO = b",.0"
+
+
+row_shape = cache(RowShape)
 
 
 @cache
@@ -51,20 +59,61 @@ def _laid_out(numbers: bytes, width: int, template: list[bytes]) -> bytes:
     return b"".join([first, laid_out, last])
 
 
-def _show(values: NDArray[Any], times: NDArray[Any] | None, shape: RowShape, reader: Reader, table: Draft) -> None:
+def _blocks(values: NDArray[Any], times: NDArray[Any] | None, shape: RowShape, line_start: bytes) -> Iterator[bytes]:
     """`values` has one row for each row of text."""
-    template, width = _template(shape, table.inner), shape.width or values.shape[1] // (3 if shape.tangents else 1)
-    step, odd_rows = _BLOCK_NUMBERS // values.shape[1] + 1, 0
+    template, width = _template(shape, line_start), shape.width or values.shape[1] // (3 if shape.tangents else 1)
+    step = _BLOCK_NUMBERS // values.shape[1] + 1
     for start in range(0, len(values), step):
-        block = values[start : start + step]
-        numbers = spelling.as_json(block.ravel())
-        text = _laid_out(numbers, width, template)
-        if b"n" in numbers:
-            odd_rows += int(np.count_nonzero(~np.isfinite(block).all(axis=1)))
-        table.rows(text if times is None else text % tuple(times[start : start + step].tolist()))
-    if odd_rows:
+        text = _laid_out(spelling.as_json(values[start : start + step].ravel()), width, template)
+        yield text if times is None else text % tuple(times[start : start + step].tolist())
+
+
+def _unprinted(
+    numbers: Floats, shape: RowShape, printed: Callable[[], bytes], line_ends: int, is_whole: bool
+) -> Unprinted:
+    return Unprinted(
+        b"",
+        shape=shape,
+        count=numbers.size // shape.numbers,
+        fits_json=True,
+        memo={"numbers": numbers.ravel()},
+        printed=printed,
+        room=numbers.size * _MOST_NUMBER_BYTES + line_ends * _MOST_LINE_BYTES,
+        line_ends=line_ends,
+        are_whole=is_whole,
+    )
+
+
+def _keep(values: NDArray[Any], times: NDArray[Any] | None, shape: RowShape, table: Draft) -> None:
+    """Adds the leaves that the parser would make of `_blocks`."""
+    line_start, is_whole = table.inner, values.dtype.kind != "f"
+
+    def printed() -> bytes:
+        return b"".join(_blocks(values, times, shape, line_start))
+
+    def all_but_last() -> bytes:
+        return printed().partition(b"{")[2].rsplit(b" ", 2)[0]
+
+    numbers = np.empty((len(values), shape.keyed + values.shape[1]))
+    numbers[:, shape.keyed :] = values
+    if times is not None:
+        numbers[:, 0] = times
+    if shape.width <= LONG_LIST:
+        table.unprinted(_unprinted(numbers, shape, printed, len(values) * (3 if shape.tangents else 1), is_whole))
+    else:
+        rows = _unprinted(numbers[0, :-1], BARE, all_but_last, 0, is_whole)
+        table.unprinted(rows, [Header(line_start + b"{")], [b" %d }," % values[0, -1]])
+
+
+def _show(values: NDArray[Any], times: NDArray[Any] | None, shape: RowShape, reader: Reader, table: Draft) -> None:
+    if values.dtype.kind == "f" and np.count_nonzero(is_finite := np.isfinite(values)) < values.size:
         table.items += nans.nan_items(values)
-        reader.spend(2 * odd_rows)  # The parser takes each by itself.
+        reader.spend(2 * int(np.count_nonzero(~is_finite.all(axis=1))))  # The parser takes each such row by itself.
+    elif reader.keeps_arrays and len(values) and (shape.width <= LONG_LIST or len(values) == 1):
+        _keep(values, times, shape, table)
+        return
+    for text in _blocks(values, times, shape, table.inner):
+        table.rows(text)
 
 
 def show_rows(stored: bytes, dtype: str, width: int, reader: Reader, table: Draft, braced: bool = True) -> None:
@@ -72,7 +121,7 @@ def show_rows(stored: bytes, dtype: str, width: int, reader: Reader, table: Draf
     values = np.frombuffer(stored, dtype).reshape(-1, width)
     if table.field.kind and table.field.kind.heading is Heading.COUNT:
         table.args = b" %d" % len(values)
-    _show(values, None, RowShape(False, width * braced, False), reader, table)
+    _show(values, None, row_shape(False, width * braced, False), reader, table)
 
 
 def show_keys(stored: bytes, shape: RowShape, reader: Reader, track: Draft) -> None:

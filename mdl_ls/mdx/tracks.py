@@ -8,14 +8,13 @@ from mdl_ls.mdx.cells import Choice, Number
 from mdl_ls.mdx.draft import LAST, Draft
 from mdl_ls.mdx.parts import Part
 from mdl_ls.mdx.reader import Damage, Reader
-from mdl_ls.mdx.rows import show_keys
+from mdl_ls.mdx.rows import row_shape, show_keys
 from mdl_ls.mdx.table_numbers import misfits
 from mdl_ls.mdx.writer import Writer, limits, out_of_range, word
 from mdl_ls.model import Entity
 from mdl_ls.model.tables import Table
 from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.common import GLOBAL_SEQ_ID
-from mdl_ls.syntax import RowShape
 
 GLOBAL_SEQUENCE = Number(GLOBAL_SEQ_ID, quiet=True)
 _INTERPOLATION = Choice(TRACK, "interpolation")
@@ -30,7 +29,7 @@ def decode_track(reader: Reader, track: Draft) -> None:
     track.args = b" %d" % count
     _INTERPOLATION.show(interpolation, track)
     GLOBAL_SEQUENCE.decode(reader, track)
-    shape = RowShape(True, track.field.type.width or 0, interpolation >= _FIRST_WITH_TANGENTS)
+    shape = row_shape(True, track.field.type.width or 0, interpolation >= _FIRST_WITH_TANGENTS)
     if stored := reader.take(count * shape.numbers * 4, f"the keys of `{tag.decode()}`"):
         show_keys(stored, shape, reader, track)
 

@@ -155,7 +155,7 @@ class Entity:
             self._note(NoteKind.COMMENT, node)
         elif self.kind is FILE:
             pass  # Stray text, which is a syntax error.
-        elif type(node) is Rows:
+        elif isinstance(node, Rows):
             if self._fits(node):
                 self.row_count += node.count
                 self._add_rows(node)
@@ -184,7 +184,7 @@ class Entity:
             return
         self.row_count += 1
         for node in block.children:
-            if type(node) is Rows and node.shape == BARE:
+            if isinstance(node, Rows) and node.shape == BARE:
                 self._add_rows(node)
             elif type(node) is Comment:
                 self._note(NoteKind.COMMENT, node)

@@ -4,6 +4,7 @@ A leaf holds the white space before it. It never changes and does not know its p
 """
 
 import re
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -163,3 +164,24 @@ class Rows(Leaf):
     """With other brackets it is JSON, so it can be decoded in bulk: it is plain, and has no `.5`, `+1` or `007`."""
     memo: dict[object, Any] = field(default_factory=dict)
     """Facts about these rows that need no context."""
+
+
+class Unprinted(Rows, kw_only=True):
+    """Rows that came as numbers, not as text. Those are in `memo`, and the text is made only if someone reads it.
+
+    So its length is not known, and offsets after it are not those of the whole text. Its tree is not for editing.
+    """
+
+    printed: Callable[[], bytes]
+    room: int
+    """The offsets that it takes up. Its text needs no more."""
+    line_ends: int
+    are_whole: bool
+    """Whether every number is spelled as a whole one."""
+
+    @property  # type: ignore[misc]
+    def text(self) -> bytes:  # type: ignore[override]
+        if "text" not in self.memo:
+            self.memo["text"] = self.printed()
+        text: bytes = self.memo["text"]
+        return text

@@ -12,7 +12,19 @@ from typing import NamedTuple
 
 from mdl_ls.schema import FILE, keywords
 from mdl_ls.syntax.blocks import Block, Node, Recovery, nest
-from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Problem, ProblemKind, Rows, Statement, Unread
+from mdl_ls.syntax.leaves import (
+    Blank,
+    Closer,
+    Comment,
+    Header,
+    Leaf,
+    Problem,
+    ProblemKind,
+    Rows,
+    Statement,
+    Unprinted,
+    Unread,
+)
 from mdl_ls.syntax.limits import MAX_MISSING_COMMAS, MAX_PROBLEMS
 from mdl_ls.syntax.line_ends import count_line_ends
 from mdl_ls.syntax.tokens import Token, excerpt
@@ -23,7 +35,8 @@ _NEVER_STRAY = (Block, Comment, Blank, Unread)
 
 def offsets_of(leaves: list[Leaf]) -> list[int]:
     """Where each leaf starts, and where the last ends."""
-    return list(accumulate([len(leaf.text) for leaf in leaves], initial=0))
+    sizes = [leaf.room if type(leaf) is Unprinted else len(leaf.text) for leaf in leaves]
+    return list(accumulate(sizes, initial=0))
 
 
 def trouble_of(leaf: Leaf) -> int:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, chain, islice
 
@@ -170,17 +170,21 @@ def _sharing(old: list[Leaf], new: list[Leaf]) -> list[Leaf]:
 def parse(data: bytes, quick: bool = True) -> Tree:
     """Never raises. A file that cannot be read gives a tree that only holds its bytes, and the reason."""
     refusal = TOO_LARGE if len(data) > MAX_FILE_BYTES else identify(data)
+    read = refusal or tree_of(lex(data, quick=quick))
+    return read if isinstance(read, Tree) else Tree([Segment([Unread(data)])], [len(data)], 0, 0, read)
+
+
+def tree_of(source: Iterable[Leaf]) -> Tree | Refusal:
     leaves: list[Leaf] = []
     trouble = 0
-    if not refusal:
-        for leaf in islice(lex(data, quick=quick), MAX_ITEMS):
-            leaves.append(leaf)
-            if not leaf.plain and (trouble := trouble + trouble_of(leaf)) >= MAX_MISSING_COMMAS:
-                break
-        if trouble >= MAX_MISSING_COMMAS or len(leaves) >= MAX_ITEMS:
-            refusal = _past_a_limit(leaves)
-    segments = [Segment([Unread(data)])] if refusal else [Segment(group) for group in split(leaves)]
-    return Tree(segments, [segment.size for segment in segments], len(leaves), trouble, refusal)
+    for leaf in islice(source, MAX_ITEMS):
+        leaves.append(leaf)
+        if not leaf.plain and (trouble := trouble + trouble_of(leaf)) >= MAX_MISSING_COMMAS:
+            break
+    if trouble >= MAX_MISSING_COMMAS or len(leaves) >= MAX_ITEMS:
+        return _past_a_limit(leaves)
+    segments = list(map(Segment, split(leaves)))
+    return Tree(segments, [segment.size for segment in segments], len(leaves), trouble)
 
 
 def _past_a_limit(leaves: list[Leaf]) -> Refusal:

@@ -22,10 +22,11 @@ const tasks = {
   doo: [null, (data) => JSON.stringify((doodads ??= require("wc3maptranslator").DoodadsTranslator).warToJson(data).json)],
 };
 
-function report([encoding, work], files) {
+function report(files) {
   for (const file of files) {
     try {
-      console.log(JSON.stringify(work(fs.readFileSync(file, encoding))));
+      const input = file.endsWith(".mdx") ? new Uint8Array(fs.readFileSync(file)) : fs.readFileSync(file, "utf8");
+      console.log(JSON.stringify(sanityTest(load(input))));
     } catch (error) {
       console.log(`${file}: ${error.message}`);
     }
@@ -53,5 +54,5 @@ function time([encoding, work], rounds, files) {
 }
 
 const [name, ...rest] = process.argv.slice(2);
-if (name === "report") report(tasks.check, rest);
+if (name === "report") report(rest);
 else time(tasks[name], Number(rest[0]), rest.slice(1));

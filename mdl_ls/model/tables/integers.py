@@ -11,6 +11,7 @@ from mdl_ls.model.memo import remembered
 from mdl_ls.model.tables import decoding, row_text
 from mdl_ls.model.tables.decoding import as_indices
 from mdl_ls.syntax import Rows
+from mdl_ls.syntax.leaves import Unprinted
 from mdl_ls.syntax.tokens import BLOCK_COMMENT, LINE_COMMENT
 
 _COMMENT = re.compile(LINE_COMMENT + b"|" + BLOCK_COMMENT)
@@ -24,6 +25,8 @@ def _bare_text(rows: Rows) -> bytes:
 
 @remembered
 def _first_fraction(rows: Rows) -> int | None:
+    if type(rows) is Unprinted and rows.are_whole:
+        return None
     text = _bare_text(rows)
     if b"." not in text and b"e" not in text and b"E" not in text and (rows.plain or b"n" not in text.lower()):
         return None
@@ -48,6 +51,9 @@ def is_whole(table: Entity) -> bool:
 
 @remembered
 def _distinct(rows: Rows) -> frozenset[int]:
+    if type(rows) is Unprinted:
+        numbers = decoding.numbers(rows)
+        return frozenset(map(int, {*numbers[1:][numbers[1:] != numbers[:-1]].tolist(), numbers[0]}))
     if rows.fits_json:
         text = rows.text.translate(None, b"{}") if rows.shape.width else rows.text
         first = text[: text.find(b",") + 1]
@@ -83,6 +89,9 @@ def _largest_in(text: bytes) -> int | None:
 @remembered
 def _reach(rows: Rows) -> float:
     """The largest number, or infinity if one is negative."""
+    if type(rows) is Unprinted:
+        numbers = decoding.numbers(rows)
+        return float(numbers.max()) if numbers.min() >= 0 else np.inf
     text = _bare_text(rows)
     if len(text) < 20 and text.strip().isdigit():
         return int(text)

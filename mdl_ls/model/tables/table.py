@@ -281,13 +281,13 @@ class Table:
     def list_runs(self) -> Iterator[tuple[Rows | Block, int]]:
         """Each long list, and each run of short ones that are equally long, with that length."""
         for node in self.entity.block.children:
-            if type(node) is Rows:
+            if isinstance(node, Rows):
                 yield node, node.shape.numbers
             elif type(node) is Block:
-                yield node, sum([rows.count for rows in node.children if type(rows) is Rows])
+                yield node, sum([rows.count for rows in node.children if isinstance(rows, Rows)])
 
     def list_sizes(self) -> list[int]:
         sizes: list[int] = []
         for node, size in self.list_runs():
-            sizes += [size] * (node.count if type(node) is Rows else 1)
+            sizes += [size] * (node.count if isinstance(node, Rows) else 1)
         return sizes
