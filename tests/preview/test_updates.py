@@ -71,4 +71,4 @@ def test_a_thousand_edits_leave_memory_flat():
         return sys.getallocatedblocks()
 
     early, late = held_after(range(70)), held_after(range(70, 574))
-    assert late - early < 300
+    assert late - early < 2000  # Free lists fill up with some hundreds. One part kept for each edit is many times this.
