@@ -199,7 +199,7 @@ def test_a_pass_reads_only_around_its_changes_and_gives_what_a_parse_would(seed,
 
 
 def test_new_whole_numbers_are_not_read_again_unless_the_file_may_pass_its_limit(monkeypatch):
-    model, longer = Model.of(TORCH), ops.Retime(0, 1_000_000)
+    model, longer = Model.of(TORCH.encode()), ops.Retime(0, 1_000_000)
     with monkeypatch.context() as patch:
         patch.delattr(passes, "_edited")
         assert longer.changes(model)
