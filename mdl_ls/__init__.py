@@ -11,16 +11,30 @@ if TYPE_CHECKING:
     from mdl_ls.api.editing import apply
     from mdl_ls.api.findings import Finding
     from mdl_ls.api.formatting import format_mdl
+    from mdl_ls.api.paths import check_path, read_file
 
-__all__ = ["Finding", "MdlError", "apply", "check", "format_mdl", "mdl_to_mdx", "mdx_to_mdl", "salvage_mdx"]
+__all__ = [
+    "Finding",
+    "MdlError",
+    "apply",
+    "check",
+    "check_path",
+    "format_mdl",
+    "mdl_to_mdx",
+    "mdx_to_mdl",
+    "read_file",
+    "salvage_mdx",
+]
 
 _MODULES = {
     "Finding": "findings",
     "apply": "editing",
     "check": "checking",
+    "check_path": "paths",
     "format_mdl": "formatting",
     "mdl_to_mdx": "binary_models",
     "mdx_to_mdl": "binary_models",
+    "read_file": "paths",
     "salvage_mdx": "binary_models",
 }
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 
@@ -9,6 +11,9 @@ from tests.lsp import client  # noqa: E402, F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+
+
+os.environ.pop("MDL_LS_GAME_DATA", None)  # A developer's own would change what is found.
 
 
 @pytest.fixture

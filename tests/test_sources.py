@@ -6,8 +6,7 @@ import pytest
 
 from mdl_ls.api.analysis import Analysis
 from mdl_ls.api.settings import Settings
-from mdl_ls.api.sources.folder import Folder
-from mdl_ls.api.sources.maps import forget
+from mdl_ls.api.sources.folder import Folder, forget_listings
 from mdl_ls.errors import MdlError
 from mdl_ls.rules.engine.file_index import game_path
 from mdl_ls.syntax import parse
@@ -129,7 +128,7 @@ def test_looking_again_keeps_the_other_findings_and_trusts_no_folder_time(root, 
     before = analysis.check(tree)[1]
     put(root / "Art" / "new.blp")
     make_old(root / "Art")
-    forget()
+    forget_listings()
     analysis.look_again()
     after = analysis.check(tree)[1]
     assert after

@@ -20,6 +20,11 @@ else:
 
 
 PACKED_SUFFIXES = (".w3x", ".w3m", ".w3n")
+NEVER_WRITTEN = "a packed map is only read, never written; in the World Editor, save it as a folder and work on that"
+
+
+Version = tuple[int, int, int] | None
+"""Of a file. None if it is not there."""
 
 
 class InPackedMap(MdlError):
@@ -45,6 +50,29 @@ def _is_special(path: Path) -> bool:
     return False
 
 
+def absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 - `resolve` would follow links out of a map
+
+
+def size_of(path: Path) -> int:
+    """0 for a file that cannot be read."""
+    with suppress(OSError, MdlError):
+        if packed_map_holding(path):
+            from mdl_ls.api.sources.packed import size_of_member
+
+            return size_of_member(path)
+        return path.stat().st_size
+    return 0
+
+
+def version_of(path: Path) -> Version:
+    """A member changes with its packed map."""
+    with suppress(OSError, ValueError):
+        status = (packed_map_holding(path) or path).stat()
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    return None
+
+
 def is_packed_name(path: Path) -> bool:
     return path.suffix.lower() in PACKED_SUFFIXES
 
@@ -63,12 +91,11 @@ def packed_map_holding(path: Path) -> Path | None:
 
 def refuse_if_packed(path: Path) -> None:
     if packed_map_holding(path) or is_packed_map(path):
-        raise InPackedMap(
-            "a packed map is only read, never written; in the World Editor, save the map as a folder and work on that"
-        )
+        raise InPackedMap(NEVER_WRITTEN)
 
 
 def read(path: Path) -> bytes:
+    """A member of a packed map too."""
     if packed_map_holding(path):
         from mdl_ls.api.sources.packed import read_member
 

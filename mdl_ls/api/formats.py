@@ -77,6 +77,7 @@ FORMATS = {
         checked_in_folders=False,
     ),
 }
+CHECKED_SUFFIXES = [format_.suffix for format_, handling in FORMATS.items() if handling.checked_in_folders]
 _BY_SUFFIX = {format_.suffix: format_ for format_ in Format}
 
 

@@ -50,6 +50,9 @@ class Settings(_Stored, frozen=True):
         """A binary file has no spelling."""
         return msgspec.structs.replace(self, ignore=(*self.ignore, "dialect-mismatch"))
 
+    def with_game_data(self, places: tuple[str, ...]) -> "Settings":
+        return msgspec.structs.replace(self, game_data=places)
+
     def with_flags(
         self, select: tuple[str, ...], ignore: tuple[str, ...], preset: Literal["hive"] | None
     ) -> "Settings":

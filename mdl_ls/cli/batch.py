@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -43,6 +43,8 @@ def read_input(path: Path) -> bytes:
     from mdl_ls.api import files
     from mdl_ls.syntax.limits import MAX_FILE_BYTES
 
+    if files.is_packed_map(path):
+        raise MdlError("this is a packed map; name a file in it as if the map were a folder, such as its war3map.doo")
     return sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if path == STDIN else files.read(path)
 
 
@@ -72,12 +74,6 @@ def _attempt(job: Callable[[Path], T], path: Path) -> T | _Failure:
     return _Failure(f"{printable(str(path))}: {reason}")
 
 
-def _size(path: Path) -> int:
-    with suppress(OSError):
-        return path.stat().st_size
-    return 0
-
-
 class Batch:
     def __init__(self) -> None:
         self.status = 0
@@ -92,29 +88,37 @@ class Batch:
     def exit(self, at_least: int = 0) -> None:
         sys.exit(max(self.status, at_least))
 
-    def expand(self, paths: Iterable[Path], suffixes: Collection[str]) -> list[Path]:
-        """Each file once, under the first of its names."""
+    def expand(
+        self, paths: Iterable[Path], suffixes: Collection[str], writing: bool = False, into_maps: bool = False
+    ) -> list[Path]:
+        """Each file once, under the first of its names. For `writing`, a packed map that is named is refused."""
+        from mdl_ls.api.files import refuse_if_packed
+
+        if writing:
+            paths = [path for path, _ in self.run(refuse_if_packed, list(paths), spread=False)]
         found: dict[str, Path] = {}
-        for path in self.names(paths, suffixes):
+        for path in self.names(paths, suffixes, into_maps):
             found.setdefault(os.path.realpath(path), path)
         return list(found.values())
 
-    def names(self, paths: Iterable[Path], suffixes: Collection[str]) -> Iterator[Path]:
+    def names(self, paths: Iterable[Path], suffixes: Collection[str], into_maps: bool = False) -> Iterator[Path]:
         """`exclude` holds for named files too, since hooks and scripts name every changed file."""
-        from mdl_ls.api.files import explain, files_under
-        from mdl_ls.api.formats import is_markdown
         from mdl_ls.api.settings import settings_in
+        from mdl_ls.api.walking import Walk, is_folder
 
         def is_wanted(path: Path) -> bool:
             return path == STDIN or not settings_in(path.parent).excludes(path)
 
-        def unreadable(error: OSError) -> None:
-            self.fail(printable(f"{error.filename}: {explain(error)}"))
+        def failed(path: Path, reason: str) -> None:
+            failures.add(path)
+            self.fail(printable(f"{path}: {reason}"))
 
+        failures = set[Path]()
+        walk = Walk(suffixes, failed, lambda path, notice: tell(printable(f"{path}: {notice}")), into_maps)
         for given in paths:
-            if given != STDIN and os.path.isdir(given):  # noqa: PTH112 - `is_dir` raises in a closed folder
-                inside = [path for path in files_under(given, suffixes, unreadable) if not is_markdown(path)]
-                if not inside:
+            if given != STDIN and is_folder(given):
+                inside = list(walk.files_in(given))
+                if not inside and given not in failures:
                     tell(f"{printable(str(given))}: no {' or '.join(suffixes)} files here")
             else:
                 inside = [given]
@@ -131,14 +135,16 @@ class Batch:
 
         `cost` is how many times as long as a check the job takes.
         """
+        from mdl_ls.api.files import size_of
+
         attempt = partial(_attempt, job)
         with ExitStack() as stack:
             results: Iterable[T | _Failure] = map(attempt, paths)
             workers = min(os.cpu_count() or 1, len(paths), 8)
-            if spread and workers > 1 and STDIN not in paths and cost * sum(map(_size, paths)) > _WORTH_PROCESSES:
+            if spread and workers > 1 and STDIN not in paths and cost * sum(map(size_of, paths)) > _WORTH_PROCESSES:
                 from concurrent.futures import ProcessPoolExecutor
 
-                pool = ProcessPoolExecutor(workers, initializer=_leave_interrupts_to_parent)
+                pool = ProcessPoolExecutor(workers, initializer=_start_worker)
                 usual_handler = signal.signal(signal.SIGTERM, _end_with_workers)
                 stack.callback(signal.signal, signal.SIGTERM, usual_handler)
                 stack.callback(pool.shutdown, cancel_futures=True)
@@ -157,8 +163,11 @@ class Batch:
                         yield path, result
 
 
-def _leave_interrupts_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _start_worker() -> None:
+    from mdl_ls.api.sources.maps import hold_maps_still
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent deals with it.
+    hold_maps_still()
 
 
 def _end_with_workers(number: int, _frame: object) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import click
 
 from mdl_ls.cli.batch import FINDINGS, PATHS, STDIN, Batch, read_input, tell, write_output
+from mdl_ls.cli.game_data import GAME_DATA
 from mdl_ls.errors import MdlError
 from mdl_ls.severity import Severity
 from mdl_ls.wording import counted, listed, printable
@@ -41,6 +42,7 @@ class _Options(NamedTuple):
     min_severity: str | None
     preset: Literal["hive"] | None
     output_format: str
+    game_data: tuple[str, ...]
 
     @property
     def named(self) -> set[str]:
@@ -80,7 +82,9 @@ def _check_file(path: Path, options: _Options) -> _Outcome:
 
     data = read_input(path)
     settings = settings_in(path.parent).with_flags(options.select, options.ignore, options.preset)
-    choose = asked_for(options.named, options.unsafe_fixes) if options.fix or options.diff else None
+    settings = settings.with_game_data(options.game_data)
+    fixes = options.diff or (options.fix and not files.packed_map_holding(path))
+    choose = asked_for(options.named, options.unsafe_fixes) if fixes else None
     checked = check_data(data, format_of(path, data), settings, path, choose, options.output_format == "text")
     output = b""
     if options.diff:
@@ -94,14 +98,23 @@ def _check_file(path: Path, options: _Options) -> _Outcome:
     return _Outcome(checked.findings, checked.fixed, output)
 
 
+def _tell_of_packed_maps(found: list[Path]) -> None:
+    """Those that merely lie in a folder are checked, and do not stop the other files from being fixed."""
+    from mdl_ls.api.files import NEVER_WRITTEN, packed_map_holding
+
+    for packed_map in filter(None, dict.fromkeys(map(packed_map_holding, found))):
+        tell(f"{printable(str(packed_map))}: not fixed: {NEVER_WRITTEN}")
+
+
 def _summary(findings: list["Finding"], checked: int, changed: int, options: _Options) -> str:
+    from mdl_ls.api.files import packed_map_holding
     from mdl_ls.api.findings import Remedy
 
     counts = Counter(finding.severity for finding in findings)
     found = listed([counted(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity]])
     if not (options.fix or options.diff):
         asked = [each for each in findings if each.severity.reaches(Severity.WARNING) or each.code in options.named]
-        fixable = sum(finding.fixable for finding in asked)
+        fixable = sum(each.fixable and not packed_map_holding(Path(each.path or "")) for each in asked)
         offer = f" --fix mends {fixable:,}." if fixable else ""
         return f"Checked {counted(checked, 'file')}: {found or 'nothing found'}.{offer}"
     summary = f"{options.verb} {changed:,} of {counted(checked, 'file')}, leaving {found or 'no finding'}."
@@ -130,25 +143,30 @@ def _summary(findings: list["Finding"], checked: int, changed: int, options: _Op
 @click.option(
     "--output-format", type=click.Choice(["text", "concise", "json", "github"]), default="text", show_default=True
 )
+@GAME_DATA
 def check(paths: tuple[Path, ...], **given: Any) -> None:
     """Find faults in models and placement files.
 
-    A PATH is a file, a folder, or - for standard input. CODES are separated by commas; `mdl-ls rule` lists them.
-    The lines of an .mdx are those that `mdl-ls view` prints.
+    A PATH is a file, a folder, a packed map, or - for standard input. CODES are separated by commas; `mdl-ls rule`
+    lists them. The lines of an .mdx are those that `mdl-ls view` prints.
     """
     options = _Options(**given)
     options.require_sense()
 
     from mdl_ls.api import checking  # noqa: F401 - once here, not in each process
-    from mdl_ls.api.formats import FORMATS
+    from mdl_ls.api.formats import CHECKED_SUFFIXES
+    from mdl_ls.api.sources.maps import maps_held_still
     from mdl_ls.cli import output
 
     batch, findings, fixed, checked = Batch(), list["Finding"](), list[str](), 0
     # Standard output may be for the fixed model.
     echo = partial(click.echo, err=options.fix and STDIN in paths)
     format_file = None if options.diff else output.FILE_BY_FILE.get(options.output_format)
-    suffixes = [format_.suffix for format_, handling in FORMATS.items() if handling.checked_in_folders]
-    for path, outcome in batch.run(partial(_check_file, options=options), batch.expand(paths, suffixes)):
+    click.get_current_context().with_resource(maps_held_still())
+    found = batch.expand(paths, CHECKED_SUFFIXES, writing=options.fix and not options.diff, into_maps=True)
+    if options.fix and not options.diff:
+        _tell_of_packed_maps(found)
+    for path, outcome in batch.run(partial(_check_file, options=options), found):
         checked += 1
         findings += outcome.findings
         if outcome.fixed:

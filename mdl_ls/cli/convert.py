@@ -54,9 +54,10 @@ def _without_clashes(batch: Batch, destinations: dict[Path, Path]) -> list[Path]
 def _to_be_replaced(destination: Path, source: Path, force: bool) -> bytes | None:
     from mdl_ls.api import files
 
+    files.refuse_if_packed(destination)
     if is_markdown(destination):
         raise MdlError("it is a text file, such as Markdown, and is never replaced by a model")
-    if source != STDIN and destination.exists() and destination.samefile(source):
+    if source != STDIN and destination.exists() and source.exists() and destination.samefile(source):
         raise MdlError("it is the file that is being converted")
     replaced = files.read_if_there(destination)
     if replaced is not None and not force:
@@ -123,8 +124,15 @@ def convert(source: Path, out: str | None, to: Format | None, force: bool, salva
 
     The result goes beside IN unless OUT is given. An OUT that ends in a slash is a folder.
     """
+    from mdl_ls.api.files import refuse_if_packed
+    from mdl_ls.api.walking import is_folder
+
     batch, paths = Batch(), [source]
-    if source != STDIN and source.is_dir():
+    if not list(batch.run(refuse_if_packed, [Path(out or source)], spread=False)):
+        if out is None:
+            tell("To convert from it, give OUT as well.")
+        batch.exit()
+    if source != STDIN and is_folder(source):
         if to is None or out == str(STDIN):
             raise click.UsageError("a folder needs --to, and goes to a folder")
         found = batch.names(paths, [to.counterpart.suffix])

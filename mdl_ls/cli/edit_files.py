@@ -15,6 +15,7 @@ from mdl_ls.api import conversion, editing, files
 from mdl_ls.api.diffs import unified_diff
 from mdl_ls.api.formats import Format, format_of, is_markdown, named_format
 from mdl_ls.api.settings import Settings
+from mdl_ls.api.walking import is_folder
 from mdl_ls.cli.batch import FINDINGS, PATHS, STDIN, Batch, read_input, tell, write_output
 from mdl_ls.errors import MdlError
 from mdl_ls.ops.engine import Operation
@@ -67,7 +68,7 @@ def command_for(kind: type[Operation]) -> click.Command:
     def command(
         paths: tuple[Path, ...], output: Path | None, force: bool, dry_run: bool, diff: bool, **typed: Any
     ) -> None:
-        if output and (len(paths) > 1 or paths[0].is_dir()):
+        if output and (len(paths) > 1 or is_folder(paths[0])):
             raise click.UsageError("--output takes the result of one file")
         if output and named_format(output) not in (None, *_MODELS):
             raise click.UsageError(f"a model cannot be written as `{output.suffix}`")
@@ -90,7 +91,7 @@ def command_for(kind: type[Operation]) -> click.Command:
 
 def _edit_all(operation: Operation, paths: tuple[Path, ...], output: Path | None, dry_run: bool, diff: bool) -> None:
     batch, changed, unchanged = Batch(), 0, 0
-    found = batch.expand(paths, [format_.suffix for format_ in _MODELS])
+    found = batch.expand(paths, [format_.suffix for format_ in _MODELS], writing=not (dry_run or output))
     job = partial(_edit_file, operation=operation, output=output, dry_run=dry_run, diff=diff, is_alone=len(found) == 1)
     # Standard output is then for the model or the diff.
     to_stderr = diff or STDIN in (*paths, output)
@@ -110,6 +111,8 @@ def _edit_file(
     path: Path, operation: Operation, output: Path | None, dry_run: bool, diff: bool, is_alone: bool
 ) -> _Outcome:
     data = read_input(path)
+    if output and not dry_run:
+        files.refuse_if_packed(output)
     replaced = files.read_if_there(output) if output and output != STDIN else None
     format_ = format_of(path, data)
     settings = conversion.settings_to_convert(path, format_)

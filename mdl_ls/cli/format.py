@@ -46,7 +46,8 @@ def format_(paths: tuple[Path, ...], check: bool, diff: bool) -> None:
     if check and diff:
         raise click.UsageError("give --check or --diff, not both")
     batch, changed, unchanged = Batch(), 0, 0
-    for path, outcome in batch.run(partial(_format_file, check=check, diff=diff), batch.expand(paths, [".mdl"])):
+    found = batch.expand(paths, [".mdl"], writing=not (check or diff))
+    for path, outcome in batch.run(partial(_format_file, check=check, diff=diff), found):
         if outcome.changed:
             changed += 1
         else:

@@ -11,7 +11,7 @@ from pygls.uris import to_fs_path
 
 from mdl_ls.api.analysis import Analysis, merged
 from mdl_ls.api.settings import SettingsError, settings_in
-from mdl_ls.api.sources.maps import forget
+from mdl_ls.api.sources.folder import forget_listings
 from mdl_ls.rules import Report
 from mdl_ls.rules.engine.checker import still_placed
 from mdl_ls.rules.text.syntax import WRONG_ENCODING
@@ -43,10 +43,18 @@ def _as_shown(report: Report) -> object:
 
 
 class Document:
-    def __init__(self, item: types.TextDocumentItem, unit: Unit, client: Client, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        item: types.TextDocumentItem,
+        unit: Unit,
+        client: Client,
+        warn: Callable[[str], None],
+        game_data: tuple[str, ...] = (),
+    ) -> None:
         self.uri, self.version = item.uri, item.version
         self._unit, self._client, self._warn = unit, client, warn
         self._path = path_of(item.uri)
+        self.game_data = game_data
         self._analysis = Analysis(path=self._path)
         self._snapshot: Snapshot | None = None
         self._quick: list[Report] = []
@@ -81,7 +89,7 @@ class Document:
     def look_at_disk(self) -> None:
         """Reads again what the editor does not tell us: the settings, the textures, and how the file is encoded."""
         self._snapshot, self._encoding_fault = None, None
-        forget([self._path] if self._path and self._client.watches_files else None)
+        forget_listings()
         self._load_settings()
         self._analysis.look_again()
         if self._path:
@@ -89,11 +97,22 @@ class Document:
                 if (refusal := identify(file.read(HEAD_BYTES))) and refusal.code == WRONG_ENCODING.code:
                     self._encoding_fault = refusal.message
 
+    def has_outdated_files(self) -> bool:
+        """Whether the files that it names have come, gone or changed. It may run in another thread."""
+        return self._analysis.finder.is_outdated()
+
+    def look_at_files(self) -> bool:
+        """Whether the editor has to be told."""
+        before, self._snapshot = self._quick, None
+        self._analysis.look_again()
+        self.snapshot()
+        return list(map(_as_shown, self._quick)) != list(map(_as_shown, before))
+
     def _load_settings(self) -> None:
         self._settings_read = monotonic()
         if self._path:
             try:
-                settings = settings_in(self._path.parent)
+                settings = settings_in(self._path.parent).with_game_data(self.game_data)
                 if is_mdx_view(self._path):
                     settings = settings.for_mdx()
                 if settings != self._analysis.settings:

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 REST_SECONDS = 0.5
 """How long typing must rest before the slow checks run."""
+WATCH_SECONDS = 1.0
 
 
 class Server(LanguageServer):
@@ -37,6 +38,8 @@ class Server(LanguageServer):
         self.client = Client()
         self.documents: dict[str, Document] = {}
         self.on_save_only = False
+        self.game_data: tuple[str, ...] = ()
+        self._watching: asyncio.Task[None] | None = None
         self._viewports: dict[str, list[Viewport]] = {}
         self._published: dict[str, int] = {}
         """The version of each document whose diagnostics the editor has."""
@@ -56,7 +59,8 @@ class Server(LanguageServer):
 
     def open(self, item: types.TextDocumentItem) -> None:
         with self._dropping_without_memory(item.uri):
-            self.documents[item.uri] = Document(item, self.unit, self.client, self._warn_once)
+            self.documents[item.uri] = Document(item, self.unit, self.client, self.warn_once, self.game_data)
+        self._watching = self._watching or asyncio.create_task(self._watch_files())
         self._publish_soon(item.uri)
         self._check_slowly_after(0, item.uri)
 
@@ -73,9 +77,30 @@ class Server(LanguageServer):
     def refresh(self, uri: str) -> None:
         """For when the file or its settings may have changed on disk."""
         if document := self.documents.get(uri):
+            document.game_data = self.game_data
             document.look_at_disk()
             self._publish_soon(uri)
             self._check_slowly_after(0, uri)
+
+    async def _watch_files(self) -> None:
+        """Editors' own watchers miss what lies outside the workspace, and Neovim has none on Linux by default."""
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            for uri, document in list(self.documents.items()):
+                try:
+                    await self._follow_files(uri, document)
+                except Exception as error:
+                    self.report_server_error(error, None)
+
+    async def _follow_files(self, uri: str, document: Document) -> None:
+        if not await asyncio.to_thread(document.has_outdated_files):
+            return
+        # Text that waits to be saved is not checked for this.
+        if self.documents.get(uri) is document and document.version == self._published.get(uri):
+            with self._dropping_without_memory(uri):
+                if document.look_at_files():
+                    self._publish(uri)
+                self._check_slowly_after(0, uri)
 
     def scroll(self, uri: str, viewports: list[Viewport]) -> None:
         """It may come before the document is open."""
@@ -145,7 +170,7 @@ class Server(LanguageServer):
         # VS Code turns `[label](command:...)` in a message into a link.
         self.window_show_message(types.ShowMessageParams(kind, message.replace("](", "] (")))
 
-    def _warn_once(self, message: str) -> None:
+    def warn_once(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
             self.tell(message, types.MessageType.Warning)

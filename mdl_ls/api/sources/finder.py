@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from mdl_ls.api import files
 from mdl_ls.api.settings import Settings
 from mdl_ls.api.sources import stock
 from mdl_ls.api.sources.folder import Folder
@@ -60,14 +61,19 @@ class Finder:
     """The places that one file may take others from, in order. To see what has changed on disk, make a new one."""
 
     def __init__(self, path: Path | None, settings: Settings) -> None:
-        """`path` is the file that names others, or a map. Raises `SettingsError` if the game's data cannot be read."""
-        self._path = Path(os.path.abspath(path)) if path else None  # noqa: PTH100 - as `map_of` does
+        """`path` is the file that names others, or a map."""
+        self._path, self._settings = files.absolute(path) if path else None, settings
+        self._answers: dict[tuple[GamePath, tuple[str, ...]], tuple[Found | None, object]] = {}
         self.map: GameMap | None = None
+        self._campaign: GameMap | None = None
         with suppress(MdlError, OSError):  # Whoever reads the file itself reports that its map cannot be read.
             self.map = map_of(path) if path else None
+            self._campaign = self.map.campaign if self.map else None
         base = settings.source.parent if settings.source else Path()
         self._roots = [Folder((base / root.replace("\\", "/")).absolute()) for root in settings.texture_roots]
-        self._game = game_sources(settings.game_data)
+        self._game: list[Source] = []
+        with suppress(MdlError):  # Whoever takes the setting reports this.
+            self._game = game_sources(settings.game_data)
         self._layer = layer_of(self.map.path_of(path)) if self.map and path else ()
 
     @property
@@ -82,8 +88,8 @@ class Finder:
     @cached_property
     def _own(self) -> list[tuple[Source, str]]:
         if self.map:
-            campaign = self.map.campaign
-            return [(self.map.source, "in the map"), *([(campaign.source, "in the campaign")] if campaign else [])]
+            maps = ((self.map, "in the map"), (self._campaign, "in the campaign"))
+            return [(game_map.source, where) for game_map, where in maps if game_map]
         above = self._path.parents[: _FOLDERS_ABOVE + 1] if self._path else ()
         return [(Folder(each), "above the model" if up else "beside the model") for up, each in enumerate(above)]
 
@@ -98,8 +104,23 @@ class Finder:
 
     def find(self, written: str | bytes, extensions: Sequence[str]) -> Found | None:
         """The game ignores the extension that is written, and tries each of its own in one place before the next."""
-        if not (path := game_path(written)):
-            return None
+        return self._answer(game_path(written), tuple(extensions))[0]
+
+    def is_outdated(self) -> bool:
+        """Whether the map has changed, or a new finder would find another file or version for what this was asked."""
+        new = Finder(self._path, self._settings)
+        if new.map is not self.map or new._campaign is not self._campaign or len(new._game) != len(self._game):
+            return True
+        return any(new._answer(*question)[1] != mark for question, (_, mark) in dict(self._answers).items())
+
+    def _answer(self, path: GamePath, extensions: tuple[str, ...]) -> tuple[Found | None, object]:
+        if (path, extensions) not in self._answers:
+            found = self._seek(path, extensions) if path else None
+            file = found.file if found else None
+            self._answers[path, extensions] = found, (file, files.version_of(file)) if file else bool(found)
+        return self._answers[path, extensions]
+
+    def _seek(self, path: GamePath, extensions: Sequence[str]) -> Found | None:
         if found := next(_search(self._places, path, extensions), None):
             return found
         game = self._places[len(self._places) - len(self._game) :]
@@ -121,13 +142,13 @@ class Finder:
         # On disk, a name in a legacy code page has become one in Unicode, and nothing says which.
         if not text.isprintable() or "\ufffd" in text:
             return None
-        may_be_stock = stock.may_hold(path) and not self._knows_stock(path)
-        elsewhere = self._elsewhere(path, extensions, may_be_stock)
-        if may_be_stock and not elsewhere:
+        # Even with a file of that name elsewhere: models come bundled with copies of the stock textures that they use.
+        if stock.may_hold(path) and not self._knows_stock(path):
             return None
+        elsewhere = self._elsewhere(path, extensions)
         places = list(dict.fromkeys(place.where for place in self._places if place.where != "above the model"))
         instead = tuple(_to_write(name, text, extensions) for name in elsewhere[:_MOST_ELSEWHERE])
-        return Missing(text, listed(places, "or"), tuple(dict.fromkeys(instead)), may_be_stock)
+        return Missing(text, listed(places, "or"), tuple(dict.fromkeys(instead)))
 
     def _has_source_art(self, path: GamePath, extensions: Sequence[str]) -> bool:
         """Outside a map, a `.tif` stands for the texture that will be made from it."""
@@ -144,7 +165,7 @@ class Finder:
             return any(HD in layer for place in game for layer in place.layers)
         return bool(game)
 
-    def _elsewhere(self, path: GamePath, extensions: Sequence[str], may_be_stock: bool) -> list[str]:
+    def _elsewhere(self, path: GamePath, extensions: Sequence[str]) -> list[str]:
         """The paths at which the map has a file of this name."""
         if not self.map:
             return []
@@ -152,9 +173,8 @@ class Finder:
         names = []
         for each in sorted(same_name, key=lambda each: (-_shared_end(each, path), len(each), each)):
             depth = len(layer_of(each))
-            if each[:depth] not in self._places[0].layers or (may_be_stock and stock.may_hold(each[depth:])):
-                continue
-            names.append("\\".join(self.map.source.locate(each).relative_to(self.map.root).parts[depth:]))
+            if each[:depth] in self._places[0].layers:
+                names.append("\\".join(self.map.source.locate(each).relative_to(self.map.root).parts[depth:]))
         return names
 
 

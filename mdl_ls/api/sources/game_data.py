@@ -5,26 +5,35 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from mdl_ls.api.files import explain
-from mdl_ls.api.settings import SettingsError
+from mdl_ls.api import files
 from mdl_ls.api.sources.archive import Archive
 from mdl_ls.api.sources.folder import Folder
 from mdl_ls.api.sources.source import Source
 from mdl_ls.errors import MdlError
+from mdl_ls.wording import printable
 
+_VARIABLE = "MDL_LS_GAME_DATA"
 _CLASSIC_ARCHIVES = ("war3patch.mpq", "war3xlocal.mpq", "war3x.mpq", "war3local.mpq", "war3.mpq", "deprecated.mpq")
 """The strongest first."""
 
 
+def usable_game_data(given: Sequence[str | os.PathLike[str]]) -> tuple[str, ...]:
+    """These places, or with none, those of the environment. Raises `MdlError` for one that cannot be read."""
+    named = given or os.environ.get(_VARIABLE, "").split(os.pathsep)
+    places = tuple(os.path.abspath(os.path.expanduser(place)) for place in named if place)  # noqa: PTH100, PTH111
+    game_sources(places)
+    return places
+
+
 def game_sources(places: Sequence[str]) -> list[Source]:
-    """A place that cannot be used is an error, since without it stock files would be called missing."""
+    """All or none, since with a part of the data, stock files would be called missing."""
     sources: list[Source] = []
     for place in places:
         try:
-            sources += _sources_at(Path(os.path.abspath(os.path.expanduser(place))))  # noqa: PTH100, PTH111
+            sources += _sources_at(Path(place))
         except (OSError, MdlError, ValueError) as error:
-            reason = explain(error) if isinstance(error, OSError) else error
-            raise SettingsError(f"{place}: the game's data cannot be read here: {reason}") from None
+            reason = files.explain(error) if isinstance(error, OSError) else error
+            raise MdlError(printable(f"cannot read the game's data at {place}: {reason}")) from None
     return sources
 
 
@@ -38,12 +47,11 @@ def _sources_at(path: Path) -> list[Source]:
 
 
 def _archive(path: Path) -> Archive:
-    status = path.stat()
     if not path.is_file():
-        raise MdlError("this is not an ordinary file")
-    return _opened(path, (status.st_mtime_ns, status.st_size))
+        raise MdlError("there is no such folder or archive")
+    return _opened(path, files.version_of(path))
 
 
 @lru_cache(maxsize=16)
-def _opened(path: Path, _version: object) -> Archive:
+def _opened(path: Path, _version: files.Version) -> Archive:
     return Archive(path, lambda: path.open("rb"))

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from mdl_ls.api.files import is_packed_name, packed_map_holding
+from mdl_ls.api import files
 from mdl_ls.api.sources.archive import Archive
 from mdl_ls.api.sources.source import Member
 from mdl_ls.api.sources.unlisted import STANDARD_NAMES, names_in
@@ -29,11 +29,15 @@ class _Index(NamedTuple):
     refused: list[bytes]
     """Names that are no path within the map."""
     unnamed: int
+    has_list: bool
 
 
 class Packed:
-    def __init__(self, archive: Archive) -> None:
-        self.root, self._archive = archive.root, archive
+    def __init__(self, archive: Archive, version: files.Version) -> None:
+        self.root, self._archive, self._version = archive.root, archive, version
+
+    def renewed(self) -> "Packed":
+        return self if files.version_of(self.root) == self._version else open_packed(self.root)
 
     @property
     def members(self) -> Mapping[GamePath, Member]:
@@ -42,10 +46,12 @@ class Packed:
     @property
     def notice(self) -> str | None:
         """That the list of members may be incomplete."""
-        if not self._index.unnamed:
+        members, _, unnamed, has_list = self._index
+        if has_list and not unnamed:
             return None
-        lack = "no list of its files" if self._archive.entry(_LIST) is None else "a list that leaves out files"
-        return f"this map has {lack}, so ours may be incomplete: {counted(self._index.unnamed, 'file')} found no name"
+        lack = "lists only some of its files" if has_list else "has no list of its files"
+        found = f"{len(members):,} of {counted(len(members) + unnamed, 'file')}"
+        return f"this map {lack}, so the list that was pieced together may be incomplete; it names {found}"
 
     @property
     def fault(self) -> str | None:
@@ -75,13 +81,14 @@ class Packed:
 
         with suppress(MdlError):
             add(match[0] for match in _LISTED_NAME.finditer(archive.unpack(_LIST)))
+        has_list = bool(members)
         add(STANDARD_NAMES)
         for name in unread:  # It grows as names are found.
             if len(named) >= archive.count:
                 break
             with suppress(MdlError):
                 add(names_in(name, partial(archive.unpack, name)))
-        return _Index(members, refused, archive.count - len(named))
+        return _Index(members, refused, archive.count - len(named), has_list)
 
     @cached_property
     def _folders(self) -> Mapping[GamePath, Collection[str]]:
@@ -95,9 +102,10 @@ class Packed:
         return self._folders.get(folder, ())
 
     def has(self, path: GamePath) -> bool:
-        return path in self.members or (self._index.unnamed > 0 and self._is_unlisted(path))
+        return path in self.members or (self._index.unnamed > 0 and self.has_by_hash(path))
 
-    def _is_unlisted(self, path: GamePath) -> bool:
+    def has_by_hash(self, path: GamePath) -> bool:
+        """It needs no list, but knows only the case of ASCII letters."""
         return not _LEADS_OUTSIDE.search(path_bytes("\\".join(path))) and self._archive.has(path)
 
     def locate(self, path: GamePath) -> Path:
@@ -105,7 +113,7 @@ class Packed:
         return self.root.joinpath(*re.split(r"[\\/:]", member.name) if member else path)
 
     def read(self, path: GamePath) -> bytes:
-        if self._is_unlisted(path):  # Most names need no list.
+        if self.has_by_hash(path):
             return self._archive.read(path)
         if member := self.members.get(path):
             return self._archive.unpack(path_bytes(member.name))
@@ -113,24 +121,22 @@ class Packed:
 
 
 def open_packed(root: Path) -> Packed:
-    """A packed map on disk or in a campaign. It is the same object until the file changes."""
-    outer = packed_map_holding(root) or root
-    status = outer.stat()
-    return _opened(root, outer, (status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+    """A packed map on disk or in a campaign."""
+    return _opened(root, files.version_of(root))
 
 
 @lru_cache(maxsize=2)
-def _opened(root: Path, outer: Path, _version: object) -> Packed:
-    if root == outer:
-        return Packed(Archive(root, lambda: root.open("rb")))
-    return Packed(Archive(root, partial(io.BytesIO, open_packed(outer).read(root_to(root, outer)))))
+def _opened(root: Path, version: files.Version) -> Packed:
+    if outer := files.packed_map_holding(root):
+        return Packed(Archive(root, partial(io.BytesIO, open_packed(outer).read(root_to(root, outer)))), version)
+    return Packed(Archive(root, lambda: root.open("rb")), version)
 
 
 def packed_root_of(path: Path) -> Path | None:
     """The packed map that holds this. In a campaign that is one of its maps, or else the campaign."""
-    if (outer := packed_map_holding(path)) is None:
+    if (outer := files.packed_map_holding(path)) is None:
         return None
-    inner = (parent for parent in reversed(path.parents) if is_packed_name(parent) and outer in parent.parents)
+    inner = (parent for parent in reversed(path.parents) if files.is_packed_name(parent) and outer in parent.parents)
     return next((root for root in inner if open_packed(outer).has(root_to(root, outer))), outer)
 
 
@@ -138,7 +144,26 @@ def root_to(path: Path, root: Path) -> GamePath:
     return game_path("\\".join(path.relative_to(root).parts))
 
 
-def read_member(path: Path) -> bytes:
-    root = packed_root_of(path)
-    assert root
-    return open_packed(root).read(root_to(path, root))
+def _place_of(member: Path) -> tuple[Packed, GamePath]:
+    member = files.absolute(member)
+    if (root := packed_root_of(member)) is None:
+        raise MdlError("there is no such file in the map")
+    return open_packed(root), root_to(member, root)
+
+
+def read_member(member: Path) -> bytes:
+    packed, path = _place_of(member)
+    return packed.read(path)
+
+
+def size_of_member(member: Path) -> int:
+    packed, path = _place_of(member)
+    return packed.members[path].size if path in packed.members else 0
+
+
+def holds_folder(member: Path) -> bool:
+    """If the map cannot be read, whoever reads the member says so."""
+    with suppress(MdlError, OSError):
+        packed, path = _place_of(member)
+        return not packed.has_by_hash(path) and bool(packed.names(path))
+    return False

@@ -15,6 +15,8 @@ _FOLDERS = (
     "abilities", "buildings", "doodads", "environment", "objects", "pathtextures", "replaceabletextures",
     "sharedmodels", "splats", "terrainart", "textures", "ui", "units",
 )  # fmt: skip
+_OUTSIDE_FOLDERS = ("tomered", "tomeblue", "tomegreen", "tomebrown")
+"""Lists of the classic game's files have `tomeRed.blp`. The tomes of the other colours get the benefit of the doubt."""
 
 
 class _Alias(msgspec.Struct):
@@ -24,14 +26,14 @@ class _Alias(msgspec.Struct):
 
 def may_hold(path: GamePath) -> bool:
     """Whether the game's data may have a file there."""
-    return len(path) > 1 and (path[0] in _FOLDERS or ".w3mod" in path[0])
+    if len(path) == 1:
+        return stem_of(path[0]) in _OUTSIDE_FOLDERS
+    return path[0] in _FOLDERS or ".w3mod" in path[0]
 
 
 def alias_of(path: GamePath, table: Path) -> GamePath | None:
     """Where Reforged has moved a file."""
-    with suppress(MdlError, OSError):
-        return _aliases(table, table.stat().st_mtime_ns).get(_without_extension(path))
-    return None
+    return _aliases(table, files.version_of(table)).get(_without_extension(path))
 
 
 def _without_extension(path: GamePath) -> GamePath:
@@ -39,8 +41,8 @@ def _without_extension(path: GamePath) -> GamePath:
 
 
 @lru_cache(maxsize=1)
-def _aliases(table: Path, _changed: int) -> dict[GamePath, GamePath]:
-    with suppress(msgspec.MsgspecError):
+def _aliases(table: Path, _version: files.Version) -> dict[GamePath, GamePath]:
+    with suppress(MdlError, OSError, msgspec.MsgspecError):
         aliases = msgspec.json.decode(files.read(table), type=list[_Alias])
         return {_without_extension(game_path(alias.src)): game_path(alias.dest) for alias in aliases}
     return {}

@@ -49,12 +49,13 @@ TEXTURE_PATH_FORM = Rule(
 TEXTURE_NOT_FOUND = Rule(
     "texture-not-found",
     Severity.WARNING,
-    """A texture is neither beside the model nor under one of the `texture-roots`.
+    """The game will find no file at a texture's path.
 
-    Unless the map has it, the game shows a substitute or no model. This is checked only when `texture-roots` is set.
-    Names match in any case and with any of the four texture extensions, and a file of the same name right beside the
-    model counts. Paths in the game's own folders, such as `Textures\\` and `Units\\`, are never reported. An editor
-    looks again when the `Textures` block changes.
+    It then shows the model green, or not at all. In a [map](maps.md) the path starts at the map's root, wherever the
+    model lies, and `war3mapImported\\` is part of it. If the map has the file at another path, the fix writes that one.
+
+    Outside a map, this is checked only with `texture-roots` or the game's data, and a file beside the model counts.
+    Without the game's data, paths in the game's own folders, such as `Textures\\` and `Units\\`, are never reported.
     """,
 )
 TEXTURE_EMPTY = Rule(

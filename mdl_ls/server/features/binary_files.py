@@ -112,6 +112,7 @@ async def _view(server: Server, uri: str, format_: Format) -> Json:
 async def _save(server: Server, request: Save, format_: Format) -> Json:
     path = file_at(request.uri)
     with naming(path.name):
+        files.refuse_if_packed(path)
         if path.suffix.lower() != format_.counterpart.suffix:
             raise MdlError(f"this can only be saved as a `{format_.counterpart.suffix}` file")
         if is_markdown(path) and path.stat().st_size:

@@ -3,6 +3,8 @@
 from lsprotocol import types
 
 from mdl_ls.api.settings import FILE_NAME
+from mdl_ls.api.sources.game_data import usable_game_data
+from mdl_ls.errors import MdlError
 from mdl_ls.server.client import Client
 from mdl_ls.server.editor_process import exit_with
 from mdl_ls.server.registry import server_feature
@@ -12,6 +14,18 @@ from mdl_ls.server.server import Server
 def _take_options(server: Server, options: object) -> None:
     if isinstance(options, dict) and "checkOn" in options:
         server.on_save_only = options["checkOn"] == "save"
+    if isinstance(options, dict) and "gameData" in options:
+        _take_game_data(server, options["gameData"])
+
+
+def _take_game_data(server: Server, given: object) -> None:
+    """One path or a list. Neovim sends an empty list as an object."""
+    places = [place for place in (given if isinstance(given, list) else [given]) if isinstance(place, str) and place]
+    try:
+        server.game_data = usable_game_data(places)
+    except MdlError as error:
+        server.game_data = ()
+        server.warn_once(f"mdl-ls {error}")
 
 
 def _refresh_all(server: Server) -> None:
@@ -23,7 +37,8 @@ def _refresh_all(server: Server) -> None:
 def initialize(server: Server, params: types.InitializeParams) -> None:
     server.client = Client.of(params)
     exit_with(params.process_id)
-    _take_options(server, params.initialization_options)
+    options = params.initialization_options
+    _take_options(server, {"gameData": []} | (options if isinstance(options, dict) else {}))
     if not server.client.action_literals:  # The specification then allows only `codeActionProvider: true`.
         del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
 
