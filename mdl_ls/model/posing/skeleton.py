@@ -70,8 +70,8 @@ def rotation_matrices(quaternions: Floats) -> Floats:
     return np.array(cells).reshape(9, -1).T.reshape(*x.shape, 3, 3)
 
 
-def _times_vector(matrices: Floats, vectors: Floats) -> Floats:
-    product: Floats = np.einsum("...ij,...j->...i", matrices, vectors)
+def times_vector(matrices: Floats, vectors: Floats) -> Floats:
+    product: Floats = np.einsum("...ij,...j->...i", matrices, vectors)  # `@` would start a thread on each core.
     return product
 
 
@@ -131,19 +131,19 @@ class Skeleton:
         linear, rotation, scale = parent.matrix[..., :3], parent.rotation, parent.scale
         place = joint.pivot
         if "Translation" not in joint.ignores:
-            place = _times_vector(linear, place) + parent.matrix[..., 3]
+            place = times_vector(linear, place) + parent.matrix[..., 3]
         if joint.ignores - {"Translation"}:
             rotation = _REST.rotation if "Rotation" in joint.ignores else rotation
             scale = _REST.scale if "Scaling" in joint.ignores else scale
             linear = rotation * scale[..., None, :]
         if "Translation" in values:
-            place = place + _times_vector(linear, values["Translation"])
+            place = place + times_vector(linear, values["Translation"])
         if "Rotation" in values:
             turn = rotation_matrices(values["Rotation"])
             linear, rotation = linear @ turn, rotation @ turn if self._keeps_parts else rotation
         if "Scaling" in values:
             linear, scale = linear * values["Scaling"][..., None, :], scale * values["Scaling"]
-        shift = place - _times_vector(linear, joint.pivot)
+        shift = place - times_vector(linear, joint.pivot)
         matrix = np.empty((*shift.shape, 4))
         matrix[..., :3], matrix[..., 3] = linear, shift
         return _Pose(matrix, rotation, scale)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mdl_ls.errors import MdlError
+from mdl_ls.model.posing.skeleton import times_vector
 from mdl_ls.model.tables import Floats, spelling
 from mdl_ls.schema import Role
 
@@ -48,11 +49,6 @@ def quaternion_of(turn: Floats) -> Floats:
     best[np.abs(best) < 1e-6] = 0
     unit: Floats = best / math.copysign(np.linalg.norm(best), best[3])
     return unit
-
-
-def _times(matrix: Floats, vectors: Floats) -> Floats:
-    product: Floats = np.einsum("ij,...j->...i", matrix, vectors)  # `@` would start a thread on each core.
-    return product
 
 
 def storable(old: Floats, new: Floats) -> Floats:
@@ -109,19 +105,23 @@ class Transform:
             case Role.POINT | Role.SHAPE_POINT:
                 return self._of(Role.OFFSET, values) + self.offset
             case Role.OFFSET:
-                return _times(self.axes * self.factor, values)
+                return times_vector(self.axes * self.factor, values)
             case Role.DIRECTION:
-                return _times(self.axes, values)
+                return times_vector(self.axes, values)
             case Role.TANGENT:
-                return np.concatenate([_times(self.axes, values[..., :3]), values[..., 3:] * self.handedness], axis=-1)
+                return np.concatenate(
+                    [times_vector(self.axes, values[..., :3]), values[..., 3:] * self.handedness], axis=-1
+                )
             case Role.TURN:  # In a mirror, a turn about the mirrored axis runs the other way.
-                return np.concatenate([_times(self.axes * self.handedness, values[..., :3]), values[..., 3:]], axis=-1)
+                return np.concatenate(
+                    [times_vector(self.axes * self.handedness, values[..., :3]), values[..., 3:]], axis=-1
+                )
             case Role.AXIS_FACTORS:
-                return _times(self.axes**2, values)
+                return times_vector(self.axes**2, values)
             case Role.ROLL:
                 return values * self.handedness
             case Role.FRAME:
-                axes = _times(self.axes, values[..., :9].reshape(*values.shape[:-1], 3, 3))
+                axes = times_vector(self.axes, values[..., :9].reshape(*values.shape[:-1], 3, 3))
                 if self.handedness < 0:  # The frame must stay right-handed.
                     axes = np.einsum("ij,...jk->...ik", self.axes, axes)
                 place = self._of(Role.POINT, values[..., 9:])
@@ -137,4 +137,6 @@ class Transform:
             first, second = np.minimum(first, second), np.maximum(first, second)
         along, against = self.axes.clip(min=0) * self.factor, self.axes.clip(max=0) * self.factor
         pairs = (first, second), (second, first)
-        return np.concatenate([_times(along, own) + _times(against, other) + self.offset for own, other in pairs], -1)
+        return np.concatenate(
+            [times_vector(along, own) + times_vector(against, other) + self.offset for own, other in pairs], -1
+        )
