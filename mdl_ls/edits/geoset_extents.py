@@ -20,7 +20,8 @@ def extent_lines(source: Entity) -> bytes:
 
 def add_anims(model: Model, geoset: Entity, extents: Iterable[bytes]) -> Edit:
     """Adds a block after the others for each extent, given as its lines."""
-    text = b"".join([b"Anim{%b}" % lines for lines in extents])
+    # Spaced as usual, thousands of lines are read much more quickly.
+    text = b"".join([b"Anim {%b}" % lines for lines in extents])
     if blocks := geoset.all("Anim"):
         return splice.add(model, geoset, text, blocks[-1])
     return splice.add_field(model, geoset, "Anim", text)

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from functools import lru_cache
+from operator import gt
 
 import numpy as np
 
@@ -33,13 +35,19 @@ def _rounded(number: float, way: Context) -> float:
 
 def extent_around(lows: Floats, highs: Floats) -> Extent:
     """The extent that holds some boxes, to six digits. Its sphere passes through its corners."""
-    low, high = lows.reshape(-1, 3).min(axis=0, initial=np.inf), highs.reshape(-1, 3).max(axis=0, initial=-np.inf)
-    if (low > high).all():
-        low = high = np.zeros(3)
-    if not (np.abs([low, high]) < _LARGEST).all():
+    low = lows.reshape(-1, 3).min(axis=0, initial=np.inf).tolist()
+    high = highs.reshape(-1, 3).max(axis=0, initial=-np.inf).tolist()
+    return _extent_between(tuple(low), tuple(high))
+
+
+@lru_cache(1)  # What does not move has the same box in one sequence after another.
+def _extent_between(low: tuple[float, ...], high: tuple[float, ...]) -> Extent:
+    if all(map(gt, low, high)):
+        low = high = (0.0, 0.0, 0.0)
+    if not all(abs(number) < _LARGEST for number in low + high):
         raise MdlError("some vertex moves too far for an extent to hold; look for a huge key, pivot or vertex")
-    minimum = tuple([_rounded(number, _DOWN) for number in low.tolist()])
-    maximum = tuple([_rounded(number, _UP) for number in high.tolist()])
+    minimum = tuple([_rounded(number, _DOWN) for number in low])
+    maximum = tuple([_rounded(number, _UP) for number in high])
     return Extent(minimum, maximum, _rounded(math.dist(minimum, maximum) / 2, _UP))
 
 
@@ -54,7 +62,7 @@ def write_extent(model: Model, entity: Entity, extent: Extent) -> Iterator[Edit]
 
 
 def extent_text(extent: Extent) -> bytes:
-    return b"MinimumExtent %b, MaximumExtent %b, BoundsRadius %b," % tuple(_texts(extent))
+    return b"\nMinimumExtent %b,\nMaximumExtent %b,\nBoundsRadius %b," % tuple(_texts(extent))
 
 
 def compute_extents(model: Model, only: Callable[[Entity], bool] | None = None) -> list[Edit]:

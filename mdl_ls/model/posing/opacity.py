@@ -1,5 +1,8 @@
 """Which geosets are drawn, and when: by their geoset animations and the layers of their materials."""
 
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+
 import numpy as np
 
 from mdl_ls.model import implied, spaces
@@ -78,11 +81,15 @@ def change_times(model: Model, geoset: int) -> Floats:
 
 def drawn_in(model: Model, geoset: int) -> Marks:
     """For each sequence, whether the geoset is drawn at any time in it."""
-    changes, drawn = change_times(model, geoset), []
-    for interval in model[timeline.intervals]:
-        start, end = interval or timeline.NO_INTERVAL
-        own = np.hstack([start, changes[changes.searchsorted(start) : changes.searchsorted(end, "right")], end])
-        # A curve can rise between two zeros, and so can the product of two fades.
-        times = np.concatenate([own, *(own[:-1] + np.diff(own) * part for part in (1 / 3, 2 / 3))])
-        drawn.append(not (Opacities(model, Moments.within(start, end, times)).of(geoset) <= 0).all())
-    return np.array(drawn, np.bool_)
+    intervals = [interval or timeline.NO_INTERVAL for interval in model[timeline.intervals]]
+    changes = change_times(model, geoset).tolist()
+    keyed = [
+        [start, *changes[bisect_left(changes, start) : bisect_right(changes, end)], end] for start, end in intervals
+    ]
+    owners = np.arange(len(keyed)).repeat([len(own) - 1 for own in keyed])
+    before, after = np.array([pair for own in keyed for pair in pairwise(own)], np.float64).reshape(-1, 2).T[..., None]
+    starts, ends = np.array(intervals, np.float64).reshape(-1, 2)[owners].T[..., None]
+    # A curve can rise between two zeros, and so can the product of two fades.
+    times = before + (after - before) * [0, 1 / 3, 2 / 3, 1]
+    hidden = (Opacities(model, Moments(times, starts, ends)).of(geoset) <= 0).all(axis=1)
+    return np.bincount(owners[~hidden], minlength=len(keyed)) > 0

@@ -49,8 +49,9 @@ def merge(host: Passes, part: Passes, parent: int | None) -> list[str]:
     ours, theirs = _node_numbers(host.model, part.model)
     renamed = _free_names(host.model, part.model)
     rows = {theirs[old]: row for old, row in node_rows.read_node_rows(part.model).items()}
-    part.add(_fitted(host.model, part.model, renamed))
-    part.add(_numbered(host.model, part.model, theirs, None if parent is None else ours[parent]))
+    part.add(_written_ids(part.model))
+    numbered = _numbered(host.model, part.model, theirs, None if parent is None else ours[parent])
+    part.add([*numbered, *_fitted(host.model, part.model, renamed)])
     host.add(_with_part(host.model, part.model, ours, entries))
     host.add(node_rows.complete_pivots(host.model))
     host.add(node_rows.write_node_rows(host.model, rows))
@@ -110,7 +111,6 @@ def _fitted(host: Model, part: Model, renamed: Mapping[int, bytes]) -> Iterator[
         if line and parent is not None and parent in renamed:
             old = node_of(part, parent).name or b""
             yield from renamed_in_comments(splice.whole_span(node, line), old, renamed[parent])
-    yield from _written_ids(part)
     taken = [node.integer("AttachmentID") or place for place, node in enumerate(host.blocks(ATTACHMENT))]
     for id_, node in enumerate(part.blocks(ATTACHMENT), max([len(taken) - 1, *taken]) + 1):
         yield splice.set_field(part, node, "AttachmentID", b"%d" % id_)

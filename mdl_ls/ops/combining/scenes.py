@@ -1,6 +1,7 @@
 """What an imported part is to do in each sequence of its host: what it plays, and when it is hidden."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -49,10 +50,10 @@ def scenes_of(host: Model, source: Model) -> list[Scene]:
     longest = {start: (end, index) for (start, end), index in playing}
     starts = list(longest)
     lengths = [min(longest[start][0], later - 1) - start for start, later in zip(starts, [*starts[1:], 2**63])]  # noqa: B905
-    body, namesake, scenes = _body(host), _namesakes(source), []
-    for start, length in zip(starts, lengths, strict=True):
-        end, index = longest[start]
-        hidden = [] if body is None else _hidden_spans(host, body, (start, end), length)
+    played = [(start, longest[start][0]) for start in starts]
+    namesake, scenes = _namesakes(source), []
+    for start, length, hidden in zip(starts, lengths, _hidden_spans(host, played, lengths), strict=True):
+        _, index = longest[start]
         name = host[timeline.sequences][index].name
         death = None if words_of(name).isdisjoint(names.AFTER_DEATH) else namesake("Death")
         scenes.append(Scene(index, start, length, namesake(name), death, hidden))
@@ -82,13 +83,22 @@ def _body(host: Model) -> int | None:
     return next((index for index in by_size if (opacities.of(index) > 0).all()), None)
 
 
-def _hidden_spans(host: Model, body: int, interval: Interval, length: int) -> list[Interval]:
-    start, changes = interval[0], change_times(host, body)
-    changes = np.union1d(changes[within(changes, [interval])], [start, start + length])
-    times = np.unique(np.concatenate([changes - 1, changes, changes + 1]).clip(start, start + length))
+def _hidden_spans(host: Model, intervals: list[Interval], lengths: list[int]) -> list[list[Interval]]:
+    """When the body is hidden, within so much of each interval. Those parts are in order, and do not overlap."""
+    if (body := _body(host)) is None:
+        return [[] for _ in intervals]
+    starts, ends = np.array(intervals, np.float64).T
+    changes = np.concatenate([change_times(host, body), starts, starts + lengths])
+    times = np.unique([changes - 1, changes, changes + 1])
     times = np.union1d(times, (times[:-1] + times[1:]) // 2)
-    hidden = Opacities(host, Moments.within(*interval, times)).of(body) <= 0
-    return [(int(times[first]) - start, int(times[end - 1]) - start) for first, end in marked_runs(hidden)]
+    times = times[within(times, list(zip(starts, starts + lengths, strict=True)))]
+    owners = starts.searchsorted(times, "right") - 1
+    hidden = Opacities(host, Moments(times, starts[owners], ends[owners])).of(body) <= 0
+    elapsed, cuts = (times - starts[owners]).astype(int).tolist(), times.searchsorted([*starts, np.inf]).tolist()
+    return [
+        [(elapsed[at + first], elapsed[at + end - 1]) for first, end in marked_runs(hidden[at:stop])]
+        for at, stop in pairwise(cuts)
+    ]
 
 
 @remembered
