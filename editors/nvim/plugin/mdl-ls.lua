@@ -13,8 +13,11 @@ vim.lsp.enable("mdl_ls")
 
 local group = vim.api.nvim_create_augroup("mdl-ls", {})
 local function claim_if_binary(buffer)
-  if vim.api.nvim_buf_get_name(buffer):lower():match("%.[dm][od][ox]$") then
+  local name = vim.api.nvim_buf_get_name(buffer):lower()
+  if name:match("%.[dm][od][ox]$") then
     require("mdl-ls.views").claim_if_binary(buffer)
+  elseif name:match("%.w3[xmn][/\\].*%.mdl$") then
+    require("mdl-ls.members").claim_text(buffer)
   end
 end
 

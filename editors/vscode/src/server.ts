@@ -51,8 +51,9 @@ export function isRefusal(error: unknown): error is Error {
   return error instanceof lsp.ResponseError && error.code === lsp.LSPErrorCodes.RequestFailed;
 }
 
-function options(): { checkOn: string } {
-  return { checkOn: vscode.workspace.getConfiguration("mdl-ls").get("checkOn", "type") };
+function options(): { checkOn: string; gameData: string[] } {
+  const settings = vscode.workspace.getConfiguration("mdl-ls");
+  return { checkOn: settings.get("checkOn", "type"), gameData: settings.get("gameData", []) };
 }
 
 export class Server {
@@ -119,7 +120,7 @@ export class Server {
   async settingsChanged(change: vscode.ConfigurationChangeEvent): Promise<void> {
     if (this.client && change.affectsConfiguration("mdl-ls.serverPath")) {
       await this.restart();
-    } else if (change.affectsConfiguration("mdl-ls.checkOn")) {
+    } else if (Object.keys(options()).some((key) => change.affectsConfiguration(`mdl-ls.${key}`))) {
       const client = await this.client?.catch(() => undefined);
       await client?.sendNotification(lsp.DidChangeConfigurationNotification.type, {
         settings: { "mdl-ls": options() },

@@ -1,5 +1,6 @@
 -- Buffers that show a binary file as text, and write it back. Each has the name of its file.
 local formats = require("mdl-ls.formats")
+local members = require("mdl-ls.members")
 local placement_checks = require("mdl-ls.placement_checks")
 local placement_names = require("mdl-ls.placement_names")
 local server = require("mdl-ls.server")
@@ -36,6 +37,9 @@ local function fill(buffer, fetched, can_undo)
   vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(fetched.text:gsub("\n$", ""), "\n", { plain = true }))
   options.modified, options.readonly, options.undolevels = false, readonly, undolevels
   views[buffer].path, views[buffer].hash = vim.api.nvim_buf_get_name(buffer), fetched.hash
+  if members.map_holding(views[buffer].path) then
+    members.lock(buffer)
+  end
   check(buffer)
 end
 
@@ -76,7 +80,7 @@ local function follow_disk(buffer)
   end
   stop_following(view)
   view.poll = vim.uv.new_fs_poll()
-  view.poll:start(view.path, POLL_MS, vim.schedule_wrap(reload))
+  view.poll:start(members.map_holding(view.path) or view.path, POLL_MS, vim.schedule_wrap(reload))
 end
 
 local function read(buffer)
@@ -130,6 +134,9 @@ local function write(buffer, path)
   end
   if is_own then
     vim.bo[buffer].modified = false
+    if members.map_holding(view.path) then -- `:saveas` has taken it out of its packed map.
+      vim.bo[buffer].readonly, vim.bo[buffer].modifiable = false, true
+    end
     if hash then
       view.path, view.hash = path, hash
       follow_disk(buffer)
@@ -176,7 +183,7 @@ end
 function M.claim_if_binary(buffer)
   local path = vim.api.nvim_buf_get_name(buffer)
   local format = formats.named_by(path)
-  if format and not views[buffer] and formats.holds(path, format) then
+  if format and not views[buffer] and (formats.holds(path, format) or members.map_holding(path)) then
     claim(buffer, format)
   end
 end
@@ -184,7 +191,7 @@ end
 ---Shows any file as placements, whatever its name and first bytes.
 function M.view_json(path)
   path = vim.fn.fnamemodify(path or vim.api.nvim_buf_get_name(0), ":p")
-  if vim.fn.filereadable(path) == 0 then
+  if vim.fn.filereadable(path) == 0 and not members.map_holding(path) then
     error("give the name of a .doo file: :MdlViewJson war3map.doo", 0)
   end
   local buffer = vim.fn.bufadd(path)
