@@ -51,7 +51,7 @@ test-editors: extension real-editors
 	cd editors/vscode && $(WITH_NODE) npm run --silent check
 	$(BIN)/mypy --explicit-package-bases editors/generate editors/packaging
 	$(WITH_NODE) $(BIN)/python -m editors.packaging linux-x64 universal
-	$(BIN)/pytest -q --tb=short tests/editors/test_nvim*.py tests/editors/test_vscode*.py
+	$(BIN)/pytest -q --tb=short tests/editors/test_preview*.py tests/editors/test_nvim*.py tests/editors/test_vscode*.py
 
 screenshots: test-editors
 	cp build/screenshots/vscode-light.png build/screenshots/vscode-dark.png docs/images/
