@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from doo_support.errors import Damage, Refusal, counted, wrong_value
-from doo_support.kind import Column, Kind, Run, Schema, Variable
+from doo_support.kind import NUMBERS, Column, Kind, Run, Schema, Variable, first_misfit
 from doo_support.record import Default, Field, Record
 from doo_support.scalars import I32
 
@@ -69,9 +69,8 @@ class List(Variable):
         return [f"[{', '.join(texts[start:end])}]" for start, end in pairwise(bounds)]
 
     def parse(self, values: list[Any]) -> Column:
-        for index, value in enumerate(values):
-            if type(value) is not list:
-                raise wrong_value(index, "a list", value)
+        if (index := first_misfit(values, [list])) is not None:
+            raise wrong_value(index, "a list", values[index])
         bounds = [0, *accumulate(map(len, values))]
         try:
             items = self.item.parse([item for value in values for item in value])
@@ -128,8 +127,8 @@ class Modes(Variable):
         for index, value in enumerate(values):
             if not isinstance(value, dict):
                 raise wrong_value(index, "an object", value)
-            mode = value.get("mode", float(self._usual_mode))
-            if type(mode) is not float or mode not in self.records:
+            mode = value.get("mode", self._usual_mode)
+            if type(mode) not in NUMBERS or mode not in self.records:
                 raise wrong_value(index, self._known, mode).within(index, ".mode")
             places.setdefault(int(mode), []).append(index)
         cells = [b""] * len(values)

@@ -1,20 +1,27 @@
 """Placements from JSON text, as people edit it."""
 
 import json
+import re
 from collections import Counter
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from doo_support.errors import BadSyntaxError, DooError, Refusal, UnstorableError, quote, wrong_value
+import numpy as np
+import orjson
+
+from doo_support.errors import KNOWN_VERSIONS, BadSyntaxError, DooError, Refusal, UnstorableError, quote, wrong_value
 from doo_support.ids import give_ids
 from doo_support.kind import Column, Kind
-from doo_support.layouts import KNOWN_VERSIONS, SPECIAL_DOODAD, VERSIONS, Contents, Variant, record_of
+from doo_support.layouts import SPECIAL_DOODAD, VERSIONS, Contents, Variant, record_of
 from doo_support.placements import Placements
 from doo_support.record import RepeatedKeys, check_keys
 from doo_support.scalars import I32
 from doo_support.schema import DEFAULT_VERSION, FORMAT_VERSION, json_schema
 
 Document = dict[str, Any]
+
+_NEGATIVE_ZERO = re.compile(rb"-0(?![.\deE])")
 
 
 def from_json(text: str | bytes, *, replaced: Placements | None = None, least_id: int = 0) -> Placements:
@@ -43,6 +50,8 @@ def from_json(text: str | bytes, *, replaced: Placements | None = None, least_id
 def _decode(text: str | bytes) -> Any:
     if not isinstance(text, str | bytes | bytearray):
         raise DooError(f"Expected JSON text, not {type(text).__name__}")
+    if (document := _decode_quickly(text)) is not None:
+        return document
     try:
         # Whole numbers as floats: -0 keeps its sign, and any integer of the format is still exact.
         return json.loads(
@@ -59,6 +68,21 @@ def _decode(text: str | bytes) -> Any:
         raise DooError(f"Not valid {error.encoding.upper()} at byte {error.start}; save the JSON as UTF-8") from None
     except RecursionError:
         raise DooError("The JSON is nested too deeply to be placements") from None
+
+
+def _decode_quickly(text: str | bytes | bytearray) -> Any:
+    """None for a text with a fault, or of which orjson may lose something: a repeated key, or the sign of `-0`."""
+    with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError, UnicodeEncodeError):
+        data = text.encode() if isinstance(text, str) else text
+        if b"\\u0022" not in data and not _NEGATIVE_ZERO.search(data):
+            document = orjson.loads(data)
+            if _quotes_in(orjson.dumps(document)) == _quotes_in(data):
+                return document
+    return None
+
+
+def _quotes_in(data: bytes | bytearray) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord('"')))
 
 
 def _object(pairs: list[tuple[str, Any]]) -> Document:

@@ -4,7 +4,8 @@ Each works on a column, the values of one field in all records at once. That is 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from operator import indexOf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from doo_support.errors import Damage
 
 Column = npt.NDArray[Any]
 Schema = dict[str, Any]
+
+NUMBERS = (int, float)
 
 
 class Run(NamedTuple):
@@ -35,7 +38,7 @@ class Kind(ABC):
 
     @abstractmethod
     def parse(self, values: list[Any]) -> Column:
-        """Stores decoded JSON, in which every number is a float. Raises Refusal."""
+        """Stores decoded JSON, in which a whole number may be a float. Raises Refusal."""
 
     @abstractmethod
     def schema(self) -> Schema:
@@ -91,6 +94,14 @@ class Variable(Kind):
     def unusual(self, column: Column) -> Column:
         # A bare bytes operand would lose its trailing zeros to NumPy's string type.
         return np.not_equal(column, self.from_cells([self.usual]))
+
+
+def first_misfit(values: list[Any], types: Collection[type], length: int | None = None) -> int | None:
+    """The index of the first value that has none of these types, or another length."""
+    if set(map(type, values)).issubset(types) and (length is None or set(map(len, values)) <= {length}):
+        return None
+    fits = (type(value) in types and (length is None or len(value) == length) for value in values)
+    return indexOf(fits, False)
 
 
 def map_distinct(column: Column, function: Callable[[Any], str]) -> list[str]:

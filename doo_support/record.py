@@ -4,15 +4,17 @@ import difflib
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import repeat
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from doo_support.errors import Damage, Refusal, quote, wrong_value
-from doo_support.kind import Column, Kind, Run, Schema, Variable, map_distinct
+from doo_support.kind import Column, Kind, Run, Schema, Variable, first_misfit, map_distinct
 
 NOTE_SCHEMA = {"description": "For people to read. Changing it has no effect.", "readOnly": True}
 
@@ -51,12 +53,6 @@ class Record(Kind):
         self._variable = {field.name: field.kind for field in fields if isinstance(field.kind, Variable)}
         # The file keeps the skin far from the type; people want them side by side.
         self._shown_fields = sorted(self.fields.items(), key=lambda item: item[0] not in ("type", "skin"))
-        self._defaults = {
-            # The round trip turns numbers into floats, as in decoded JSON.
-            field.name: json.loads(json.dumps(field.default), parse_int=float)
-            for field in fields
-            if not isinstance(field.default, Default)
-        }
 
         # A record is "plain" if each variable field has its usual value. Plain records have one size, so a
         # regular expression finds a run of them and NumPy takes it whole.
@@ -122,16 +118,19 @@ class Record(Kind):
         packed = np.zeros(len(column), self._plain)
         for name in self.fields.keys() - self._variable.keys():
             packed[name] = column[name]
-        if not self._variable:
-            return packed.tobytes()
-        data, size = packed.tobytes(), self._plain.itemsize
-        pieces: list[Iterable[bytes]] = []
-        start = 0
-        for gap, name, kind in self._steps:
-            pieces += [data[at : at + gap] for at in range(start, len(data), size)], column[name].tolist()
-            start += gap + len(kind.usual)
-        pieces.append([data[at : at + self._tail] for at in range(start, start + len(data), size)])
-        return b"".join(map(b"".join, zip(*pieces, strict=False)))
+        unusual = np.zeros(len(column), np.bool_)
+        for name, kind in self._variable.items():
+            packed[name] = np.void(kind.usual)
+            unusual |= kind.unusual(column[name])
+        data, size, done = packed.tobytes(), self._plain.itemsize, 0
+        steps = [(gap, column[name], len(kind.usual)) for gap, name, kind in self._steps]
+        pieces: list[bytes] = []
+        for index in np.flatnonzero(unusual).tolist():
+            at = index * size
+            for gap, cells, usual_size in steps:
+                pieces += data[done : at + gap], cells[index]
+                done = at = at + gap + usual_size
+        return b"".join([*pieces, data[done:]])
 
     def render(self, column: Column, without: Collection[str] = ()) -> list[str]:
         pieces: list[Iterable[str]] = [repeat("{", len(column))]
@@ -158,26 +157,27 @@ class Record(Kind):
 
     def parse(self, values: list[Any]) -> Column:
         keys = {*self.fields, "note"}
-        for index, value in enumerate(values):
-            if type(value) is not dict or not keys.issuperset(value):
+        present = set[str]().union(*values) if first_misfit(values, [dict]) is None else None
+        if present is None or not present <= keys:
+            for index, value in enumerate(values):
                 check_keys(index, value, keys, self.absent)
         rows = np.zeros(len(values), self.dtype)
         for name, field in self.fields.items():
             try:
-                rows[name] = self._parse_field(field, values, rows)
+                rows[name] = self._parse_field(field, values, rows, is_present=present is None or name in present)
             except Refusal as refusal:
                 raise refusal.within(refusal.index, f".{name}") from None
         return rows
 
-    def _parse_field(self, field: Field, values: list[Any], rows: Column) -> Column:
+    def _parse_field(self, field: Field, values: list[Any], rows: Column, is_present: bool) -> Column:
         name = field.name
-        given = [index for index, value in enumerate(values) if name in value]
+        with suppress(KeyError):  # Most fields are in every record.
+            return field.kind.parse(list(map(itemgetter(name), values)))
+        given = [index for index, value in enumerate(values) if name in value] if is_present else []
         try:
             parsed = field.kind.parse([values[index][name] for index in given])
         except Refusal as refusal:
             raise refusal.within(given[refusal.index], "") from None
-        if len(given) == len(values):
-            return parsed
         column = rows[name]
         omitted = np.delete(np.arange(len(values)), given)
         column[given] = parsed
@@ -189,7 +189,7 @@ class Record(Kind):
             case Default.FRESH:
                 column[omitted] = 0  # Until `give_ids`, which knows the whole file.
             case _:
-                column[omitted] = field.kind.parse([self._defaults[name]])
+                column[omitted] = field.kind.parse([field.default])
         return column
 
     def schema(self) -> Schema:

@@ -4,13 +4,14 @@ import json
 import math
 import re
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import orjson
 
 from doo_support.errors import Refusal, quote, wrong_value
-from doo_support.kind import Column, Kind, Schema, map_distinct
+from doo_support.kind import NUMBERS, Column, Kind, Schema, first_misfit, map_distinct
 
 _NAMED_BITS = {"NaN": 0x7FC00000, "Infinity": 0x7F800000, "-Infinity": 0xFF800000}
 _BITS_NAME = {bits: name for name, bits in _NAMED_BITS.items()}
@@ -34,11 +35,12 @@ class Integer(Number):
         self.low, self.high = int(limits.min), int(limits.max)
 
     def parse(self, values: list[Any]) -> Column:
-        low, high = self.low, self.high
-        for index, value in enumerate(values):
-            if type(value) is not float or not low <= value <= high or not value.is_integer():
-                raise wrong_value(index, f"a whole number from {low} to {high}", value)
-        return np.array(values, np.float64).astype(self.dtype)
+        misfit = first_misfit(values, NUMBERS)
+        numbers = np.array(values[:misfit], np.float64)
+        wrong = np.flatnonzero((numbers < self.low) | (numbers > self.high) | (numbers != np.floor(numbers)))
+        if (index := int(wrong[0]) if len(wrong) else misfit) is not None:
+            raise wrong_value(index, f"a whole number from {self.low} to {self.high}", values[index])
+        return numbers.astype(self.dtype)
 
     def schema(self) -> Schema:
         return {"type": "integer", "minimum": self.low, "maximum": self.high}
@@ -90,8 +92,9 @@ class Float(Number):
         return text.replace("null", "%s") % tuple(names)  # orjson writes null for each
 
     def parse(self, values: list[Any]) -> Column:
-        spelled = {index: _bits(index, value) for index, value in enumerate(values) if type(value) is not float}
-        numbers = [value if type(value) is float else 0.0 for value in values] if spelled else values
+        odd = enumerate(values) if first_misfit(values, NUMBERS) is not None else ()
+        spelled = {index: _bits(index, value) for index, value in odd if type(value) not in NUMBERS}
+        numbers = [value if type(value) in NUMBERS else 0.0 for value in values] if spelled else values
         with np.errstate(all="ignore"):
             column = self.stored(np.array(numbers, np.float64))
         for index in np.flatnonzero(~np.isfinite(column)):
@@ -147,11 +150,10 @@ class Vector(Kind):
         return self.item.dump(column)[1:-1].replace(",", ", ").replace("], ", "]\n").split("\n")
 
     def parse(self, values: list[Any]) -> Column:
-        for index, value in enumerate(values):
-            if type(value) is not list or len(value) != self.size:
-                raise wrong_value(index, f"a list of {self.size} numbers", value)
+        if (index := first_misfit(values, [list], self.size)) is not None:
+            raise wrong_value(index, f"a list of {self.size} numbers", values[index])
         try:
-            return self.item.parse([number for value in values for number in value]).reshape(-1, self.size)
+            return self.item.parse(list(chain.from_iterable(values))).reshape(-1, self.size)
         except Refusal as refusal:
             index, place = divmod(refusal.index, self.size)
             raise refusal.within(index, f"[{place}]") from None
@@ -169,9 +171,8 @@ class Id(Kind):
         return map_distinct(column.view("<u4"), lambda number: json.dumps(id_text(number)))
 
     def parse(self, values: list[Any]) -> Column:
-        for index, value in enumerate(values):
-            if type(value) is not str or len(value) != 4:
-                raise wrong_value(index, 'an id of four characters, such as "LTlt"', value)
+        if (index := first_misfit(values, [str], 4)) is not None:
+            raise wrong_value(index, 'an id of four characters, such as "LTlt"', values[index])
         try:
             return np.frombuffer("".join(values).encode("latin-1"), self.dtype)
         except UnicodeEncodeError as error:

@@ -32,12 +32,12 @@ def with_two_branches(data):
     return [data, *(doo_support.dumps(replace(base, records=records)) for records in (ours, theirs))]
 
 
-def against_peer(paths):
-    ours, theirs = side_by_side("doo", view, paths, rounds=5)
+def against_peer(name, task, work, paths, prepare=bytes):
+    ours, theirs = side_by_side(task, work, paths, rounds=5, prepare=prepare)
     megabytes = sum(path.stat().st_size for path in ours) / 1e6
     worst = min(ours, key=lambda path: theirs[path] / ours[path])
-    total = f".doo to JSON, the {len(ours)} files over 100 KB that the peer reads ({megabytes:.1f} MB)"
-    closest = f".doo to JSON, the file with our smallest lead ({worst.stat().st_size / 1e3:.0f} KB)"
+    total = f"{name}, the {len(ours)} files over 100 KB that the peer reads ({megabytes:.1f} MB)"
+    closest = f"{name}, the file with our smallest lead ({worst.stat().st_size / 1e3:.0f} KB)"
     return [
         (total, sum(ours.values()), sum(theirs.values()), "2x the peer"),
         (closest, ours[worst], theirs[worst], "2x the peer"),
@@ -75,4 +75,5 @@ def run() -> list[tuple[str, float, float | None, str]]:
     paths = [path for path in corpus_files("doo") if path.stat().st_size > 100_000]
     if not paths:
         return []
-    return against_peer(paths) + growth(max(paths, key=lambda path: path.stat().st_size))
+    rows = against_peer(".doo to JSON", "doo", view, paths) + against_peer("JSON to .doo", "json", save, paths, view)
+    return rows + growth(max(paths, key=lambda path: path.stat().st_size))

@@ -44,13 +44,13 @@ def peer_seconds(task, paths, rounds=3):
     return {Path(name): seconds for name, seconds in json.loads(output).items()}
 
 
-def side_by_side(task, work, paths, passes=PASSES, rounds=3):
-    """Ours and theirs by file, for the files that the peer reads."""
+def side_by_side(task, work, paths, passes=PASSES, rounds=3, prepare=bytes):
+    """Ours and theirs by file, for the files that the peer reads. `prepare` makes our input of a file's bytes."""
     ours, theirs = {}, {}
     for _ in range(passes):
         for path, seconds in peer_seconds(task, list(theirs) or paths, rounds).items():
             theirs[path] = min(seconds, theirs.get(path, seconds))
-            seconds = best_seconds(work, path.read_bytes(), rounds=rounds)
+            seconds = best_seconds(work, prepare(path.read_bytes()), rounds=rounds)
             ours[path] = min(seconds, ours.get(path, seconds))
     return ours, theirs
 

@@ -11,15 +11,20 @@ function load(input) {
   return model;
 }
 
-let doodads; // Loaded on first use, so that `report` is not timed loading it.
+// Loaded on first use, so that `report` is not timed loading it.
+const doodads = () => require("wc3maptranslator").DoodadsTranslator;
 
-// Each is [the encoding that a file is read in, the work]. Conversions start from bytes, as ours do.
+const dooToJson = (data) => JSON.stringify(doodads().warToJson(data).json);
+
+// Each is [the encoding that a file is read in, the work, what makes its input of the file]. Conversions start from
+// bytes, as ours do.
 const tasks = {
   check: ["utf8", (text) => sanityTest(load(text))],
   format: ["utf8", (text) => load(text).saveMdl()],
   mdl: [null, (data) => load(data.toString()).saveMdx()],
   mdx: [null, (data) => Buffer.from(load(new Uint8Array(data)).saveMdl())],
-  doo: [null, (data) => JSON.stringify((doodads ??= require("wc3maptranslator").DoodadsTranslator).warToJson(data).json)],
+  doo: [null, dooToJson],
+  json: [null, (text) => doodads().jsonToWar(JSON.parse(text)).buffer, dooToJson],
 };
 
 function report(files) {
@@ -33,11 +38,12 @@ function report(files) {
   }
 }
 
-function time([encoding, work], rounds, files) {
+function time([encoding, work, prepare = (input) => input], rounds, files) {
   const inputs = new Map(files.map((file) => [file, fs.readFileSync(file, encoding)]));
   for (const [file, input] of inputs) {
     try {
-      work(input); // Warms the compiler, and finds the files that it cannot read.
+      inputs.set(file, prepare(input));
+      work(inputs.get(file)); // Warms the compiler, and finds the files that it cannot read.
     } catch {
       inputs.delete(file);
     }
