@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from doo_support.containers import INT32, List, read_int32
-from doo_support.errors import Damage, DooError, UnreadableError, quote
+from doo_support.errors import KNOWN_VERSIONS, Damage, DooError, UnreadableError, quote
 from doo_support.kind import Column
-from doo_support.layouts import KNOWN_VERSIONS, SPECIAL_DOODADS, VERSIONS, Variant, record_of
+from doo_support.layouts import SPECIAL_DOODADS, VERSIONS, Variant, record_of
 from doo_support.notes import KNOWN_FLAGS
 from doo_support.placements import Placements
 

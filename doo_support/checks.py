@@ -3,31 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Literal
 
 import numpy as np
 
 from doo_support.binary import FIRST_RECORD, FIRST_SKIN, read
+from doo_support.catalog import CHECKS, Severity
 from doo_support.containers import List
 from doo_support.errors import DooError, UnreadableError, counted
 from doo_support.in_map import MapFacts, skins_by_map, unknown_types
 from doo_support.kind import Column, Kind
-from doo_support.layouts import KNOWN_VERSIONS, VERSIONS
+from doo_support.layouts import VERSIONS
 from doo_support.placements import Placements
 from doo_support.record import Record
 from doo_support.scalars import ID
 
-Severity = Literal["error", "warning", "info"]
 _MOST_TYPES = 100
-
-
-@dataclass(frozen=True)
-class Check:
-    code: str
-    severity: Severity
-    summary: str
-    explanation: str  # Markdown
-    by_default: bool = True
 
 
 @dataclass(frozen=True)
@@ -36,77 +26,6 @@ class Problem:
     severity: Severity
     message: str
     offset: int
-
-
-CHECKS = {
-    check.code: check
-    for check in (
-        Check(
-            "doo-signature",
-            "error",
-            "The file is not a placement file",
-            "A placement file starts with the four bytes `W3do`. This one is empty, or is something else under a "
-            "`.doo` name, such as a whole map or a Git LFS pointer.",
-        ),
-        Check(
-            "doo-version",
-            "error",
-            "The placement file has an unknown version",
-            f"The version must be {KNOWN_VERSIONS}. The layout of any other is unknown, and a guess could show "
-            "wrong values, so nothing is read.",
-        ),
-        Check(
-            "doo-layout",
-            "info",
-            "Says whether the records have skin ids",
-            "Patch 1.32 added a skin id to each record and left the version at 8. Both layouts are tried, and the "
-            "one that ends on the last byte is kept. A tool that assumes the other one misreads the file. "
-            "Neither is a fault, so this is off unless asked for.",
-            by_default=False,
-        ),
-        Check(
-            "doo-is-units",
-            "info",
-            "The file holds units, not doodads",
-            "`war3mapUnits.doo` has the same header as `war3map.doo`, but its records are units, items and start "
-            "locations. The bytes decide, not the name. The JSON lists them under `units`. A file called "
-            "`war3map.doo` that holds them gets a warning, since the game reads it as doodads. Under any other name "
-            "this is not reported.",
-        ),
-        Check(
-            "doo-truncated",
-            "error",
-            "The placement file ends early or is damaged",
-            "The data ends inside a record, a count is negative or larger than the bytes left allow, or a unit has "
-            "an unknown random mode. `mdl-ls view` shows the records before the damage, marked `incomplete`; that "
-            "JSON is never written back. Restore the file from a backup.",
-        ),
-        Check(
-            "doo-trailing-bytes",
-            "warning",
-            "Bytes follow the end of the placements",
-            "The file goes on after its last record, so a tool appended something or a count is too small. The "
-            "JSON keeps the bytes as `trailingBytes`; delete that key to drop them.",
-        ),
-        Check(
-            "doo-odd-value",
-            "info",
-            "A placement has an unusual value",
-            "A number is NaN or infinite, the chances of one item set add up to more than 100, or an editor id is "
-            "used twice. Real maps have such values, and they are kept as stored. Each kind is reported once, at "
-            "the first record that has it.",
-        ),
-        Check(
-            "doo-unknown-type",
-            "warning",
-            "A placed type looks like a custom one, and the map's object data lacks it",
-            "Nothing appears there, and the World Editor drops the record. It happens when placements are copied from "
-            "another map, or when an object is deleted on one branch and placed on another. Only ids of the editor's "
-            "form, such as `D000` or `h01A`, are checked, in a file beside `war3map.w3i`. Types in a map's own `.slk` "
-            "tables count. A map that was taken out of its campaign lacks that campaign's objects: ignore this there.",
-        ),
-    )
-}
 
 
 def check(data: bytes, name: str | None = None, in_map: MapFacts | None = None) -> list[Problem]:

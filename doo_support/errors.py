@@ -2,6 +2,8 @@
 
 import json
 
+KNOWN_VERSIONS = "6, 7, 8, 13 or, for units, 9"
+
 
 class DooError(ValueError):
     """Bad input. `str(error)` is the message for the user."""

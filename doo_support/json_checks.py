@@ -3,7 +3,8 @@
 from operator import itemgetter
 from typing import NamedTuple
 
-from doo_support.checks import CHECKS, Severity, oddities
+from doo_support.catalog import CHECKS, Severity
+from doo_support.checks import oddities
 from doo_support.errors import BadSyntaxError, DooError, UnstorableError, counted
 from doo_support.in_map import MapFacts, unknown_types
 from doo_support.json_places import Places

@@ -26,7 +26,7 @@ VERSIONS = {
     9: Version(("units",), (True, False), 11),
     13: Version(("doodads", "units"), (True,), 11),
 }
-KNOWN_VERSIONS = "6, 7, 8, 13 or, for units, 9"
+"""`errors.KNOWN_VERSIONS` says this in words."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """`mdl-ls.toml`, which the editor and the command line both follow."""
 
 import os
-import tomllib
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -78,6 +77,8 @@ def _matcher(exclude: tuple[str, ...]) -> Callable[[str], bool]:
 
 @lru_cache(maxsize=64)
 def _parsed(source: Path, data: bytes) -> Settings:
+    import tomllib  # Most runs have no settings file, and need not wait for it.
+
     try:
         stored = msgspec.convert(tomllib.loads(data.decode("utf-8-sig")), _Stored)
         _matcher(stored.exclude)

@@ -1,5 +1,6 @@
 """The `mdl-ls` command. Each subcommand imports what it needs when it runs, so that none pays for another."""
 
+import atexit
 import errno
 import gc
 import io
@@ -63,6 +64,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Trees have no cycles, so frequent collections only cost time.
     gc.set_threshold(100_000, 50, 100)
+    atexit.register(gc.freeze)  # Or Python looks through every module for cycles as it exits.
     # Under PYTHONUNBUFFERED, a write that only partly fits would lose the rest without an error.
     if isinstance(raw := getattr(sys.stdout, "buffer", None), io.FileIO):
         sys.stdout = open(raw.fileno(), "w", encoding=sys.stdout.encoding, closefd=False)  # noqa: SIM115

@@ -3,6 +3,7 @@
 import math
 import struct
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -109,18 +110,13 @@ class Number(Cell):
         except (struct.error, OverflowError):
             return None
 
-    def _spelled(self, stored: bytes) -> list[bytes]:
-        if self._code == "f":
-            return spelling.spelled(np.frombuffer(stored, "<f4"))
-        return [b"%d" % number for (number,) in struct.iter_unpack("<" + self._code, stored)]
-
     def _nan_items(self, stored: bytes) -> list[bytes]:
         return nans.nan_items(np.frombuffer(stored, "<f4")[:: self._step])
 
     def show(self, stored: bytes, draft: Draft, items: Sequence[bytes] = ()) -> None:
         if stored != self.default or not self._quiet or items:
-            text = self._words.get(stored) or b", ".join(self._spelled(stored)[:: self._step])
-            draft.line(self.name, self._line % text, [*items, *self._nan_items(stored)] if b"nan" in text else [*items])
+            text = self._words.get(stored) or _spelled(stored, self._code, self._step)
+            draft.line(self.name, self._line % text, [*items, *self._nan_items(stored)] if b"nan" in text else items)
 
     def hide(self, item: bytes, stored: bytes) -> list[bytes]:
         """The comment item that holds the value in place of a line. A NaN is given by its bits."""
@@ -128,7 +124,7 @@ class Number(Cell):
             return []
         texts = [
             b"0x" + stored[4 * index : 4 * index + 4][::-1].hex().encode() if text.endswith(b"nan") else text
-            for index, text in enumerate(self._spelled(stored))
+            for index, text in enumerate(_spelled(stored, self._code).split(b", "))
         ]
         return [item + b"=" + b",".join(texts[:: self._step])]
 
@@ -173,6 +169,16 @@ class Number(Cell):
         if self.default is None:
             writer.refuse(entity.name_span(), f"this `{entity.field.name}` has no `{self.name}`, which MDX needs")
         return self.default or bytes(self.size)
+
+
+@lru_cache(4096)
+def _spelled(stored: bytes, code: str, step: int = 1) -> bytes:
+    """Ids, defaults and extents come again and again."""
+    if code == "f":
+        texts = spelling.spelled(np.frombuffer(stored, "<f4"))
+    else:
+        texts = [b"%d" % number for (number,) in struct.iter_unpack("<" + code, stored)]
+    return b", ".join(texts[::step])
 
 
 def _overflows(text: bytes) -> bool:

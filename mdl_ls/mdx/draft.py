@@ -38,7 +38,7 @@ class Draft:
         """The bytes of the fields read so far, for the parts that depend on them."""
         self._members: dict[str, list[Piece | Draft]] = {}
 
-    def line(self, place: str, text: bytes, items: list[bytes] | None = None) -> None:
+    def line(self, place: str, text: bytes, items: Sequence[bytes] = ()) -> None:
         """Adds a statement. Members are printed in the schema's order of their `place`."""
         self._reader.spend(2 if items else 1)
         self._members.setdefault(place, []).append(self.inner + (text + written(items) if items else text))
@@ -73,7 +73,8 @@ class Draft:
         self._members.setdefault(LAST, []).extend(self._members.pop(place, ()))
 
     def print(self, pieces: list[Piece]) -> None:
-        pieces.append(b"%b%b%b {%b" % (self.line_start, self.field.name.encode(), self.args, written(self.items)))
+        comment = written(self.items) if self.items else b""
+        pieces.append(b"%b%b%b {%b" % (self.line_start, self.field.name.encode(), self.args, comment))
         for place in sorted(self._members, key=_ranks(self.field.kind).__getitem__):
             for member in self._members[place]:
                 if isinstance(member, Draft):

@@ -6,7 +6,7 @@ how an older release tells it from prose, and refuses the text instead of losing
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mdl_ls.syntax import Comment, Leaf, Segment, Span, Tree, excerpt
@@ -51,7 +51,7 @@ _WORD = re.compile(rb"(?=\S)(?P<name>[^\s=]*+)=?+(?P<value>\S*+)")
 _ITEM = re.compile(rb"[a-z][-a-z0-9]*+=")
 
 
-def written(items: list[bytes]) -> bytes:
+def written(items: Sequence[bytes]) -> bytes:
     """The comment for the end of a line."""
     return b"\t// mdx: " + b" ".join(items) if items else b""
 

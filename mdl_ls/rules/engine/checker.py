@@ -1,6 +1,5 @@
 """Runs the checks on each version of a model, redoing only what an edit can have changed."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -20,8 +19,13 @@ from mdl_ls.schema import TRACK
 from mdl_ls.schema.nodes import EVENT_TRACK
 from mdl_ls.syntax import Segment, Span
 
-log = logging.getLogger(__name__)
 _MODEL, _SEGMENTS = Scope.MODEL, Scope.SEGMENTS  # An enum's members take long to look up.
+
+
+def _log_failure(what: str, check: Check) -> None:
+    import logging  # A sound check need not wait for this import.
+
+    logging.getLogger(__name__).exception("%s %s failed", what, check.run.__name__)
 
 
 def _subjects_in(roots: list[Entity]) -> dict[object, list[Any]]:
@@ -81,7 +85,7 @@ class _Results(Struct):
             raise  # No fault of the check, and the model must not pass for clean.
         except Exception:
             # One faulty check must not cost the user all the others.
-            log.exception("the check %s failed", check.run.__name__)
+            _log_failure("the check", check)
 
 
 def in_order(model: Model, reports: list[Report]) -> list[Report]:
@@ -161,7 +165,7 @@ class Checker:
             except MemoryError:
                 raise
             except Exception:
-                log.exception("an input of the check %s failed", check.run.__name__)
+                _log_failure("an input of the check", check)
                 self._results.pop(check, None)
                 continue
             results = self._results.get(check)

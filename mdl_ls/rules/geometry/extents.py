@@ -8,7 +8,6 @@ from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, fact
 from mdl_ls.model.describe import position_among_siblings
 from mdl_ls.model.views.extents import EXTENT_KINDS, has_box, is_inside_out, lacks_extent, stored_box, stored_extent
-from mdl_ls.ops.extents import compute_extents
 from mdl_ls.rules.engine.base import Fix, Mention, Related, Report, Rule, Together
 from mdl_ls.rules.engine.naming import own_name
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
@@ -51,6 +50,13 @@ INVERTED_EXTENT = Rule(
 )
 
 _MOST_RELATED = 20
+
+
+def compute_extents(model: Model, only: Callable[[Entity], bool] | None = None) -> list[Edit]:
+    from mdl_ls.ops import extents  # A check need not wait for this import.
+
+    return extents.compute_extents(model, only)
+
 
 COMPUTE_ALL = Fix("Compute all extents", compute_extents, exclusive=True, sweeping=True)
 _COMPUTE_MISSING = Fix("Compute the missing extents", partial(compute_extents, only=lacks_extent), exclusive=True)

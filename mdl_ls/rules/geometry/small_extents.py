@@ -14,10 +14,9 @@ from mdl_ls.model.tables.boxes import Box
 from mdl_ls.model.views.extents import has_box, is_inside_out, rest_box, stored_box, union
 from mdl_ls.model.views.hierarchy import children_of
 from mdl_ls.model.views.skin import bindings
-from mdl_ls.ops.extents import compute_extents
 from mdl_ls.rules.engine.base import Fix, Report, Rule
 from mdl_ls.rules.engine.registry import checks_model
-from mdl_ls.rules.geometry.extents import COMPUTE_ALL, computing
+from mdl_ls.rules.geometry.extents import COMPUTE_ALL, compute_extents, computing
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL

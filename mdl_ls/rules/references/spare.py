@@ -1,14 +1,14 @@
 """Textures, materials, texture animations and global sequences that the model could do without."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TypeVar
 
+from mdl_ls.edits import Change
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.refs import usage
 from mdl_ls.model.refs.copies import Copy, copies
 from mdl_ls.model.refs.usage import Unused
-from mdl_ls.ops.remove_unused import merge, remove_unused
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Mention, Related, Report, Rule, Together
 from mdl_ls.rules.engine.helpers import deleting
@@ -53,9 +53,21 @@ def _limited(model: Model, found: list[T]) -> Iterator[tuple[T, str]]:
         yield each, f" (and {len(found) - number:,} more)" if len(found) > number == len(kept) else ""
 
 
+def _without_unused(model: Model) -> list[Change]:
+    from mdl_ls.ops.remove_unused import remove_unused  # A check need not wait for this import.
+
+    return remove_unused(model)
+
+
+def _merged(model: Model, space: Space, pairs: Iterable[tuple[int, int]]) -> list[Change]:
+    from mdl_ls.ops.remove_unused import merge
+
+    return merge(model, space, pairs)
+
+
 def report_unused(model: Model, shown: list[Unused], unused: tuple[Unused, ...]) -> Iterator[Report]:
     everything = (
-        Fix("Delete everything unused", remove_unused, exclusive=True, sweeping=True) if len(unused) > 1 else None
+        Fix("Delete everything unused", _without_unused, exclusive=True, sweeping=True) if len(unused) > 1 else None
     )
     for (space, index, is_named, _), rest in _limited(model, shown):
         fault = "is used only by something unused" if is_named else "is not used"
@@ -85,7 +97,7 @@ def duplicate_resources(model: Model, found: tuple[Copy, ...]) -> Iterator[Repor
             Related(f"{noun} {original}", partial(_span, space, original)),
             Fix(
                 f"Use {noun} {original}, and delete this one",
-                Together(merge, ((index, original),), (space,)),
+                Together(_merged, ((index, original),), (space,)),
                 exclusive=True,
             ),
         )

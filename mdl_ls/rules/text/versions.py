@@ -8,7 +8,6 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, derived, fact, spaces
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.newer_fields import VERSIONED, Use, newer_items
-from mdl_ls.ops.versions.conversion import converted
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import field_span, pointing_at, removing
 from mdl_ls.rules.engine.registry import checks_blocks, checks_model
@@ -99,6 +98,8 @@ def _first_use(position: int, wanted: Use, model: Model) -> Span:
 
 
 def _in_version(version: int, model: Model) -> list[Change]:
+    from mdl_ls.ops.versions.conversion import converted  # A check need not wait for this import.
+
     conversion = converted(model, version)
     if conversion.losses:
         raise MdlError(f"version {version} would lose {conversion.lost}; `set-version` can allow that")
