@@ -17,7 +17,7 @@ $(DEV_INSTALLED): $(INSTALLED)
 
 # Status 1 means that findings or changes were shown, as they should be for the faulty copy.
 demo: $(INSTALLED)
-	$(BIN)/mdl-ls check examples/torch.mdl examples/war3map.doo
+	$(BIN)/mdl-ls check examples/torch.mdl examples/runeblade examples/war3map.doo
 	$(BIN)/mdl-ls check examples/torch-with-mistakes.mdl; test $$? -eq 1
 	$(BIN)/mdl-ls check --diff examples; test $$? -eq 1
 	$(BIN)/mdl-ls format --diff examples; test $$? -eq 1

@@ -15,7 +15,7 @@ from mdl_ls.model.views.material import Material
 from mdl_ls.model.views.track import TIMED, Track, playing_order
 from mdl_ls.preview import materials, meshes, parts
 from mdl_ls.preview.gaps import Spaced
-from mdl_ls.preview.tracks import Timeline, playing
+from mdl_ls.preview.tracks import timeline_of
 from mdl_ls.preview.values import LARGEST_WHOLE, packed_indices, unpacked_indices
 from mdl_ls.schema import NODE_KINDS, TRACK, Form, Space, geometry
 from mdl_ls.schema.materials import LAYER
@@ -219,20 +219,19 @@ class _Lighting:
         return True
 
     def _track(self, entity: Entity, number: int | None) -> None:
-        times = self._model[playing]
         focus, track, key = self.focus, Track(entity), None
         focus.label = " of ".join(filter(None, [entity.field.name, focus.label]))
         if number is not None:
             row, _ = track.cell(number)
-            key = self._moment(track, row, times)
+            key = self._moment(track, row)
         if entity.kind is TRACK:
             channels = ["red", "green", "blue"] if entity.field.type is COLOR else list("xyzw"[: track.width])
-            part = times.track(entity)
+            part = timeline_of(self._model).track(entity)
             focus.curve = Curve(
                 entity.field.name, channels if track.width > 1 else ["value"], part, key if part.keys else None
             )
 
-    def _moment(self, track: Track, row: int, times: Timeline) -> int | None:
+    def _moment(self, track: Track, row: int) -> int | None:
         """Goes to a key. Gives its index among those that can be played."""
         time = float(track.times[row])
         if not abs(time) < LARGEST_WHOLE:
@@ -241,8 +240,8 @@ class _Lighting:
         if track.clock is not None:
             self.focus.clock = time
         else:
-            holding = (index for index, interval in enumerate(times.intervals) if timeline.holds(interval, time))
-            self.focus.sequence = next(holding, None)
+            holds = [timeline.holds(interval, time) for interval in timeline_of(self._model).intervals]
+            self.focus.sequence = holds.index(True) if any(holds) else None
             self.focus.time = None if self.focus.sequence is None else time
         if track.entity.kind is not TRACK:
             return None

@@ -11,7 +11,7 @@ from mdl_ls.model.views import hierarchy, timeline
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.preview import materials, meshes, nodes, omissions, parts
 from mdl_ls.preview.gaps import Spaced
-from mdl_ls.preview.tracks import Timeline, playing, unanimated
+from mdl_ls.preview.tracks import Timeline, timeline_of, unanimated
 from mdl_ls.preview.values import LARGEST_WHOLE, extent, finite, index_within, whole
 from mdl_ls.schema import NODE_KINDS, Space
 from mdl_ls.schema.emitters import PARTICLE_EMITTER2, RIBBON_EMITTER
@@ -95,7 +95,7 @@ class SceneBuilder:
         self._before, self._made, part = self._made, {}, self._part
         if self._rig is None or self._rig.source != (model[spaces.node_ids], model[hierarchy.parents]):
             self._rig = _Rig(model)
-        times = model[playing]
+        times = timeline_of(model)
         sequences = zip(blocks_in(model, Space.SEQUENCE), times.intervals, strict=False)
         textures = [part(materials.texture, block) for block in blocks_in(model, Space.TEXTURE)]
         texture_anims = [part(materials.texture_anim, block, times) for block in blocks_in(model, Space.TEXTURE_ANIM)]

@@ -1,12 +1,11 @@
 """Tracks with all but the interpolation done: what lies under each, and which of its keys each sequence plays."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
-from mdl_ls.model import Entity, implied
+from mdl_ls.model import Entity, Model, implied
 from mdl_ls.model.posing.playback import holds_constant
-from mdl_ls.model.queries import derived
 from mdl_ls.model.tables import Floats
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.track import Track
@@ -78,8 +77,12 @@ class Timeline:
         return parts.Track(under, parts.Keys(blend, times, _packed(field, keys.values), *curves, lap, played))
 
 
-playing = derived(timeline.intervals, timeline.durations)(Timeline)
-"""The same object until the times change."""
+_timeline = lru_cache(8)(Timeline)
+
+
+def timeline_of(model: Model) -> Timeline:
+    """The same object while the times are. A query would not do: it starts afresh after a version that is skipped."""
+    return _timeline(model[timeline.intervals], model[timeline.durations])
 
 
 def _packed(field: Field, values: Floats) -> bytes:

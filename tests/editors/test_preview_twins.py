@@ -15,7 +15,7 @@ from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.posing.skeleton import Skeleton
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.track import Track
-from mdl_ls.preview.tracks import playing
+from mdl_ls.preview.tracks import timeline_of
 from mdl_ls.schema import TRACK
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.types import COLOR
@@ -88,7 +88,7 @@ class Case:
             for sequence, at, clock in self.plays
             for time, elapsed in zip(at.times, clock, strict=True)
         ]
-        tracks = msgspec.to_builtins(list(map(self.model[playing].track, self.tracks)))
+        tracks = msgspec.to_builtins(list(map(timeline_of(self.model).track, self.tracks)))
         return {"update": self.scene, "tracks": tracks, "moments": moments}
 
     def values(self, track):

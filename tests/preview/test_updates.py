@@ -46,6 +46,7 @@ def test_the_other_parts_are_not_even_made_again():
     before = builder.build(page.model)
     page.replace("Geoset {", "Geoset{ }\nGeoset {")
     page.replace('Bone "Root"', 'Helper "New" { ObjectId 8, }\nBone "Root"')
+    page.model = Model(page.model.tree, Model(page.model.tree, page.model))  # Versions that nobody looks at.
     after = builder.build(page.model)
     for name in ("sequences", "textures", "materials", "texture_anims", "meshes", "nodes", "cameras"):
         assert set(map(id, getattr(before, name))) <= set(map(id, getattr(after, name))), name
