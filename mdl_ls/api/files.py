@@ -180,8 +180,10 @@ def _termination_put_off() -> Iterator[None]:
             signal.raise_signal(received[0])
 
 
-def explain(error: OSError) -> str:
+def explain(error: Exception) -> str:
     """The reason alone, for a message that already names the file."""
+    if not isinstance(error, OSError):
+        return str(error)
     if sys.platform == "win32" and isinstance(error, PermissionError):  # `open` does not tell the two apart.
         return "permission denied, or the file is open in another program"
     reason = error.strerror or str(error)

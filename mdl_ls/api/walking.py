@@ -43,7 +43,7 @@ class Walk(NamedTuple):
             start = root_to(whole, packed.root)
             inside = [packed.locate(path) for path in packed.members if path[: len(start)] == start]
         except (MdlError, OSError) as error:
-            self.on_error(folder, files.explain(error) if isinstance(error, OSError) else str(error))
+            self.on_error(folder, files.explain(error))
             return
         if packed.notice:
             self.on_notice(folder, packed.notice)

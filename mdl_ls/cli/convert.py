@@ -109,7 +109,7 @@ def _writing_to(destination: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, MdlError) as error:
-        reason = explain(error) if isinstance(error, OSError) else error
+        reason = explain(error)
         raise MdlError(f"cannot write {printable(str(destination))}: {reason}") from None
 
 

@@ -144,7 +144,7 @@ def _write_elsewhere(
             raise MdlError("it is a text file, such as Markdown, and is never replaced by a model")
         files.write(output, result.data, was=replaced)
     except (OSError, MdlError) as error:
-        reason = files.explain(error) if isinstance(error, OSError) else error
+        reason = files.explain(error)
         raise MdlError(f"cannot write {printable(str(output))}: {reason}") from None
     return (result.notice or "").splitlines()
 

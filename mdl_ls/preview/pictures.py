@@ -88,5 +88,5 @@ class Pictures:
             else:
                 wanted.sent = problem = NOT_FOUND
         except (MdlError, OSError) as error:
-            wanted.sent = problem = f"Not readable: {files.explain(error) if isinstance(error, OSError) else error}."
+            wanted.sent = problem = f"Not readable: {files.explain(error)}."
         return None if wanted.sent == before else TextureMessage(name, picture, problem)

@@ -17,7 +17,6 @@ _OTHER_PICTURES = {
     b"II*\0": "a TIFF",
     b"MM\0*": "a TIFF",
     b"8BPS": "a Photoshop",
-    b"BLP0": "a BLP0",
 }
 
 
@@ -41,8 +40,10 @@ def _read(data: bytes) -> Texture:
         return reader(data)
     if tga.is_tga(data):
         return tga.read(data)
-    if is_lfs_pointer(data):  # The texture itself may be sound.
+    if is_lfs_pointer(data):  # In this case and the next, the texture itself may be sound.
         raise Undecodable(LFS_POINTER, Severity.WARNING)
+    if data.startswith(b"BLP0"):
+        raise Undecodable("it is a BLP0, as in the game's beta, whose pixels are in other files", Severity.WARNING)
     for signature, name in _OTHER_PICTURES.items():
         if data.startswith(signature):
             raise Undecodable(f"it is {name} picture under another name; convert it to BLP1, DDS or TGA")

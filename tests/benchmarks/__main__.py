@@ -16,6 +16,7 @@ TITLES = {
     "transforms": "Transforms, against a check",
     "looks": "Looks and versions",
     "imports": "Copying and importing",
+    "textures": "Textures and their paths",
 }
 
 

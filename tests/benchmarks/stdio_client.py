@@ -16,11 +16,12 @@ DOCUMENT = {"uri": URI}
 class Session:
     """A server with one document open."""
 
-    def __init__(self, data):
+    def __init__(self, data, uri=URI, capabilities=CAPABILITIES):
+        self.document = {"uri": uri}
         self.data, self._lines, self._count = data, Lines.of(data, Unit.UTF16), 0
         self._process = subprocess.Popen(SERVER.server_command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.request("initialize", capabilities=get_converter().unstructure(CAPABILITIES))
-        item = {**DOCUMENT, "languageId": "wc3mdl", "version": 0, "text": data.decode()}
+        self.request("initialize", capabilities=get_converter().unstructure(capabilities))
+        item = {**self.document, "languageId": "wc3mdl", "version": 0, "text": data.decode()}
         self.open_seconds = self._until_published("textDocument/didOpen", textDocument=item)
 
     def __enter__(self):
@@ -66,7 +67,7 @@ class Session:
         for text, length in ((character, 0), ("", 1)):
             self._count += 1
             change = {"range": {"start": self.position(offset), "end": self.position(offset, length)}, "text": text}
-            document = {**DOCUMENT, "version": self._count}
+            document = {**self.document, "version": self._count}
             times.append(
                 self._until_published("textDocument/didChange", textDocument=document, contentChanges=[change])
             )

@@ -19,10 +19,12 @@ from tests.cli import windows_cases
 from tests.corpus import ROOT
 from tests.editors.files import BAD_ID, PATIENCE, TORCH, TREES, as_json, with_life
 from tests.lsp import CAPABILITIES, execute, opened
+from tests.mapdata.builder import write_files
+from tests.maps.archives import packed_map
 from tests.server.test_process import assert_exits_with_its_editor
 from tests.server.test_textures import pixels_in
 from tests.textures.builder import dxt_dds, gradient
-from tests.textures.places import MODEL, WOOD, packed, put
+from tests.textures.samples import MODEL, WOOD
 
 OAK = dxt_dds(gradient())
 
@@ -105,7 +107,7 @@ def test_files_and_names(wine, tmp_path, case):
 async def test_a_packed_map_is_read_and_its_texture_decoded(wine, tmp_path):
     extension, env = wine
     members = {"war3map.w3i": b"", "Факел.mdl": MODEL.encode(), "Skins\\Wood.blp": WOOD, "Дуб.dds": OAK}
-    put(tmp_path, {"карта 1/地图.w3x": packed(members)})
+    write_files(tmp_path, {"карта 1/地图.w3x": packed_map(members)})
     game_map = tmp_path / "карта 1" / "地图.w3x"
     async with served(extension, env) as client:
         listing = await execute(client, "mdl.browseMap", uri=uri_of(game_map))

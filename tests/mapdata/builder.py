@@ -58,7 +58,11 @@ def placements(*types, key="doodads"):
 
 def write_map(root, files):
     """A map as a folder. It gets a `war3map.w3i` unless `files` has one."""
-    for name, data in ({"war3map.w3i": info()} | files).items():
+    return write_files(root, {"war3map.w3i": info()} | files)
+
+
+def write_files(root, files):
+    for name, data in files.items():
         path = root / name.replace("\\", "/")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data.encode() if isinstance(data, str) else data)

@@ -11,10 +11,12 @@ import pytest
 from PIL import Image
 
 from mdl_ls.textures import decode
+from tests.mapdata.builder import write_files
+from tests.maps.archives import archive, packed_map
 from tests.markup import changed, unmarked
 from tests.server.in_process import Editor
 from tests.textures.builder import dxt_dds, gradient, tga
-from tests.textures.places import MODEL, WOOD, packed, put
+from tests.textures.samples import MODEL, WOOD
 
 MARKDOWN = {"textDocument": {"hover": {"contentFormat": ["markdown"]}}}
 RENDERING = MARKDOWN | {"general": {"markdown": {"parser": "marked"}}}
@@ -31,7 +33,7 @@ WORDS = "64 x 32, BLP1, JPEG, 7 mipmaps.\n\n`Skins\\Wood.blp`, in the map."
 @pytest.fixture(params=["folder", "packed"])
 def game_map(request, tmp_path):
     root = tmp_path / "карта.w3x"
-    put(root, FILES) if request.param == "folder" else root.write_bytes(packed(FILES))
+    write_files(root, FILES) if request.param == "folder" else root.write_bytes(packed_map(FILES))
     return root
 
 
@@ -85,7 +87,9 @@ async def test_no_picture_where_there_is_no_file(game_map, new):
 
 
 async def test_hover_outside_a_map_and_on_a_damaged_file(tmp_path):
-    put(tmp_path, {"Skins\\Wood.blp": WOOD[:200], "Units\\ReplaceableTextures\\TeamColor\\TeamColor00.blp": WOOD})
+    write_files(
+        tmp_path, {"Skins\\Wood.blp": WOOD[:200], "Units\\ReplaceableTextures\\TeamColor\\TeamColor00.blp": WOOD}
+    )
     text = await hover(tmp_path, changed(MODEL, "Image ", "Ima$0ge "))
     assert "`Skins\\Wood.blp`, above the model: this texture cannot be decoded: it is cut short" in text
     assert "TeamColor00.blp`, beside the model." in await hover(
@@ -145,18 +149,18 @@ async def test_models_complete_from_the_map(game_map):
 
 
 async def test_outside_a_map_the_typed_folder_completes(tmp_path):
-    put(tmp_path, {"Skins\\Wood.blp": WOOD, "Skins\\Notes.txt": b"", "Units\\Bark.blp": WOOD})
+    write_files(tmp_path, {"Skins\\Wood.blp": WOOD, "Skins\\Notes.txt": b"", "Units\\Bark.blp": WOOD})
     line = 'Textures { Bitmap { Image "%s", } }'
     assert await completed(tmp_path, line % "skins\\$0") == [line % "Skins\\Wood.blp"]
     assert await completed(tmp_path, line % "bar$0") == [line % "Bark.blp"]
 
 
 async def test_a_finding_follows_its_file(tmp_path):
-    put(tmp_path, FILES | {"Skins\\Wood.blp": WOOD[:200]})
+    write_files(tmp_path, FILES | {"Skins\\Wood.blp": WOOD[:200]})
     editor = await opened(tmp_path, MODEL)
     [finding] = await editor.diagnostics()
     assert finding["code"] == "bad-texture-file"
-    put(tmp_path, FILES)
+    write_files(tmp_path, FILES)
     change = {"uri": (tmp_path / "Skins/Wood.blp").as_uri(), "type": 2}
     editor.send(method="workspace/didChangeWatchedFiles", params={"changes": [change]})
     while await editor.diagnostics():
@@ -181,7 +185,9 @@ async def test_a_texture_as_a_picture(game_map):
 
 
 async def test_browsing_a_campaign(tmp_path):
-    put(tmp_path, {"a.w3n": packed({"war3campaign.w3f": b"", "Zero.w3x": packed(FILES)}), "b.w3x": b"text"})
+    write_files(
+        tmp_path, {"a.w3n": archive({"war3campaign.w3f": b"", "Zero.w3x": packed_map(FILES)}), "b.w3x": b"text"}
+    )
 
     async def listed(name):
         entries = (await execute("mdl.browseMap", tmp_path / name))["entries"]

@@ -162,7 +162,7 @@ def test_what_works_in_the_game_is_no_flaw():
 
 def test_a_file_that_may_be_sound_is_only_a_warning():
     pointer, floats = b"version https://git-lfs.github.com/spec/v1\n", dds(4, 4, bytes(128), i32(113))
-    assert [worst_flaw(data, on_model=True).severity for data in (pointer, floats)] == ["warning"] * 2
+    assert [worst_flaw(data, on_model=True).severity for data in (pointer, floats, b"BLP0")] == ["warning"] * 3
 
 
 def test_headers_are_checked_without_pillow():

@@ -32,7 +32,7 @@ def game_sources(places: Sequence[str]) -> list[Source]:
         try:
             sources += _sources_at(Path(place))
         except (OSError, MdlError, ValueError) as error:
-            reason = files.explain(error) if isinstance(error, OSError) else error
+            reason = files.explain(error)
             raise MdlError(printable(f"cannot read the game's data at {place}: {reason}")) from None
     return sources
 

@@ -1,16 +1,18 @@
 """The settings on which some checks depend."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from mdl_ls.model import Given
 from mdl_ls.rules.engine.file_index import FileIndex
-from mdl_ls.textures import Flaw
+
+if TYPE_CHECKING:
+    from mdl_ls.textures import Flaw
 
 DIALECT: Given[Literal["game", "fan"] | None] = Given(None)
 FILES: Given[FileIndex | None] = Given(None)
 """None where nothing can be called missing: outside a map, with no `texture-roots` and none of the game's data."""
-TEXTURE_FLAW: Given[Callable[[bytes], Flaw | None]] = Given(lambda _: None)
+TEXTURE_FLAW: Given[Callable[[bytes], "Flaw | None"]] = Given(lambda _: None)
 """For an `Image`. It reads the file, so it is only for a slow check."""
 EXHAUSTIVE: Given[bool] = Given(False)
 """Set while fixing in bulk. A rule that stops after some findings to keep typing quick then gives them all.

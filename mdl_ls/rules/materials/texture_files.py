@@ -1,6 +1,7 @@
 """Textures whose files are there, but not sound."""
 
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from mdl_ls import progress
 from mdl_ls.model import Model
@@ -10,7 +11,9 @@ from mdl_ls.rules.engine.registry import checks_slowly
 from mdl_ls.schema.materials import TEXTURES
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import excerpt
-from mdl_ls.textures import Flaw
+
+if TYPE_CHECKING:
+    from mdl_ls.textures import Flaw
 
 BAD_TEXTURE_FILE = Rule(
     "bad-texture-file",
@@ -26,7 +29,7 @@ BAD_TEXTURE_FILE = Rule(
 
 
 @checks_slowly(BAD_TEXTURE_FILE).needing(inputs.TEXTURE_FLAW)
-def texture_files(model: Model, flaw_of: Callable[[bytes], Flaw | None]) -> Iterator[Report]:
+def texture_files(model: Model, flaw_of: Callable[[bytes], "Flaw | None"]) -> Iterator[Report]:
     for bitmap in progress.steps([bitmap for block in model.blocks(TEXTURES) for bitmap in block.children]):
         image, path = bitmap.statement("Image"), bitmap.string("Image")
         if image and path and not bitmap.integer("ReplaceableId") and (flaw := flaw_of(path)):

@@ -50,7 +50,7 @@ def explain_file(found: Found, with_pictures: bool) -> list[str]:
     try:
         picture = decode(found.read())
     except (MdlError, OSError) as error:
-        return [f"{where}: {explain(error) if isinstance(error, OSError) else error}."]
+        return [f"{where}: {explain(error)}."]
     words = [f"{picture.description}.", f"{where}."]
     if not with_pictures:
         return words
