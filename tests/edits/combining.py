@@ -29,15 +29,24 @@ def text_of(data):
     return mdl_ls.mdx_to_mdl(data) if data.startswith(b"MDLX") else data
 
 
-def usable_model(data):
-    """None unless it is sound, converts to MDX, and has sequences that all run forwards."""
+def sound_model(data):
+    """None unless all of it can be read."""
     try:
         model = Model.of(text_of(data))
+    except mdl_ls.MdlError:
+        return None
+    return model if model[is_sound] and not model.tree.refusal else None
+
+
+def usable_model(data):
+    """None unless it is sound, converts to MDX, and has sequences that all run forwards."""
+    if not (model := sound_model(data)):
+        return None
+    try:
         mdl_ls.mdl_to_mdx(model.tree.to_bytes())
     except mdl_ls.MdlError:
         return None
-    is_usable = model[is_sound] and timeline.are_sound(model[timeline.intervals])
-    return model if is_usable and not obstacle_to_renumbering(model) else None
+    return model if timeline.are_sound(model[timeline.intervals]) and not obstacle_to_renumbering(model) else None
 
 
 def faults(*models):

@@ -182,19 +182,22 @@ def test_generated_models_take_from_each_other(seed):
     assert_host_is_as_it_was(host, result)
 
 
+def is_faultless(data):
+    return (model := usable_model(data)) and model[bound_vertices] and not faults(data)
+
+
 @pytest.mark.parametrize("path", real_files(every=25), ids=lambda path: path.name)
 def test_real_models(path):
     data, random = path.read_bytes(), Random(path.name)
-    model = usable_model(data)
-    if not (model and (bones := sorted(model[bound_vertices].keys() & set(model[spaces.node_ids])))):
-        pytest.skip("not a sound model with sequences and bones")
-    if faults(data).keys() & {"bad-material-id", "bad-texture-id", "bad-global-seq-id", "bad-texture-anim-id"}:
-        pytest.skip("its dangling references are refused")
-    assert_part_follows(data, random.choice(bones), random.choice(model[spaces.node_ids]), (5, 0, 0))
-    others = [other.read_bytes() for other in random.sample(corpus_files("mdl", "mdx"), 12)]
-    small = [other for other in others if len(other) < 500_000 and not faults(other)]
-    source = next(other for other in small if (usable := usable_model(other)) and usable[bound_vertices])
-    result = mdl_ls.apply(data, ops.ImportPart(source, parent=bones[0]))
+    if not (model := usable_model(data)):
+        pytest.skip("not a sound model with sequences")
+    bones = sorted(model[bound_vertices].keys() & set(model[spaces.node_ids]))
+    refused = {"bad-material-id", "bad-texture-id", "bad-global-seq-id", "bad-texture-anim-id"}
+    if bones and refused.isdisjoint(faults(data)):
+        assert_part_follows(data, random.choice(bones), random.choice(model[spaces.node_ids]), (5, 0, 0))
+    small = [other for other in corpus_files("mdl", "mdx") if other.stat().st_size < 500_000]
+    source = next(filter(is_faultless, (other.read_bytes() for other in random.sample(small, len(small)))))
+    result = mdl_ls.apply(data, ops.ImportPart(source, parent=min(bones or model[spaces.node_ids], default=None)))
     assert_host_is_as_it_was(data, result)
     assert faults(result) <= faults(data)
 

@@ -11,11 +11,10 @@ from mdl_ls import ops
 from mdl_ls.api.editing import edit
 from mdl_ls.api.formats import format_of
 from mdl_ls.model import Model
-from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.views import timeline
 from mdl_ls.schema.geometry import GEOSET
 from tests.corpus import THOROUGH, corpus_files, needs_corpus, seeds
-from tests.edits.combining import faults, real_files, text_of
+from tests.edits.combining import faults, real_files, sound_model, text_of
 from tests.edits.deviation import BOUNDS, deviation
 from tests.edits.untidy import untidy
 from tests.naive_poses import Pose
@@ -44,11 +43,7 @@ def optimized(data, tolerance):
 @pytest.mark.parametrize("path", real_files(every=14), ids=lambda path: path.name)
 def test_real_models(path, tolerance):
     data = path.read_bytes()
-    try:
-        is_usable = Model.of(text_of(data))[is_sound] and not Model.of(text_of(data)).tree.refusal
-    except mdl_ls.MdlError:
-        is_usable = False
-    if not is_usable:
+    if not sound_model(data):
         pytest.skip("part of it cannot be read")
     optimized(data, tolerance)
 

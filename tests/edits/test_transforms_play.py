@@ -10,9 +10,10 @@ from mdl_ls.model.posing.playback import Moments
 from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.posing.skeleton import Skeleton
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.hierarchy import obstacle_to_renumbering
 from mdl_ls.schema import NODE_KINDS, emitters, geometry, nodes
 from tests.corpus import THOROUGH, corpus_files, needs_corpus, seeds
-from tests.edits.combining import faults, real_files, text_of, usable_model
+from tests.edits.combining import faults, real_files, sound_model, text_of, usable_model
 from tests.edits.untidy import untidy
 from tests.peer import needs_peer, read_by_peer
 from tests.rigs import random_rig
@@ -49,7 +50,7 @@ def played(data):
     blocks = zip(model[spaces.node_ids], model.blocks(*NODE_KINDS), strict=True)
     own = [(id_, node) for id_, node in blocks if "_Turn" not in node.label]
     skeleton = Skeleton(model, model[spaces.node_ids])
-    for index, (start, end) in enumerate(model[timeline.intervals][:4]):
+    for index, (start, end) in list(enumerate(model[timeline.intervals][:4])) or [(None, timeline.NO_INTERVAL)]:
         times = np.linspace(start, end, len(_CLOCK))
         places += [posed_vertices(model, geoset, index, times, _CLOCK) for geoset in model.blocks(geometry.GEOSET)]
         matrices = skeleton.matrices(Moments.within(start, end, times), _CLOCK)
@@ -118,8 +119,8 @@ def test_doing_it_back_restores_the_model(seed):
 @pytest.mark.parametrize("path", real_files(every=12), ids=lambda path: path.name)
 def test_real_models(path):
     data = path.read_bytes()
-    if not usable_model(data):
-        pytest.skip("it cannot be played")
+    if not (model := sound_model(data)) or obstacle_to_renumbering(model):
+        pytest.skip("it cannot be read, or its nodes' ids are at fault")
     assert_commutes(data, CASES)
 
 
