@@ -94,7 +94,7 @@ class ImportPart(Operation, frozen=True):
         notes += _convert(part, model)
         _move(part, model, parent, self.offset)
         notes += _give_a_sequence(host, part.model)
-        scenes = scenes_of(host.model, part.model)
+        scenes, bare = scenes_of(host.model, part.model), host.model
         notes += _retime(part, scenes)
         part.add(part_keys.hidden_with_body(part.model, scenes))
         if not (what := _contents(part.model)):
@@ -105,7 +105,7 @@ class ImportPart(Operation, frozen=True):
             notes.append(f"gave a number to each name that was taken: {names.quoted(renamed)}")
         if part.model.blocks(nodes.COLLISION_SHAPE) and not model.blocks(nodes.COLLISION_SHAPE):
             notes.append("the part has collision shapes and the model had none, so they alone now catch clicks")
-        host.add(bounds.around_part(host.model, len(model.blocks(GEOSET))))
+        host.add(bounds.around_part(host.model, bare))
         onto = "" if parent is None else f" onto {NODES.described(model, [parent])}"
         return Result(host.changes, f"imported {what}{onto}", notes)
 
@@ -140,6 +140,7 @@ def _convert(part: Passes, host: Model) -> Sequence[str]:
     notes: Sequence[str] = []
     version = host[spaces.format_version] or 800
     if version != (part.model[spaces.format_version] or 800):
+        part.add(fragment.without_the_rest(part.model, host))
         part.add(remove_unused(part.model))
         outcome = SetVersion(version, allow_loss=True).run(part.model)
         part.add(outcome.changes)

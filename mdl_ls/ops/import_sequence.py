@@ -108,6 +108,8 @@ class _Transfer:
             yield from add_keys(self._model, track, shifted(clip.restated(interpolation), self._start))
 
     def notes(self) -> list[str]:
+        if self._theirs and not self.pairs:
+            return ["no node of the source has a namesake here, so none moves; `rename` them and try again"]
         matched, skeleton = set(self.pairs.values()), (nodes.BONE, nodes.HELPER)
         lists = {
             "no match for these nodes of the source": [node for node in self._theirs if node not in matched],

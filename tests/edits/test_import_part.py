@@ -22,7 +22,7 @@ from mdl_ls.model.views import timeline
 from mdl_ls.model.views.hierarchy import descendants, node_of
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.skin import Skin, bound_vertices
-from mdl_ls.ops.engine import NODES
+from mdl_ls.ops.engine import NODES, SEQUENCES
 from mdl_ls.schema import NODE_KINDS, Space
 from mdl_ls.schema.geometry import BIND_POSE, GEOSET, GEOSET_ANIM
 from mdl_ls.schema.nodes import BONE
@@ -297,6 +297,21 @@ def test_a_bare_host():
     assert model[timeline.sequences] == (("Stand", (0, 1000)),)
     assert 'added the sequence "Stand"' in notes[0]
     assert len(model.blocks(*NODE_KINDS)) == 5
+
+
+@pytest.mark.parametrize("zeros", [b"", b"MinimumExtent { 0, 0, 0 }, MaximumExtent { 0, 0, 0 },"])
+def test_an_effect_without_bounds_gets_them_with_its_first_vertices(zeros):
+    host = b"""Version { FormatVersion 800, } Model "Spell" { } Sequences 1 { Anim "Stand" { Interval { 0, 9 }, %b } }
+    Attachment "Origin Ref" { ObjectId 0, } PivotPoints 1 { { 0, 0, 500 }, }"""
+    result = mdl_ls.apply(host % zeros, ops.ImportPart(PEON))
+    assert "missing-extents" not in [finding.code for finding in mdl_ls.check(result)]
+    x, _, z = SEQUENCES.find(Model.of(result), 0).owner.vector("MaximumExtent")
+    assert x >= 1 and z >= 500
+
+
+def test_what_stays_behind_is_not_listed_as_lost():
+    source = SKINNED + b'FaceFX "Face" { Path "a.facefx", } BindPose { Matrices 0 { } }'
+    assert imported(PEON, source, geoset=[1])[2] == imported(PEON, SKINNED, geoset=[1])[2]
 
 
 def test_a_geoset_without_bones_gets_one():

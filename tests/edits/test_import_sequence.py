@@ -105,6 +105,11 @@ def test_events_fire_as_their_namesakes_do():
     assert Table(node(model, "SNDxDFOO").child("EventTrack")).times.tolist() == [100, 7000]
 
 
+def test_a_source_without_any_namesake_gets_one_note():
+    [note] = edit(PEON.replace(b'Bone "', b'Bone "My '), Format.MDL, [ops.ImportSequence(KNIGHT, 0)]).notes
+    assert note.startswith("no node of the source has a namesake")
+
+
 def test_a_host_without_sequences():
     result = mdl_ls.apply(b'Version { FormatVersion 800, }\nModel "Bare" { }', ops.ImportSequence(KNIGHT, "Death"))
     assert Model.of(result)[timeline.sequences] == (("Death", (0, 2000)),)

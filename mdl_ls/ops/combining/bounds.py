@@ -7,9 +7,9 @@ import numpy as np
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.geoset_extents import add_anims
 from mdl_ls.model import Entity, Model, spaces
-from mdl_ls.model.posing.played_boxes import glimpsed_boxes
+from mdl_ls.model.posing.played_boxes import boxes_of, glimpsed_boxes
 from mdl_ls.model.tables import Floats
-from mdl_ls.model.views.extents import has_box, is_all_zero, is_inside_out, stored_box
+from mdl_ls.model.views.extents import has_box, is_all_zero, is_inside_out, lacks_extent, stored_box
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.ops.extents import extent_around, extent_text, write_extent
 from mdl_ls.schema import Space
@@ -29,9 +29,9 @@ def _widened(model: Model, block: Entity, low: Floats, high: Floats) -> Iterator
         )
 
 
-def around_part(model: Model, first: int) -> Iterator[Edit]:
-    """The part's geosets are those from `first` on, and have no `Anim` blocks yet."""
-    geosets, sequences = model.blocks(GEOSET), spaces.members(model, Space.SEQUENCE)
+def around_part(model: Model, host: Model) -> Iterator[Edit]:
+    """The part's geosets are those that the model has more than `host`, and have no `Anim` blocks yet."""
+    geosets, sequences, first = model.blocks(GEOSET), spaces.members(model, Space.SEQUENCE), len(host.blocks(GEOSET))
     if first == len(geosets):
         return
     low, high = glimpsed_boxes(model, geosets[first:], [*range(len(sequences)), None], steps=8)
@@ -41,10 +41,15 @@ def around_part(model: Model, first: int) -> Iterator[Edit]:
         if has_anims and sequences:
             extents = [extent_around(low[part, index], high[part, index]) for index in range(len(sequences))]
             yield add_anims(model, geoset, map(extent_text, extents))
-    for index, sequence in enumerate(sequences):
-        yield from _widened(model, sequence.owner, low[:, index], high[:, index])
-    for header in model.blocks(MODEL):
-        yield from _widened(model, header, low[:, -1], high[:, -1])
+    had_vertices = any(Mesh(geoset).vertex_count for geoset in geosets[:first])
+    places: list[tuple[Entity, int | slice]] = [(each.owner, index) for index, each in enumerate(sequences)]
+    for block, place in places + [(header, -1) for header in model.blocks(MODEL)]:
+        if had_vertices or not (lacks_extent(block) or is_all_zero(block)):
+            yield from _widened(model, block, low[:, place], high[:, place])
+        else:  # Emitters did without bounds, but vertices need them.
+            corners = [np.vstack([own, others]) for own, others in zip((low, high), boxes_of(host), strict=True)]
+            place = slice(None) if block.kind is MODEL else place
+            yield from write_extent(model, block, extent_around(*(each[:, place] for each in corners)))
 
 
 def around_last_sequence(model: Model) -> Iterator[Edit]:

@@ -18,7 +18,7 @@ from mdl_ls.ops import add
 from mdl_ls.ops.delete import remove
 from mdl_ls.ops.delete_geometry import Cut, cut_geosets, planned_cut
 from mdl_ls.schema import FILE, Space
-from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM
+from mdl_ls.schema.geometry import BIND_POSE, GEOSET, GEOSET_ANIM
 
 
 class Part(NamedTuple):
@@ -88,6 +88,13 @@ def cut_down(source: Model, part: Part) -> Passes:
         )
     passes.add(node_rows.complete_pivots(passes.model))
     return passes
+
+
+def without_the_rest(part: Model, host: Model) -> list[Edit]:
+    """Takes out what stays behind anyway, and so is no loss to a conversion."""
+    unwanted = ("Camera", "FaceFX") if host.first(BIND_POSE) else ("Camera", "FaceFX", "BindPose")
+    blocks = [block for block in part.blocks() if block.field.name in unwanted]
+    return [*_uncommented(part, blocks), *remove(part, {}, *blocks)]
 
 
 def _uncommented(model: Model, blocks: list[Entity]) -> list[Edit]:
