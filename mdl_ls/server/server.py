@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import version
+from time import monotonic
 from traceback import clear_frames
 from urllib.parse import unquote
 
@@ -84,8 +85,10 @@ class Server(LanguageServer):
 
     async def _watch_files(self) -> None:
         """Editors' own watchers miss what lies outside the workspace, and Neovim has none on Linux by default."""
+        start = monotonic()
         while True:
-            await asyncio.sleep(WATCH_SECONDS)
+            await asyncio.sleep(WATCH_SECONDS + 3 * (monotonic() - start))  # A slow drive is asked less often.
+            start = monotonic()
             for uri, document in list(self.documents.items()):
                 try:
                     await self._follow_files(uri, document)

@@ -5,6 +5,9 @@ import io
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from itertools import accumulate
+from math import inf
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -65,13 +68,9 @@ class Archive:
 
         if (entry := self.entry(name)) is None:
             raise MdlError("there is no such file")
+        if reason := self._implausible(entry):
+            raise MdlError(f"this file claims {entry.size / 2**20:,.1f} MB, {reason}, so it is not unpacked")
         size = entry.size
-        if size > MAX_MEMBER_BYTES:
-            raise MdlError(
-                f"this claims {size // 2**20:,} MB; the limit in an archive is {MAX_MEMBER_BYTES // 2**20} MB"
-            )
-        if size > max(_ALWAYS_PLAUSIBLE_BYTES, _MAX_INFLATION * min(entry.packed_size, self.size)):
-            raise MdlError(f"this claims {size // 2**20:,} MB, over {_MAX_INFLATION} times its packed size")
         if not size:
             return b""
         # The binding's own `read` makes a Python integer of every byte, which takes nine times the memory.
@@ -84,6 +83,27 @@ class Archive:
         if done.value != size:
             raise MdlError("this file is protected or damaged in its archive, so it cannot be unpacked")
         return bytes(buffer)
+
+    def _implausible(self, entry: Entry) -> str | None:
+        if reason := self._too_large_alone(entry):
+            return reason
+        if entry.size >= self._least_refused:
+            return f"and the archive's files together claim over {_MAX_INFLATION} times its size"
+        return None
+
+    def _too_large_alone(self, entry: Entry) -> str | None:
+        if entry.size > MAX_MEMBER_BYTES:
+            return f"over the limit of {MAX_MEMBER_BYTES // 2**20} MB"
+        if entry.size > max(_ALWAYS_PLAUSIBLE_BYTES, _MAX_INFLATION * min(entry.packed_size, self.size)):
+            return f"over {_MAX_INFLATION} times its packed size"
+        return None
+
+    @cached_property
+    def _least_refused(self) -> float:
+        """Many names can share one member. The smallest files get the allowance, so that the sound ones are read."""
+        sizes = sorted(entry.size for entry in self._tables.entries() if not self._too_large_alone(entry))
+        allowance = 4 * _ALWAYS_PLAUSIBLE_BYTES + _MAX_INFLATION * self.size
+        return next((size for size, total in zip(sizes, accumulate(sizes), strict=True) if total > allowance), inf)
 
     def names(self, folder: GamePath) -> Collection[str]:
         return ()

@@ -63,6 +63,10 @@ class Tables:
         words = _decrypted(struct.unpack(f"<{count * 4}I", data), key)
         return zip(words, words, words, words, strict=True)
 
+    def entries(self) -> Iterator[Entry]:
+        """One for each name and language."""
+        return (entry for versions in self._by_hash.values() for *_, entry in versions)
+
     def find(self, start: int, first: int, second: int) -> Entry | None:
         """By the three hashes of a name. The game takes the first after the starting slot that is for all languages."""
         if not (versions := self._by_hash.get((first, second))):
@@ -79,7 +83,7 @@ def _header(file: BinaryIO, size: int) -> tuple[int, bytes]:
 
 
 @cache
-def mixers() -> list[int]:
+def _mixers() -> list[int]:
     """The last fifth of the format's table of 1,280 numbers, which come from a congruential generator."""
     seed, halves = 0x100001, []
     for _ in range(256 * 10):
@@ -89,7 +93,7 @@ def mixers() -> list[int]:
 
 
 def _decrypted(words: tuple[int, ...], key: int) -> Iterator[int]:
-    table, seed = mixers(), 0xEEEEEEEE
+    table, seed = _mixers(), 0xEEEEEEEE
     for word in words:
         seed += table[key & 0xFF]
         plain = (word ^ (key + seed)) & _WORD
