@@ -39,7 +39,7 @@ def found_name(path, written, settings=DEFAULTS, extensions=TEXTURE_EXTENSIONS):
     ("written", "names", "expected"),
     [
         ("ART/skin.BLP", ["Art\\Skin.blp"], "Art\\Skin.blp"),
-        ("Кожа.blp", ["КОЖА.blp"], "КОЖА.blp"),  # noqa: RUF001
+        ("Кожа.blp", ["КОЖА.blp"], "КОЖА.blp"),
         ("a.tif", ["a.tga", "a.blp", "a.dds"], "a.dds"),
         ("a.dds", ["a.tga", "a.blp"], "a.blp"),
         ("a", ["a.tga"], "a.tga"),
@@ -92,7 +92,7 @@ def test_a_misplaced_texture_is_reported_with_its_place(make_map, missing):
 
 @pytest.mark.parametrize("image", ["Textures\\Magic2.blp", "units/human/a_diffuse.tif", "tomeRed.blp", b"\xcf\xf0.blp"])
 def test_what_may_be_there_is_not_reported(make_map, missing, image):
-    assert missing(str(make_map({"a.mdl": model(image), "Magic2.blp": TEXTURE, "Пр.blp": TEXTURE}))) == []  # noqa: RUF001
+    assert missing(str(make_map({"a.mdl": model(image), "Magic2.blp": TEXTURE, "Пр.blp": TEXTURE}))) == []
 
 
 @pytest.mark.parametrize(("name", "make"), [("a.mdl", model), ("a.mdx", binary_model)])
@@ -135,7 +135,7 @@ def test_with_the_games_data_any_missing_texture_is_reported(make_map, missing, 
     write("classic/War3.mpq", archive(FLAME, listed=False))
     write("classic/War3Patch.MPQ", archive({"Textures\\Stock.blp": TEXTURE}))
     write("loose/textures/stock.dds", TEXTURE)
-    expected = ["\"Textures\\Typo.blp\" is not in the map or in the game's data"]
+    expected = ['"Textures\\Typo.blp" is not in the map or in the game\'s data']
     assert missing(str(root), "--game-data", "classic") == expected
     assert missing(str(root), "--game-data", "classic/War3.mpq", "--game-data", "loose") == expected
     assert missing(str(root), env={"MDL_LS_GAME_DATA": f"loose{os.pathsep}classic/War3.mpq"}) == expected

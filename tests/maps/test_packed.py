@@ -30,7 +30,9 @@ def arena(write):
 
 
 def reported(result):
-    return sorted({each["path"].replace(os.sep, "/") for each in json.loads(result.stdout) if each["severity"] != "hint"})
+    return sorted(
+        {each["path"].replace(os.sep, "/") for each in json.loads(result.stdout) if each["severity"] != "hint"}
+    )
 
 
 def check(run, *paths):
@@ -51,7 +53,7 @@ def test_members_are_viewed_converted_and_imported_from(run, arena, write, tmp_p
         assert run("convert", f"{arena}/b.mdx", "one.mdl", "--force").exit_code == 0
     assert run("convert", str(arena), "all", "--to", "mdl").exit_code == 0
     assert (tmp_path / "one.mdl").read_bytes() == (tmp_path / "all" / "b.mdl").read_bytes() == text
-    assert run("edit", "scale", f"{arena}/b.mdx", "--by", "2", "--output", "large.mdx").exit_code == 0
+    assert run("edit", "scale", f"{arena}/b.mdx", "--factor", "2", "--output", "large.mdx").exit_code == 0
     assert run("format", "--check", str(arena)).exit_code == 1
 
     write("b.mdx", FILES["b.mdx"])
@@ -67,9 +69,9 @@ def test_members_are_viewed_converted_and_imported_from(run, arena, write, tmp_p
         "check --fix MAP/b.mdx",
         "format MAP",
         "format MAP/Art/a.mdl",
-        "edit scale MAP --by 2",
-        "edit scale MAP/b.mdx --by 2",
-        "edit scale loose.mdl --by 2 --output MAP/new.mdl",
+        "edit scale MAP --factor 2",
+        "edit scale MAP/b.mdx --factor 2",
+        "edit scale loose.mdl --factor 2 --output MAP/new.mdl",
         "convert MAP/b.mdx",
         "convert MAP --to mdl",
         "convert loose.mdl MAP/b.mdx --force",
@@ -102,7 +104,7 @@ def test_a_path_that_is_no_member_says_so(run, arena):
 
 def test_settings_beside_a_map_hold_for_it(run, arena, write):
     write("maps/locked.w3m", b"noise")
-    write("mdl-ls.toml", 'exclude = ["locked.w3m", "*.w3x/art"]')
+    write("mdl-ls.toml", 'exclude = ["locked.w3m", "**/*.w3x/art"]')
     result = check(run, "maps")
     assert (result.exit_code, result.stderr) == (0, "")
 

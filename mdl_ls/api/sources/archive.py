@@ -59,9 +59,7 @@ class Archive:
 
     def entry(self, name: bytes) -> Entry | None:
         """Several names may have one member."""
-        import mpq
-
-        return None if b"\0" in name else self._tables.find(*mpq.file_hash(name))
+        return self._tables.find(name)
 
     def unpack(self, name: bytes) -> bytes:
         import mpq

@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from mdl_ls.api import files
 from mdl_ls.api.sources.archive import Archive
@@ -20,16 +19,55 @@ from mdl_ls.wording import and_more, counted, printable
 _LIST = b"(listfile)"
 _BOOKKEEPING = (_LIST, b"(attributes)", b"(signature)")
 _MAX_NAME_BYTES = 1024
+_MAX_TRIED_BYTES = 16 * 2**20
+"""Of names for one archive. Hashing them takes a few seconds."""
+_LEAST_COST = 8
 _LISTED_NAME = re.compile(rb"[^\r\n;\0]+")
 _LEADS_OUTSIDE = re.compile(rb"^[\\/]|(?<!\.w3mod):|(^|[\\/:])\.[. ]*([\\/]|$)|[\\/]$|[\x00-\x1f]", re.IGNORECASE)
 
 
-class _Index(NamedTuple):
-    members: dict[GamePath, Member]
-    refused: list[bytes]
-    """Names that are no path within the map."""
-    unnamed: int
-    has_list: bool
+class _Index:
+    """The names of an archive's members: those of its list, the standard ones, and those that its members name."""
+
+    def __init__(self, archive: Archive) -> None:
+        self.members: dict[GamePath, Member] = {}
+        self.refused: list[bytes] = []
+        """Names that are no path within the map."""
+        self._archive, self._tried, self._allowance = archive, set(_BOOKKEEPING), _MAX_TRIED_BYTES
+        self._found: list[bytes] = []
+        self.unnamed = archive.count - sum(archive.entry(name) is not None for name in _BOOKKEEPING)
+        self.has_list = False
+        with suppress(MdlError):
+            listed = archive.unpack(_LIST)
+            self.has_list = bool(listed)
+            self._try(match[0] for match in _LISTED_NAME.finditer(listed))
+        self._allowance = max(self._allowance, _MAX_TRIED_BYTES // 16)  # Whatever noise the list held.
+        self._try(STANDARD_NAMES)
+        for name in self._found:  # It grows as names are found.
+            if self.unnamed and self._allowance > 0:
+                with suppress(MdlError):
+                    self._try(names_in(name, partial(archive.unpack, name)))
+
+    def _try(self, names: Iterable[bytes]) -> None:
+        for name in names:
+            is_new = len(name) <= _MAX_NAME_BYTES and name.lower() not in self._tried
+            self._allowance -= _LEAST_COST + len(name) * is_new
+            if self._allowance < 0:
+                return
+            if is_new:
+                self._tried.add(name.lower())
+                if entry := self._archive.entry(name):
+                    self._add(name, entry.size)
+                elif b"/" in name:
+                    self._try([name.replace(b"/", b"\\")])
+
+    def _add(self, name: bytes, size: int) -> None:
+        self.unnamed -= 1
+        if _LEADS_OUTSIDE.search(name):
+            self.refused.append(name)
+        else:
+            self.members.setdefault(game_path(name), Member(path_text(name), size))
+            self._found.append(name)
 
 
 class Packed:
@@ -46,7 +84,7 @@ class Packed:
     @property
     def notice(self) -> str | None:
         """That the list of members may be incomplete."""
-        members, _, unnamed, has_list = self._index
+        members, unnamed, has_list = self.members, self._index.unnamed, self._index.has_list
         if has_list and not unnamed:
             return None
         lack = "lists only some of its files" if has_list else "has no list of its files"
@@ -62,33 +100,7 @@ class Packed:
 
     @cached_property
     def _index(self) -> _Index:
-        archive, members, refused = self._archive, dict[GamePath, Member](), list[bytes]()
-        named = {name for name in _BOOKKEEPING if archive.entry(name)}
-        tried, unread = set(_BOOKKEEPING), list[bytes]()
-
-        def add(names: Iterable[bytes]) -> None:
-            for name in names:
-                if name.lower() in tried or len(name) > _MAX_NAME_BYTES:
-                    continue
-                tried.add(name.lower())
-                if entry := archive.entry(name) or archive.entry(name := name.replace(b"/", b"\\")):
-                    named.add(name.lower())
-                    if _LEADS_OUTSIDE.search(name):
-                        refused.append(name)
-                    else:
-                        members.setdefault(game_path(name), Member(path_text(name), entry.size))
-                        unread.append(name)
-
-        with suppress(MdlError):
-            add(match[0] for match in _LISTED_NAME.finditer(archive.unpack(_LIST)))
-        has_list = bool(members)
-        add(STANDARD_NAMES)
-        for name in unread:  # It grows as names are found.
-            if len(named) >= archive.count:
-                break
-            with suppress(MdlError):
-                add(names_in(name, partial(archive.unpack, name)))
-        return _Index(members, refused, archive.count - len(named), has_list)
+        return _Index(self._archive)
 
     @cached_property
     def _folders(self) -> Mapping[GamePath, Collection[str]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 _MAP_PARTS = "w3i imp w3e wtg wct wts j lua shd mmp wpm doo w3r w3c w3s w3u w3t w3b w3d w3a w3h w3q"
 _OBJECT_DATA = "w3u w3t w3b w3d w3a w3h w3q"
@@ -47,8 +48,7 @@ def names_in(name: bytes, read: Callable[[], bytes]) -> Iterator[bytes]:
     if not _NAMES_FILES.search(name):
         return
     data = read()
-    paths = dict.fromkeys(path for path, _ in zip(_paths_in(name, data), range(_MOST_PATHS), strict=False))
-    for path in paths:
+    for path in dict.fromkeys(islice(_paths_in(name, data), _MOST_PATHS)):
         for spelling in _spellings(path.replace(b"\\\\", b"\\").replace(b"/", b"\\").strip()):
             yield from (prefix + spelling for prefix in _PREFIXES)
 
@@ -60,9 +60,9 @@ def _paths_in(name: bytes, data: bytes) -> Iterator[bytes]:
             path = text[0][::-1]
             yield from (path, path.rpartition(b",")[2], path.rpartition(b"'")[2])
     if name.lower().endswith(b".imp"):
-        yield from _TEXT.findall(data)
+        yield from (text[0] for text in _TEXT.finditer(data))
     elif _IS_OBJECT_DATA.search(name):  # A model may be named without its extension.
-        yield from (text + b".mdx" for text in _TEXT.findall(data) if b"\\" in text)
+        yield from (text[0] + b".mdx" for text in _TEXT.finditer(data) if b"\\" in text[0])
 
 
 def _spellings(path: bytes) -> Iterator[bytes]:
