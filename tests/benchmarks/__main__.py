@@ -12,6 +12,7 @@ TITLES = {
     "server": "Language server",
     "mdx": "MDX",
     "doo": "Placement files",
+    "maps": "Maps, against the same files without one",
     "optimize": "Optimizing",
     "transforms": "Transforms, against a check",
     "looks": "Looks and versions",

@@ -1,9 +1,10 @@
+import faulthandler
 import gc
 import os
 import sys
 import zlib
 from collections import Counter
-from multiprocessing import Pool
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import click
@@ -22,6 +23,11 @@ def _batches(names, inputs, seed):
     counts = {name: -(-inputs * TARGETS[name].share // shares) for name in names}
     starts = sorted((start / count, name, start) for name, count in counts.items() for start in range(0, count, _BATCH))
     return [(name, f"{seed} {name} {start}", min(_BATCH, counts[name] - start)) for _, name, start in starts]
+
+
+def _start_worker():
+    gc.set_threshold(100_000)
+    faulthandler.enable()
 
 
 def _run(batch):
@@ -52,8 +58,8 @@ def main(inputs, seed, jobs, only, again):
         raise click.UsageError(f"the targets are {', '.join(TARGETS)}")
     print(f"Seed {seed}, {'with' if CORPUS.is_dir() else 'without'} real files.")
     batches, counts, seconds, failed, places = _batches(names, inputs, seed), Counter(), Counter(), Counter(), set()
-    with Pool(jobs, gc.set_threshold, (100_000,)) as pool:
-        for name, outcome in tqdm(pool.imap(_run, batches), total=len(batches), disable=None, leave=False):
+    with ProcessPoolExecutor(jobs, initializer=_start_worker) as pool:  # Unlike a `Pool`, it notices a crash in C.
+        for name, outcome in tqdm(pool.map(_run, batches), total=len(batches), disable=None, leave=False):
             counts[name] += outcome.count
             seconds[name] += outcome.seconds
             failed[name] += len(outcome.failures)

@@ -14,6 +14,7 @@ from mdl_ls.syntax import parse
 from tests.doo.test_fuzz import assert_refused_or_kept, assert_refused_or_stable
 from tests.formatter.test_layout import assert_keeps_tokens_and_settles
 from tests.fuzz import inputs
+from tests.maps.fuzz import assert_read_or_refused, damaged_archive
 from tests.markup import reports_of
 from tests.mdx.fuzz import assert_salvaged_or_refused
 from tests.preview.page import assert_follows_edits
@@ -98,6 +99,7 @@ TARGETS = {
     "mdx-invented": Target(5, inputs.INVENTED_BINARY_MODELS, binary_to_text),
     "doo": Target(262, inputs.placements, placements),
     "doo-invented": Target(3, inputs.INVENTED_PLACEMENTS, placements),
+    "archive": Target(40, damaged_archive, lambda data, _: assert_read_or_refused(data)),
     "texture": Target(60, damaged_texture, assert_shown_or_refused),
-    "json": Target(290, inputs.placement_json, lambda data, _: assert_refused_or_stable(data)),
+    "json": Target(250, inputs.placement_json, lambda data, _: assert_refused_or_stable(data)),
 }

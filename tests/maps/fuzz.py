@@ -65,7 +65,7 @@ def damaged_archive(rng):
     return data[: rng.randrange(len(data))] if kind < 0.35 else data
 
 
-def assert_read_or_refused(data, _rng=None):
+def assert_read_or_refused(data):
     root = Path("Arena.w3x")
     try:
         packed = Packed(Archive(root, lambda: io.BytesIO(data)), None)
