@@ -90,8 +90,12 @@ def rename(window, file, name):
     window.choose_in_menu(window.file(file), "Rename")
     box = window.page.locator(".explorer-item input")
     expect(box).to_be_focused()
+    # The explorer leaves this state only once all that follows a rename is done, and that would end the next one.
+    renaming = window.page.locator(".explorer-folders-view.highlight")
+    expect(renaming).to_be_visible()
     box.fill(name)
     window.keyboard.press("Enter")
+    expect(renaming).to_have_count(0)
 
 
 def accept_name(window, name):
