@@ -14,18 +14,17 @@ PACKAGE = "universal"
 
 
 def test_an_hd_model_becomes_classic(window):
-    # On the first line, the bulb of the cursor's first place would show until VS Code has asked again and voided it.
-    window.start({"knight.mdl": (data := b"// A knight.\n" + HD)})
+    window.start({"knight.mdl": HD})
     window.open("knight.mdl")
     expect(window.editor.locator(".squiggly-warning").first).to_be_visible()
-    window.go_to(data, "Ver|sion {")
+    window.go_to(HD, "Ver|sion {")
     window.code_action("Convert to another version")
     type_in(window, "Set version: version", "800")
     pick(window, "Set version: allow loss", "Yes")
     window.notification("from 1000 to 800")
     window.line("FormatVersion").click()
     window.save()
-    until_holds(window.folder / "knight.mdl", mdl_ls.apply(data, ops.SetVersion(800, allow_loss=True)))
+    until_holds(window.folder / "knight.mdl", mdl_ls.apply(HD, ops.SetVersion(800, allow_loss=True)))
 
 
 def test_a_flame_turns_blue(window):

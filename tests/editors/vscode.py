@@ -226,6 +226,7 @@ class Window:
 
     def choose_in_menu(self, target, item):
         """From the context menu of a file or a line."""
+        self._catch_up()
         target.click(button="right")
         entry = self.page.get_by_role("menuitem", name=item).first
         entry.hover()
