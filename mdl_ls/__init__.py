@@ -6,17 +6,20 @@ from typing import TYPE_CHECKING, Any
 from mdl_ls.errors import MdlError
 
 if TYPE_CHECKING:
+    from mdl_ls.api.assets.listing import Asset
     from mdl_ls.api.binary_models import mdl_to_mdx, mdx_to_mdl, salvage_mdx
     from mdl_ls.api.checking import check
     from mdl_ls.api.editing import apply
     from mdl_ls.api.findings import Finding
     from mdl_ls.api.formatting import format_mdl
-    from mdl_ls.api.paths import check_path, read_file
+    from mdl_ls.api.paths import assets, check_path, read_file
 
 __all__ = [
+    "Asset",
     "Finding",
     "MdlError",
     "apply",
+    "assets",
     "check",
     "check_path",
     "format_mdl",
@@ -27,8 +30,10 @@ __all__ = [
 ]
 
 _MODULES = {
+    "Asset": "assets.listing",
     "Finding": "findings",
     "apply": "editing",
+    "assets": "paths",
     "check": "checking",
     "check_path": "paths",
     "format_mdl": "formatting",

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mdl_ls.api.named_files import NAMING_BLOCKS, missing_file, paths_of_nodes
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder
@@ -62,7 +63,8 @@ class Analysis:
         if self._files is not None and any(model.replaced((TEXTURES,))):
             self.look_again()
         if self.finder.can_tell:
-            self._files = self._files or self._index_files(model)
+            if self._files is None or any(model.replaced(NAMING_BLOCKS)):
+                self._files = self._index_files(model)
             model.give(inputs.FILES, self._files)
         model.give(inputs.TEXTURE_FLAW, self._flaw_of)
         return model, self.selected(unsuppressed(model, without_follow_ons(model, self._checker.check(model))))
@@ -75,7 +77,10 @@ class Analysis:
     def _index_files(self, model: Model) -> FileIndex:
         images = {bitmap.string("Image") or b"" for block in model.blocks(TEXTURES) for bitmap in block.children}
         answers = {image: self.finder.missing(image, TEXTURE_EXTENSIONS) for image in images}
-        return FileIndex({image: missing for image, missing in answers.items() if missing})
+        paths = {
+            named.written: missing for named in paths_of_nodes(model) if (missing := missing_file(named, self.finder))
+        }
+        return FileIndex({image: missing for image, missing in answers.items() if missing}, paths)
 
     def selected(self, reports: list[Report]) -> list[Report]:
         rate = self._selection.severity

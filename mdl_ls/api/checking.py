@@ -14,6 +14,7 @@ from mdl_ls.api.findings import Excerpt, Finding, Pointer, Remedy
 from mdl_ls.api.fixing import Choose, fix_all
 from mdl_ls.api.formats import FORMATS, Format
 from mdl_ls.api.gc_pause import paused_collection
+from mdl_ls.api.named_files import NamedPaths, named_paths
 from mdl_ls.api.positions import AbridgedPositions, Positions
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
@@ -38,6 +39,8 @@ class Checked(NamedTuple):
     old_text: bytes = b""
     new_text: bytes = b""
     """Before and after the fixes, if there were any. For an MDX, its view."""
+    named: NamedPaths | None = None
+    """The paths in a model that is in a map, for the checks of that map."""
 
 
 Check = Callable[[bytes, Settings, Path | None, Choose | None, bool], Checked]
@@ -70,21 +73,20 @@ def check_text(
     tree, old, codes = parse(data), data, frozenset[str]()
     if fix:
         data, _, codes, tree = fix_all(tree, analysis, fix)
-    findings = _findings_in(tree, data, analysis, detailed, name_blocks)
-    return Checked(findings, data, codes, old, data) if codes else Checked(findings, data)
+    checked = _checked(tree, data, analysis, detailed, name_blocks)
+    return checked._replace(fixed=codes, old_text=old, new_text=data) if codes else checked
 
 
-def _findings_in(
-    tree: Tree, text: bytes | None, analysis: Analysis, detailed: bool, name_blocks: bool
-) -> list[Finding]:
+def _checked(tree: Tree, text: bytes | None, analysis: Analysis, detailed: bool, name_blocks: bool) -> Checked:
     model, reports = analysis.check(tree)
     reports, totals = with_dead_keys_summed(reports)
     reports = most_important(reports, MAX_FINDINGS)
     findings = findings_of(model, text, reports, str(analysis.path) if analysis.path else None, detailed, name_blocks)
-    return [
+    findings = [
         totals[report].on(finding) if report in totals else finding
         for report, finding in zip(reports, findings, strict=True)
     ]
+    return Checked(findings, text or b"", named=named_paths(model) if analysis.finder.map else None)
 
 
 def check_binary_model(
@@ -95,7 +97,7 @@ def check_binary_model(
 
     fan_dialect = settings.dialect == "fan"
     if not fix and (tree := mdx.unprinted_tree(data, fan_dialect)):
-        return Checked(_findings_in(tree, None, Analysis(settings.for_mdx(), path), detailed, name_blocks=True), data)
+        return _checked(tree, None, Analysis(settings.for_mdx(), path), detailed, name_blocks=True)._replace(data=data)
     try:
         _, text, losses = mdx.salvage(data, fan_dialect)
     except mdx.Damage as damage:

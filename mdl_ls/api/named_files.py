@@ -1,15 +1,20 @@
 """Which fields of a model name a texture or another model."""
 
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.api.sources.finder import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS
-from mdl_ls.model import Entity
-from mdl_ls.schema.emitters import PARTICLE, PARTICLE_EMITTER
+from mdl_ls.api.sources.finder import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS, Finder
+from mdl_ls.model import Entity, Model
+from mdl_ls.model.soundness import is_sound
+from mdl_ls.rules.engine.file_index import Missing
+from mdl_ls.schema.emitters import PARTICLE, PARTICLE_EMITTER, POPCORN_EMITTER
 from mdl_ls.schema.materials import BITMAP, TEXTURES
 from mdl_ls.schema.nodes import ATTACHMENT
 
 NAMING_BLOCKS = (TEXTURES, ATTACHMENT, PARTICLE_EMITTER)
 """At the top level. The field is in the block, or in a child of it."""
+_BLANK = re.compile(rb"\s*+(?:none|null|nil|nothing|no[ _]?model|[-_]*+)\s*+(?:\.\w*+)?\s*+", re.IGNORECASE)
 
 
 class PathField(NamedTuple):
@@ -25,3 +30,45 @@ def path_field(entity: Entity) -> PathField | None:
     flags = entity.top.items
     emits_image = "EmitterUsesTGA" in flags and "EmitterUsesMDL" not in flags
     return PathField("Path", TEXTURE_EXTENSIONS if emits_image else MODEL_EXTENSIONS)
+
+
+class NamedPath(NamedTuple):
+    written: bytes
+    extensions: tuple[str, ...]
+    is_needed: bool = True
+    """Whether it is a fault if no place has it."""
+
+
+class NamedPaths(NamedTuple):
+    paths: tuple[NamedPath, ...] = ()
+    is_complete: bool = False
+    """False if part of the model cannot be read."""
+
+
+def is_blank(written: bytes) -> bool:
+    """Whether this is one of the ways in which map makers ask for no model or icon."""
+    return _BLANK.fullmatch(written) is not None
+
+
+def paths_of_nodes(model: Model) -> Iterator[NamedPath]:
+    """Of attachments and of the emitters of models. A wrong extension has a rule of its own."""
+    for node in model.blocks(ATTACHMENT, PARTICLE_EMITTER):
+        for entity in (node, *node.children):
+            if (field := path_field(entity)) and (written := entity.string(field.name)):
+                has_extension = written.lower().endswith(tuple(map(str.encode, field.extensions)))
+                yield NamedPath(written, field.extensions, has_extension and not is_blank(written))
+
+
+def named_paths(model: Model) -> NamedPaths:
+    paths = [
+        NamedPath(bitmap.string("Image") or b"", TEXTURE_EXTENSIONS, not bitmap.integer("ReplaceableId"))
+        for block in model.blocks(TEXTURES)
+        for bitmap in block.children
+    ]
+    # The folders of the game's own effects are not known.
+    paths += [NamedPath(each.string("Path") or b"", (".pkb",), False) for each in model.blocks(POPCORN_EMITTER)]
+    return NamedPaths((*paths, *paths_of_nodes(model)), model.tree.has_blocks and model[is_sound])
+
+
+def missing_file(named: NamedPath, finder: Finder) -> Missing | None:
+    return finder.missing(named.written, named.extensions) if named.is_needed else None

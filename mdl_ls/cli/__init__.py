@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from mdl_ls.cli.assets import assets
 from mdl_ls.cli.batch import FAILED, tell
 from mdl_ls.cli.check import check
 from mdl_ls.cli.convert import convert
@@ -50,7 +51,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[check, convert, edit, format_, merge, preview, rule, serve, view],
+    commands=[assets, check, convert, edit, format_, merge, preview, rule, serve, view],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mdl-ls", message="mdl-ls %(version)s")

@@ -1,6 +1,7 @@
 """`mdl-ls check`"""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -15,6 +16,8 @@ from mdl_ls.wording import counted, listed, printable
 
 if TYPE_CHECKING:
     from mdl_ls.api.findings import Finding
+    from mdl_ls.api.named_files import NamedPaths
+    from mdl_ls.api.settings import Settings
 
 Codes = tuple[str, ...]
 
@@ -71,6 +74,15 @@ class _Outcome(NamedTuple):
     findings: list["Finding"]
     fixed: frozenset[str]
     output: bytes = b""
+    named: "NamedPaths | None" = None
+    files: int = 1
+
+
+def _settings(folder: Path, options: _Options) -> "Settings":
+    from mdl_ls.api.settings import settings_in
+
+    settings = settings_in(folder).with_flags(options.select, options.ignore, options.preset)
+    return settings.with_game_data(options.game_data)
 
 
 def _check_file(path: Path, options: _Options) -> _Outcome:
@@ -78,11 +90,8 @@ def _check_file(path: Path, options: _Options) -> _Outcome:
     from mdl_ls.api.checking import check_data
     from mdl_ls.api.fixing import asked_for
     from mdl_ls.api.formats import format_of
-    from mdl_ls.api.settings import settings_in
 
-    data = read_input(path)
-    settings = settings_in(path.parent).with_flags(options.select, options.ignore, options.preset)
-    settings = settings.with_game_data(options.game_data)
+    data, settings = read_input(path), _settings(path.parent, options)
     fixes = options.diff or (options.fix and not files.packed_map_holding(path))
     choose = asked_for(options.named, options.unsafe_fixes) if fixes else None
     checked = check_data(data, format_of(path, data), settings, path, choose, options.output_format == "text")
@@ -95,7 +104,25 @@ def _check_file(path: Path, options: _Options) -> _Outcome:
         output = checked.data
     elif checked.fixed:
         files.write(path, checked.data, was=data)
-    return _Outcome(checked.findings, checked.fixed, output)
+    return _Outcome(checked.findings, checked.fixed, output, checked.named)
+
+
+def _outcomes(batch: Batch, found: list[Path], options: _Options) -> Iterator[tuple[Path, _Outcome]]:
+    """Of each model and placement file, and then of each map's own data."""
+    from mdl_ls.api.files import absolute
+    from mdl_ls.api.walking import data_by_map
+
+    def check_map(root: Path) -> _Outcome:
+        from mdl_ls.api.assets.checking import check_map_data
+
+        return _Outcome(check_map_data(maps[root], _settings(root, options), named), frozenset(), files=len(maps[root]))
+
+    (others, maps), named = data_by_map(found), dict[Path, "NamedPaths"]()
+    for path, outcome in batch.run(partial(_check_file, options=options), others):
+        if outcome.named:
+            named[absolute(path)] = outcome.named
+        yield path, outcome
+    yield from batch.run(check_map, list(maps), spread=False)
 
 
 def _tell_of_packed_maps(found: list[Path]) -> None:
@@ -145,7 +172,7 @@ def _summary(findings: list["Finding"], checked: int, changed: int, options: _Op
 )
 @GAME_DATA
 def check(paths: tuple[Path, ...], **given: Any) -> None:
-    """Find faults in models and placement files.
+    """Find faults in models, placement files and maps.
 
     A PATH is a file, a folder, a packed map, or - for standard input. CODES are separated by commas; `mdl-ls rule`
     lists them. The lines of an .mdx are those that `mdl-ls view` prints.
@@ -166,8 +193,8 @@ def check(paths: tuple[Path, ...], **given: Any) -> None:
     found = batch.expand(paths, CHECKED_SUFFIXES, writing=options.fix and not options.diff, into_maps=True)
     if options.fix and not options.diff:
         _tell_of_packed_maps(found)
-    for path, outcome in batch.run(partial(_check_file, options=options), found):
-        checked += 1
+    for path, outcome in _outcomes(batch, found, options):
+        checked += outcome.files
         findings += outcome.findings
         if outcome.fixed:
             fixed.append(f"{options.verb} {printable(str(path))}: {', '.join(sorted(outcome.fixed))}")

@@ -19,7 +19,9 @@ _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
 
 def _place(finding: Finding) -> str:
     path = printable(finding.path or "-")
-    return f"{path}:{finding.line}:{finding.column}" if finding.line else f"{path}: byte {finding.offset or 0}"
+    if finding.line:
+        return f"{path}:{finding.line}:{finding.column}"
+    return path if finding.offset is None else f"{path}: byte {finding.offset}"
 
 
 def _message(finding: Finding) -> str:

@@ -41,6 +41,8 @@ def read_info(data: bytes) -> MapInfo:
     if version < 20:  # Reign of Chaos has no loading screens of a map's own.
         return MapInfo(has_skins, margins=margins)
     cursor.take(8 + 4 + 1)  # The size, the flags and the tileset.
-    cursor.take(8 if version >= 39 else 4)  # Which stock loading screen.
+    if cursor.integer() >= 0:  # The number of a stock loading screen.
+        return MapInfo(has_skins)
+    cursor.take(4 if version >= 39 else 0)
     offset = cursor.at
     return MapInfo(has_skins, cursor.string(), offset, margins)

@@ -6,6 +6,7 @@ from pkgutil import iter_modules
 from mdl_ls.rules import (
     animation,
     geometry,
+    maps,  # noqa: F401
     materials,
     nodes,
     placements,  # noqa: F401

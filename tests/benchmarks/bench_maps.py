@@ -8,6 +8,7 @@ from time import perf_counter
 
 import psutil
 
+import mdl_ls
 from mdl_ls.api.settings import DEFAULTS
 from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder
 from mdl_ls.api.sources.folder import Folder
@@ -75,6 +76,7 @@ def run():
         in_map, alone, in_archive = check_seconds(real, without_map(real), packed)
         yield "`mdl-ls check`, the largest real map as a folder", in_map, alone, "0.75x"
         yield "`mdl-ls check`, that map packed", in_archive, alone, ""
+        yield "`mdl_ls.assets`, that map packed", best_seconds(mdl_ls.assets, packed), None, ""
     yield from keystrokes("a small model whose texture is missing", model("Gone.blp"), roots)
     yield from keystrokes("a model of 1 MB", generated.model(geosets=3, vertices=2500, bones=10, keys=25), roots)
     yield f"indexing {FILES:,} files", best_seconds(lambda: Folder(root).members), None, ""

@@ -14,6 +14,7 @@ from mdl_ls.syntax import parse
 from tests.doo.test_fuzz import assert_refused_or_kept, assert_refused_or_stable
 from tests.formatter.test_layout import assert_keeps_tokens_and_settles
 from tests.fuzz import inputs
+from tests.mapdata.fuzz import assert_map_is_checked, assert_readers_hold, damaged_map_data
 from tests.maps.fuzz import assert_read_or_refused, damaged_archive
 from tests.markup import reports_of
 from tests.mdx.fuzz import assert_salvaged_or_refused
@@ -101,5 +102,7 @@ TARGETS = {
     "doo-invented": Target(3, inputs.INVENTED_PLACEMENTS, placements),
     "archive": Target(40, damaged_archive, lambda data, _: assert_read_or_refused(data)),
     "texture": Target(60, damaged_texture, assert_shown_or_refused),
-    "json": Target(250, inputs.placement_json, lambda data, _: assert_refused_or_stable(data)),
+    "map-data": Target(45, damaged_map_data, assert_readers_hold),
+    "map-data-checks": Target(5, damaged_map_data, assert_map_is_checked),
+    "json": Target(200, inputs.placement_json, lambda data, _: assert_refused_or_stable(data)),
 }

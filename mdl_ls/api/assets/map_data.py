@@ -1,29 +1,27 @@
 """The data files of one map, each read at most once. What is damaged gives what it can, and leaves its fault."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from mdl_ls.api import files
-from mdl_ls.api.sources.maps import GameMap
+from mdl_ls.api.sources.layers import layer_of
+from mdl_ls.api.sources.maps import GameMap, Member
 from mdl_ls.errors import MdlError
-from mdl_ls.game_paths import game_path
+from mdl_ls.game_paths import GamePath, game_path
 from mdl_ls.mapdata.cursor import MAX_ENTRIES
+from mdl_ls.mapdata.files import CAMPAIGN_INFO_FILE, INFO_FILES, STRING_FILES
+from mdl_ls.mapdata.imports import IMPORT_LISTS, read_imports
 from mdl_ls.mapdata.info import INFO_FILE, MapInfo, read_info
 from mdl_ls.mapdata.objects import OBJECT_FILES, GameObject, read_objects
 from mdl_ls.mapdata.strings import read_strings, resolved, without_colours
 from mdl_ls.syntax import decode
+from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer
 
-CAMPAIGN = "war3campaign"
+_CAMPAIGN = "war3campaign"
 """The start of the names of a campaign's data files."""
-STRING_FILES = ("war3map.wts", "war3campaign.wts")
 _LONGEST_NAME = 1024
 """In bytes, with its colour codes."""
-
-
-def _strings_file(name: str) -> str:
-    """The one whose strings this file names."""
-    return STRING_FILES[name.startswith(CAMPAIGN)]
 
 
 class MapData:
@@ -35,8 +33,32 @@ class MapData:
         self._strings: dict[str, dict[int, bytes]] = {}
         self._entries = 0
 
+    @property
+    def is_campaign(self) -> bool:
+        return self.map.source.has((CAMPAIGN_INFO_FILE,))
+
+    @cached_property
+    def members(self) -> Mapping[GamePath, Member]:
+        """Without the files of any map that lies in this one's folder."""
+        every = self.map.members
+        inner = {path[:-1] for path in every if len(path) > 1 and path[-1] in INFO_FILES and not layer_of(path)}
+        depths = set(map(len, inner))
+        return {path: each for path, each in every.items() if all(path[:depth] not in inner for depth in depths)}
+
+    def fault_of(self, name: str) -> MdlError | None:
+        """Of one of the `DATA_FILES`."""
+        if name in OBJECT_FILES:
+            self.objects(name)
+        elif name in STRING_FILES:
+            self.strings(name)
+        elif name in IMPORT_LISTS:
+            self.imports(name)
+        elif name == INFO_FILE and self.info:
+            return None
+        return self.faults.get(name)
+
     @contextmanager
-    def noting_faults(self, name: str) -> Iterator[None]:
+    def _noting_faults(self, name: str) -> Iterator[None]:
         try:
             yield
         except MdlError as error:
@@ -44,18 +66,20 @@ class MapData:
         except OSError as error:
             self.faults[name] = MdlError(files.explain(error))
 
-    def read(self, name: str) -> bytes | None:
-        """None for a file that the map lacks, or that cannot be read."""
-        path = game_path(name)
-        with self.noting_faults(name):
-            for holder in (self.map, self.map.campaign if name.startswith(CAMPAIGN) else None):
+    def read(self, name: str, path: GamePath = ()) -> bytes | None:
+        """None for a file that the map lacks, or that cannot be read. A member may give its `path` too."""
+        path = path or game_path(name)
+        with self._noting_faults(name):
+            for holder in (self.map, self.map.campaign if name.startswith(_CAMPAIGN) else None):
                 if holder and holder.source.has(path):
-                    return holder.source.read(path)
+                    if is_lfs_pointer(data := holder.source.read(path)):
+                        raise MdlError(LFS_POINTER)
+                    return data
         return None
 
     @cached_property
     def info(self) -> MapInfo | None:
-        with self.noting_faults(INFO_FILE):
+        with self._noting_faults(INFO_FILE):
             if (data := self.read(INFO_FILE)) is not None:
                 return read_info(data)
         return None
@@ -64,7 +88,7 @@ class MapData:
         """Of one of the `OBJECT_FILES`."""
         if name not in self._objects:
             kept = []
-            with self.noting_faults(name):
+            with self._noting_faults(name):
                 data = self.read(name)
                 for each in read_objects(data, OBJECT_FILES[name]) if data is not None else ():
                     self._entries += 1 + len(each.texts)
@@ -74,17 +98,25 @@ class MapData:
             self._objects[name] = kept  # Only now, since another thread may be asking too.
         return self._objects[name]
 
+    def imports(self, name: str) -> set[GamePath]:
+        """The members that one of the `IMPORT_LISTS` has."""
+        listed = set[GamePath]()
+        with self._noting_faults(name):
+            if (data := self.read(name)) is not None:
+                listed.update(filter(self.members.__contains__, map(game_path, read_imports(data, name))))
+        return listed
+
     def strings(self, name: str) -> dict[int, bytes]:
         if name not in self._strings:
             strings = {}
-            with self.noting_faults(name):
+            with self._noting_faults(name):
                 strings = read_strings(self.read(name) or b"")
             self._strings[name] = strings
         return self._strings[name]
 
     def text(self, value: bytes, file: str) -> bytes:
         """What a value in this file stands for."""
-        return resolved(value, self.strings(_strings_file(file)))
+        return resolved(value, self.strings(STRING_FILES[file.startswith(_CAMPAIGN)]))
 
     def name_of(self, each: GameObject, file: str) -> str:
         """The name that this file gives the object, as players see it. Empty if it gives none."""
@@ -92,3 +124,13 @@ class MapData:
             if text := next((text.value for text in each.texts if text.field == field), None):
                 return without_colours(decode(self.text(text, file)[:_LONGEST_NAME]))
         return ""
+
+
+def data_of(game_map: GameMap) -> MapData:
+    """Shared by the checks of one map, and by an editor's requests for as long as its files stay as they are."""
+    return _remembered(game_map, game_map.campaign)
+
+
+@lru_cache(maxsize=2)
+def _remembered(game_map: GameMap, _campaign: GameMap | None) -> MapData:
+    return MapData(game_map)

@@ -1,17 +1,13 @@
 """What a map says about the records of its placement files."""
 
 import re
-from contextlib import suppress
-from functools import lru_cache
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from doo_support.layouts import Contents
-from mdl_ls.api.assets.map_data import STRING_FILES, MapData
-from mdl_ls.api.sources.maps import GameMap, map_of
-from mdl_ls.errors import MdlError
-from mdl_ls.mapdata.objects import ABILITY, DESTRUCTIBLE, DOODAD, ITEM, OBJECT_FILES, UNIT, ObjectKind
+from mdl_ls.api.assets.map_data import MapData, data_of
+from mdl_ls.api.sources.maps import map_beside
+from mdl_ls.mapdata.objects import ABILITY, DESTRUCTIBLE, DOODAD, ITEM, UNIT, ObjectKind
 
 _KINDS = {"doodads": (DOODAD, DESTRUCTIBLE), "units": (UNIT, ITEM)}
 _TABLES = {
@@ -36,9 +32,8 @@ class PlacedIn:
         self._path = path
 
     def has_skins(self) -> bool | None:
-        game_map = _map_beside(self._path)
-        info = MapData(game_map).info if game_map else None
-        return info.has_skins if info else None
+        data = _data_beside(self._path)
+        return data.info.has_skins if data and data.info else None
 
     def types(self, contents: Contents) -> set[bytes] | None:
         if not (data := _data_beside(self._path)):
@@ -53,28 +48,8 @@ def placed_in(path: Path | None) -> PlacedIn | None:
     return PlacedIn(path) if path and path != Path("-") else None
 
 
-def _map_beside(path: Path) -> GameMap | None:
-    """Only a file at a map's root is that map's. One in a folder below may be a copy from any other."""
-    with suppress(MdlError, OSError):
-        if (game_map := map_of(path)) and len(game_map.path_of(path)) == 1:
-            return game_map
-    return None
-
-
 def _data_beside(path: Path) -> MapData | None:
-    """An editor asks after each keystroke, and does not tell us when the World Editor saves. So the bytes decide."""
-    if not (game_map := _map_beside(path)):
-        return None
-    if game_map.packed:
-        return _remembered(game_map.root, game_map.packed)
-    unread = MapData(GameMap(game_map.root))
-    names = (*OBJECT_FILES, *STRING_FILES, *chain(*_TABLES.values()))
-    return _remembered(game_map.root, tuple(hash(unread.read(name)) for name in names))
-
-
-@lru_cache(maxsize=2)
-def _remembered(root: Path, _version: object) -> MapData:
-    return MapData(GameMap(root))
+    return data_of(game_map) if (game_map := map_beside(path)) else None
 
 
 def type_names(path: Path) -> dict[str, dict[str, TypeName]]:

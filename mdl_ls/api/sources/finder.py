@@ -143,7 +143,7 @@ class Finder:
         if not text.isprintable() or "\ufffd" in text:
             return None
         # Even with a file of that name elsewhere: models come bundled with copies of the stock textures that they use.
-        if stock.may_hold(path) and not self._knows_stock(path):
+        if self.may_be_stock(path, self._layer):
             return None
         elsewhere = self._elsewhere(path, extensions)
         places = list(dict.fromkeys(place.where for place in self._places if place.where != "above the model"))
@@ -158,10 +158,18 @@ class Finder:
         beside = places[:1] if self._path and not self.map else []
         return any(_search(places, path, (".tif",))) or any(_search(beside, path[-1:], (".tif",)))
 
-    def _knows_stock(self, path: GamePath) -> bool:
+    def is_stock(self, path: GamePath, extensions: Sequence[str]) -> bool:
+        """Whether the game's data is at hand, and has such a file."""
+        return any(_search(self._places[len(self._places) - len(self._game) :], path, extensions))
+
+    def may_be_stock(self, path: GamePath, layer: GamePath) -> bool:
+        """Whether the game may have a texture or model there, and the data at hand cannot say."""
+        return stock.may_hold(path) and not self._knows_stock(path, layer)
+
+    def _knows_stock(self, path: GamePath, own_layer: GamePath) -> bool:
         """The data of the classic game cannot speak for the files of Reforged."""
         game = [place for place in self._places if place.source in self._game]
-        if path[-1].endswith((".tif", ".dds")) or HD in (*path, *self._layer):
+        if path[-1].endswith((".tif", ".dds")) or HD in (*path, *own_layer):
             return any(HD in layer for place in game for layer in place.layers)
         return bool(game)
 

@@ -15,7 +15,7 @@ from mdl_ls.api.sources.source import Member
 from mdl_ls.errors import MdlError
 from mdl_ls.game_paths import GamePath, stem_of
 
-__all__ = ["GameMap", "Member", "hold_maps_still", "map_of", "maps_held_still"]
+__all__ = ["GameMap", "Member", "hold_maps_still", "map_beside", "map_of", "maps_held_still"]
 
 _MAP_INFO, _CAMPAIGN_INFO = "war3map.w3i", "war3campaign.w3f"
 _TILESET_AT = 8
@@ -106,6 +106,14 @@ def map_of(path: Path) -> GameMap | None:
     if game_map not in _recent:
         _recent.append(game_map)
     return game_map
+
+
+def map_beside(path: Path) -> GameMap | None:
+    """The readable map at whose root this file is. The game reads its data and placements only there."""
+    with suppress(MdlError, OSError):
+        if (game_map := map_of(path)) and len(game_map.path_of(path)) == 1:
+            return game_map
+    return None
 
 
 def _folder_root(path: Path, known: dict[Path, Path | None]) -> Path | None:

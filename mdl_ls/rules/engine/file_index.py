@@ -35,3 +35,5 @@ class FileIndex(NamedTuple):
 
     missing_textures: Mapping[bytes, Missing]
     """By `Image`."""
+    missing_paths: Mapping[bytes, Missing]
+    """By the `Path` of an attachment or an emitter."""

@@ -1,0 +1,69 @@
+"""The checks of a map's own data, which come after those of its models."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from mdl_ls.api.assets.map_data import MapData, data_of
+from mdl_ls.api.assets.missing_art import missing_in
+from mdl_ls.api.assets.model_paths import PathsOfModels
+from mdl_ls.api.assets.uses import Uses
+from mdl_ls.api.checking import MAX_FINDINGS
+from mdl_ls.api.findings import Finding
+from mdl_ls.api.named_files import NamedPaths
+from mdl_ls.api.rule_selection import Selection
+from mdl_ls.api.settings import Settings
+from mdl_ls.api.sources.finder import Finder
+from mdl_ls.mapdata.files import INFO_FILES, data_file_named
+from mdl_ls.rules import Rule
+from mdl_ls.rules.maps import DAMAGED_MAP_DATA, UNUSED_IMPORT
+from mdl_ls.rules.nodes.named_models import FILE_NOT_FOUND
+from mdl_ls.syntax import excerpt
+from mdl_ls.wording import and_more, counted, listed
+
+_MOST_NAMED = 3
+
+
+def check_map_data(paths: Sequence[Path], settings: Settings, named: dict[Path, NamedPaths]) -> list[Finding]:
+    """For data files of one map. What concerns the whole map is said of its `war3map.w3i`.
+
+    `named` is what the checks of its models have found in them, by absolute path.
+    """
+    finder, selection = Finder(paths[0], settings), Selection(settings)
+    if not finder.map:
+        return []
+    data, findings = data_of(finder.map), list[Finding]()
+
+    def report(rule: Rule, path: Path, faults: Iterator[tuple[str, int | None]]) -> None:
+        if severity := selection.severity(rule.code, rule.severity):
+            for message, offset in islice(faults, MAX_FINDINGS):
+                findings.append(
+                    Finding(path=str(path), code=rule.code, severity=severity, message=message, offset=offset)
+                )
+
+    for path in paths:
+        name = data_file_named(path.name) or path.name
+        report(DAMAGED_MAP_DATA, path, _damage(data, name))
+        missing = ((f"{each.owner}: {each.missing.message}", each.offset) for each in missing_in(data, name, finder))
+        report(FILE_NOT_FOUND, path, missing)
+        if name in INFO_FILES:
+            report(UNUSED_IMPORT, path, _unused(data, finder, PathsOfModels(named), settings))
+    return findings
+
+
+def _damage(data: MapData, name: str) -> Iterator[tuple[str, int | None]]:
+    if fault := data.fault_of(name):
+        yield str(fault), fault.offset
+
+
+def _unused(data: MapData, finder: Finder, paths_of: PathsOfModels, settings: Settings) -> Iterator[tuple[str, None]]:
+    uses = Uses(data, finder, paths_of, settings)
+    if uses.notice:
+        yield uses.notice, None
+    if unused := sorted((data.members[path] for path in uses.unused), key=lambda each: (-each.size, each.name.lower())):
+        names = listed([f'"{excerpt(member.name, 80)}"' for member in unused[:_MOST_NAMED]])
+        size, others = counted(sum(member.size for member in unused), "byte"), max(len(unused) - _MOST_NAMED, 0)
+        message = (
+            f"nothing in the map names {counted(len(unused), 'file')} of {size}: {names}{and_more(others, 'file')}"
+        )
+        yield f"{message}; `mdl-ls assets --unused` lists them", None

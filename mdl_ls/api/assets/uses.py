@@ -1,0 +1,157 @@
+"""What uses each file of a map."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+from mdl_ls.api.assets.map_data import MapData
+from mdl_ls.api.assets.model_paths import PathsOfModels
+from mdl_ls.api.assets.name_index import MODEL, TEXTURE, NameIndex, kind_of, plain_stems
+from mdl_ls.api.files import PACKED_SUFFIXES
+from mdl_ls.api.settings import Settings
+from mdl_ls.api.sources import stock
+from mdl_ls.api.sources.finder import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS, Finder
+from mdl_ls.api.sources.layers import layer_of
+from mdl_ls.api.sources.maps import GameMap, map_of
+from mdl_ls.errors import MdlError
+from mdl_ls.game_paths import GamePath, game_path, stem_of
+from mdl_ls.mapdata.art import ART_FIELDS, SHADOW_FIELDS, SHADOWS, VARIATIONS, paths_in
+from mdl_ls.mapdata.imports import IMPORT_LISTS
+from mdl_ls.mapdata.info import INFO_FILE
+from mdl_ls.mapdata.objects import OBJECT_FILES
+from mdl_ls.syntax import excerpt
+from mdl_ls.wording import and_more
+
+THE_GAME = "(the game)"
+PERHAPS_THE_GAME = "(the game, if it has this path)"
+
+_OWN_FILE = re.compile(r"war3(map|campaign).*|\(.*\)|(conversation|filealiases)\.json|(common|blizzard)\.j|\w\.mpq")
+"""At the root. The last is the archive of a tileset."""
+_ASSETS = (MODEL, TEXTURE, ".wav", ".pkb", ".fdf", ".toc", ".ttf", ".otf", ".ai", ".slk")
+_FACES = (".facefx", ".animset")
+"""How their extensions start. The game derives their names from each other, and how is not known."""
+_OTHER_STOCK_FOLDERS = (
+    "custom_v0", "custom_v1", "font", "fonts", "melee_v0", "melee_v1", "scripts", "sharedfx", "sound",
+)  # fmt: skip
+"""Those that hold no models."""
+_DISABLED_ICONS = ("replaceabletextures", "commandbuttonsdisabled")
+_EXTENSIONS = {MODEL: MODEL_EXTENSIONS, TEXTURE: TEXTURE_EXTENSIONS}
+_READERS: dict[str, Callable[[NameIndex, bytes], set[GamePath]]] = {
+    **dict.fromkeys((".j", ".lua", ".ai", ".fdf", ".toc"), NameIndex.in_code),
+    **dict.fromkeys((".slk", ".txt"), NameIndex.in_table),
+    **dict.fromkeys((".wts", ".w3i", ".w3f", ".w3l", ".w3s", ".wtg", ".wct"), NameIndex.in_prose),
+    ".pkb": NameIndex.in_effect,
+}
+_CONVERSATIONS = "conversation.json"
+"""Any other JSON is some tool's, and may well be a list of all imports."""
+
+
+class Uses:
+    def __init__(self, data: MapData, finder: Finder, paths_of: PathsOfModels, settings: Settings) -> None:
+        self._data, self._finder, self._paths_of = data, finder, paths_of
+        self._index = NameIndex(data.members)
+        self.users = defaultdict[GamePath, set[str]](set)
+        self._unread: list[str] = []
+        """Files that may name others, and cannot be opened."""
+        self._gather(data, "")
+        if data.is_campaign:
+            self._gather_from_maps()
+        self._add_disabled_icons()
+        for path in data.members.keys() - self.users.keys():
+            if user := self._game_as_user(path):
+                self.users[path].add(user)
+        unnamed = {path for path in self._unnamed_imports() if not settings.excludes(data.map.source.locate(path))}
+        self.unused = set() if self._unread else unnamed
+        self.notice = None
+        if self._unread and unnamed:
+            others = and_more(len(self._unread) - 1, "file")
+            self.notice = (
+                f'no file is known to be unused, since "{excerpt(self._unread[0], 80)}"{others} cannot be read'
+            )
+
+    def _unnamed_imports(self) -> list[GamePath]:
+        """A folder may also hold notes, sources and settings. They count only if the World Editor lists them."""
+        listed = {path for name in IMPORT_LISTS for path in self._data.imports(name)}
+        return [
+            path
+            for path in self._data.members
+            if path not in self.users
+            and (kind_of(path[-1]) in _ASSETS or (path in listed and not kind_of(path[-1]).startswith(_FACES)))
+        ]
+
+    def _gather(self, data: MapData, prefix: str) -> None:
+        """`prefix` is the path of a campaign's map."""
+        for name in OBJECT_FILES:
+            self._note(prefix + name, self._named_by_objects(data, name, prefix))
+        for path, member in data.members.items():
+            if named := self._named_by_file(data, path, prefix):
+                self._note(prefix + member.name, named if prefix else named - {path})
+
+    def _gather_from_maps(self) -> None:
+        for path, member in self._data.map.members.items():
+            is_folder = len(path) > 1 and path[-1] == INFO_FILE
+            if is_folder or path[-1].endswith(PACKED_SUFFIXES):
+                try:
+                    inner: GameMap | None = map_of(self._data.map.source.locate(path))
+                except (MdlError, OSError):
+                    inner = None
+                if inner:
+                    self._gather(MapData(inner), member.name[: -len(INFO_FILE)] if is_folder else member.name + "\\")
+                else:
+                    self._unread.append(member.name)
+
+    def _note(self, user: str, paths: Iterable[GamePath]) -> None:
+        for path in paths:
+            self.users[path].add(user)
+
+    def _named_by_objects(self, data: MapData, name: str, prefix: str) -> Iterator[GamePath]:
+        values = {(text.field, text.value) for each in data.objects(name) for text in each.texts}
+        for id_, value in values:
+            if field := ART_FIELDS.get(id_):
+                for written in paths_in(data.text(value, name), field):
+                    kind = MODEL if field.is_model else TEXTURE
+                    yield from self._index.meant_by(written, kind, field.endings == VARIATIONS)
+            elif id_ in SHADOW_FIELDS:
+                yield from self._index.meant_by(SHADOWS + value, TEXTURE)
+        # Some abilities have a path among their data, and a script can read any text.
+        yield from self._index.in_prose(b"\n".join(value for id_, value in values if id_ not in ART_FIELDS))
+        if name in data.faults:
+            yield from self._index.in_table(self._read(data, name, game_path(name), prefix))
+
+    def _named_by_file(self, data: MapData, path: GamePath, prefix: str) -> set[GamePath]:
+        kind, name = kind_of(path[-1]), data.members[path].name
+        found, reader = set[GamePath](), NameIndex.in_prose if path[-1] == _CONVERSATIONS else _READERS.get(kind)
+        if kind == MODEL:
+            named = self._paths_of(data.map, path)
+            found.update(*(self._index.meant_by(each.written, kind_of(each.extensions[0])) for each in named.paths))
+            reader = None if named.is_complete else NameIndex.in_prose
+        return found | reader(self._index, self._read(data, name, path, prefix)) if reader else found
+
+    def _read(self, data: MapData, name: str, path: GamePath, prefix: str) -> bytes:
+        if (content := data.read(name, path)) is None:
+            self._unread.append(prefix + name)
+        return content or b""
+
+    def _add_disabled_icons(self) -> None:
+        """Whatever its folder, the game takes the grey twin of `X` from `CommandButtonsDisabled\\DISX`."""
+        users = defaultdict[str, set[str]](set)
+        for path in self.users:
+            if kind_of(path[-1]) == TEXTURE:
+                users["dis" + stem_of(path[-1])] |= self.users[path]
+        for path in self._data.members:
+            if path[-3:-1] == _DISABLED_ICONS and stem_of(path[-1]) in users:
+                self.users[path] |= users[stem_of(path[-1])]
+
+    def _game_as_user(self, whole: GamePath) -> str | None:
+        path, kind = whole[len(layer_of(whole)) :], kind_of(whole[-1])
+        if (len(path) == 1 or path[:-1] == ("scripts",)) and _OWN_FILE.fullmatch(path[-1]):
+            return THE_GAME
+        stem = stem_of(path[-1])
+        names = [(*path[:-1], each + kind) for each in plain_stems(stem)] if kind == MODEL else [path]
+        extensions = _EXTENSIONS.get(kind, (path[-1].removeprefix(stem),))
+        if any(self._finder.is_stock(name, extensions) for name in names):
+            return THE_GAME
+        if kind in _EXTENSIONS:
+            return PERHAPS_THE_GAME if self._finder.may_be_stock(path, layer_of(whole)) else None
+        # The game's data is mostly extracted for its models and textures alone.
+        return PERHAPS_THE_GAME if stock.may_hold(path) or (len(path) > 1 and path[0] in _OTHER_STOCK_FOLDERS) else None
