@@ -95,7 +95,7 @@ export class Pose {
     const stretch = new Vector3().fromArray(sample(node.scaling, this.moment));
     if (this.camera) {
       turn = turnedToCamera(node, rotation, turn, this.camera);
-      // As in mdx-m3-viewer, this one lock also mirrors.
+      // This one lock also mirrors, as it does in mdx-m3-viewer and Warsmash.
       if (node.billboard === "x") stretch.z *= -1;
     }
     matrix.multiply(local.compose(ORIGIN, turn, stretch));

@@ -46,10 +46,14 @@ export function playedKeys(keys: Keys, sequence: number | null): [number, number
   return pair === null ? [0, 0] : [at(played, 2 * pair), at(played, 2 * pair + 1)];
 }
 
+/** A full lap shows the last time rather than the first, or a key there would never be seen. */
+export function lapTime(clock: number, lap: number): number {
+  return clock === 0 || lap === 0 ? 0 : lap - MathUtils.euclideanModulo(-clock, lap);
+}
+
 /** The interval that these keys play in, and the time within it. */
 export function intervalOf({ lap }: Keys, moment: Moment): { start: number; end: number; time: number } {
-  if (lap === null) return moment;
-  return { start: 0, end: lap, time: moment.clock === 0 ? 0 : lap - MathUtils.euclideanModulo(-moment.clock, lap) };
+  return lap === null ? moment : { start: 0, end: lap, time: lapTime(moment.clock, lap) };
 }
 
 function row(numbers: Float32Array, key: number, width: number): number[] {
