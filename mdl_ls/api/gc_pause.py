@@ -1,8 +1,13 @@
-"""Holds off the garbage collector during one job."""
+"""Holds off the garbage collector while we work."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+
+def collect_seldom() -> None:
+    """For a process of our own. Trees have no cycles, so frequent collections only cost time."""
+    gc.set_threshold(100_000, 50, 100)
 
 
 @contextmanager

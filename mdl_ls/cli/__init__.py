@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from mdl_ls.api.gc_pause import collect_seldom
 from mdl_ls.cli.assets import assets
 from mdl_ls.cli.batch import FAILED, tell
 from mdl_ls.cli.check import check
@@ -63,8 +64,7 @@ def main() -> None:
     """
     # Our arrays are too small for BLAS threads, and starting them slows the import of NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Trees have no cycles, so frequent collections only cost time.
-    gc.set_threshold(100_000, 50, 100)
+    collect_seldom()
     atexit.register(gc.freeze)  # Or Python looks through every module for cycles as it exits.
     # Under PYTHONUNBUFFERED, a write that only partly fits would lose the rest without an error.
     if isinstance(raw := getattr(sys.stdout, "buffer", None), io.FileIO):

@@ -1,9 +1,8 @@
 """Runs one job on each of many files. One bad file does not stop the others."""
 
 import os
-import signal
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import partial
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 import click
 
+from mdl_ls.api.formats import Format, named_format
 from mdl_ls.errors import MdlError
 from mdl_ls.wording import printable
 
@@ -27,7 +27,8 @@ PATHS = click.argument(
 )
 
 _WORTH_PROCESSES = 16 * 2**20
-"""Starting a process costs about as much as checking this many bytes."""
+"""Starting a process costs about as much as checking this many bytes of text. Other costs are in that unit too."""
+_ANY_FILE, _MDX_BYTE = 200_000, 3
 
 
 class _Failure(NamedTuple):
@@ -72,6 +73,12 @@ def _attempt(job: Callable[[Path], T], path: Path) -> T | _Failure:
     except MemoryError:
         reason = "there is not enough memory for this file"
     return _Failure(f"{printable(str(path))}: {reason}")
+
+
+def _cost_of_check(path: Path) -> int:
+    from mdl_ls.api.files import size_of
+
+    return _ANY_FILE + size_of(path) * (_MDX_BYTE if named_format(path) is Format.MDX else 1)
 
 
 class Batch:
@@ -129,26 +136,27 @@ class Batch:
                     tell(f"{printable(str(path))}: excluded by mdl-ls.toml")
 
     def run(
-        self, job: Callable[[Path], T], paths: list[Path], spread: bool = True, cost: float = 1
+        self,
+        job: Callable[[Path], T],
+        paths: list[Path],
+        spread: bool = True,
+        cost: float = 1,
+        modules: Sequence[str] = (),
     ) -> Iterator[tuple[Path, T]]:
         """The results in order. With `spread`, the job may go to other processes, and so must be picklable.
 
-        `cost` is how many times as long as a check the job takes.
+        `cost` is how many times as long as a check the job takes, and `modules` are the slow imports that it makes.
         """
-        from mdl_ls.api.files import size_of
-
         attempt = partial(_attempt, job)
         with ExitStack() as stack:
             results: Iterable[T | _Failure] = map(attempt, paths)
             workers = min(os.cpu_count() or 1, len(paths), 8)
-            if spread and workers > 1 and STDIN not in paths and cost * sum(map(size_of, paths)) > _WORTH_PROCESSES:
-                from concurrent.futures import ProcessPoolExecutor
+            may_spread = spread and workers > 1 and STDIN not in paths
+            costs = [cost * _cost_of_check(path) for path in paths] if may_spread else []
+            if sum(costs) > _WORTH_PROCESSES:
+                from mdl_ls.cli.pool import shared_out
 
-                pool = ProcessPoolExecutor(workers, initializer=_start_worker)
-                usual_handler = signal.signal(signal.SIGTERM, _end_with_workers)
-                stack.callback(signal.signal, signal.SIGTERM, usual_handler)
-                stack.callback(pool.shutdown, cancel_futures=True)
-                results = pool.map(attempt, paths, chunksize=min(4, len(paths) // (4 * workers)) or 1)
+                results = stack.enter_context(shared_out(attempt, paths, costs, workers, modules))
             pause: Callable[[], AbstractContextManager[object]] = nullcontext
             if spread and len(paths) > 1 and sys.stderr.isatty():
                 from tqdm import tqdm
@@ -161,20 +169,3 @@ class Batch:
                         self.fail(result.message)
                     else:
                         yield path, result
-
-
-def _start_worker() -> None:
-    from mdl_ls.api.sources.maps import hold_maps_still
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent deals with it.
-    hold_maps_still()
-
-
-def _end_with_workers(number: int, _frame: object) -> None:
-    """Left alone, they would go on writing files, and then wait for ever."""
-    from multiprocessing import active_children
-
-    for worker in active_children():
-        worker.terminate()
-    signal.signal(number, signal.SIG_DFL)
-    signal.raise_signal(number)

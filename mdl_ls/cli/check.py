@@ -180,7 +180,6 @@ def check(paths: tuple[Path, ...], **given: Any) -> None:
     options = _Options(**given)
     options.require_sense()
 
-    from mdl_ls.api import checking  # noqa: F401 - once here, not in each process
     from mdl_ls.api.formats import CHECKED_SUFFIXES
     from mdl_ls.api.sources.maps import maps_held_still
     from mdl_ls.cli import output
