@@ -4,6 +4,7 @@ import re
 from typing import TypeGuard
 
 from mdl_ls.formatter.rows import (
+    is_laid_out,
     lay_out_commented,
     lay_out_list,
     lay_out_rows,
@@ -135,6 +136,10 @@ class Printer:
     def _rows(self, rows: Rows, line_start: bytes, is_skin: bool) -> None:
         """Bare skin weights go eight to a line; any other row has its own."""
         after, on_line = self._after, self._on_line
+        if after is not _NOTHING and is_laid_out(rows, line_start, self._step):
+            self.pieces.append(rows.text)
+            self._after = _ITEM
+            return
         if rows.plain or not (rows.missing_commas or _NEEDS_TOKENS.search(rows.text)):
             space = b" " if on_line else self._new_line(rows.lead, line_start)
             if is_skin:

@@ -1,8 +1,10 @@
 """Lays out runs of rows in bulk, by replacing punctuation rather than visiting numbers."""
 
 import re
+from functools import cache
 
-from mdl_ls.syntax import RowShape
+from mdl_ls.syntax import Rows, RowShape
+from mdl_ls.syntax.rows import NUMBER_BYTES
 from mdl_ls.syntax.tokens import LINE_COMMENT, WHITESPACE
 
 _COMMENT = re.compile(b"(%b)" % LINE_COMMENT)
@@ -31,6 +33,25 @@ def lay_out_rows(squeezed: bytes, shape: RowShape, line_start: bytes, step: byte
     if shape.tangents:
         text = text.replace(b"I", step + b"InTan ").replace(b"O", step + b"OutTan ")
     return text.removesuffix(line_start)
+
+
+@cache
+def _without_numbers(shape: RowShape, line_start: bytes, step: bytes) -> bytes:
+    value = b"{%b}," % (b"," * (shape.width - 1))
+    row = b":" * shape.keyed + value + (b"InTan%bOutTan%b" % (value, value) if shape.tangents else b"")
+    return line_start + lay_out_rows(row, shape, line_start, step)
+
+
+def is_laid_out(rows: Rows, line_start: bytes, step: bytes) -> bool:
+    """Whether plain rows in braces are sure to be as `lay_out_rows` would give them. This takes half as long."""
+    text = rows.text
+    if not (rows.fits_json and rows.shape.width and text.startswith(line_start)):
+        return False
+    if text.translate(None, NUMBER_BYTES) != _without_numbers(rows.shape, line_start, step) * rows.count:
+        return False
+    # All that can still be wrong is a number on the wrong side of the space beside it. `rfind` is the quicker search.
+    misplaced = (b" ,", b"  ", line_start[-1:] + b":") if rows.shape.keyed else (b" ,", b"  ")
+    return all(text.rfind(pair) < 0 for pair in misplaced)
 
 
 def lay_out_commented(text: bytes, shape: RowShape, line_start: bytes, step: bytes) -> bytes | None:

@@ -16,8 +16,8 @@ LONG_LIST = 16
 """A row with more numbers is read as a block of bare numbers, so that it can be cut into chunks too."""
 
 _WINDOW_BYTES = 1 << 16
-_NUMBER_BYTES = b"0123456789+-.eE"
-_NOT_SKELETON = _NUMBER_BYTES + WHITESPACE
+NUMBER_BYTES = b"0123456789+-.eE"
+_NOT_SKELETON = NUMBER_BYTES + WHITESPACE
 
 _VALUE = rb"(?:%s|\{%s%s(?:%s,%s%s){0,%d}+%s\})" % (FINITE, SPACE, FINITE, SPACE, SPACE, FINITE, LONG_LIST - 1, SPACE)
 _ENTRY = SPACE + _VALUE + SPACE + b","
@@ -26,15 +26,15 @@ _ROW = re.compile(rb"%s(?:%s%s:%s(?:%s)?+|%s)" % (SPACE, FINITE, SPACE, _ENTRY, 
 _LONG_LIST = re.compile(rb"%s(\{)(?:%s%s%s,){%d}" % (SPACE, SPACE, FINITE, SPACE, LONG_LIST))
 _LAST_IN_LIST = re.compile(rb"%s%s(?=%s\})" % (SPACE, FINITE, SPACE))
 _TRAILING_COMMENT = re.compile(rb"[ \t]*+" + LINE_COMMENT)
-_AFTER_BRACED_ROW = re.compile(rb"(\},)" + _TRAILING_COMMENT.pattern)
-_AFTER_BARE_ROW = re.compile(rb"(,)" + _TRAILING_COMMENT.pattern)
+_AFTER_BRACED_ROW = re.compile(rb"(\},)(%b)" % _TRAILING_COMMENT.pattern)
+_AFTER_BARE_ROW = re.compile(rb"(,)(%b)" % _TRAILING_COMMENT.pattern)
 _CLOSING_LINE = re.compile(rb"\n[ \t]*+\}")
 _MAYBE_TANGENT = re.compile(rb"(?:%s%s)*+%s(?:[Ii]n[Tt]an|/\*)" % (SPACE, LINE_COMMENT, SPACE))
 
 # Rows become JSON byte for byte, a tangent's word becoming an empty array. Any other byte becomes `x`.
 _AS_JSON = bytearray(b"x" * 256)
 for _old, _new in zip(
-    b"{}:,IOTanut" + _NUMBER_BYTES + WHITESPACE, b"[],,[[],   " + _NUMBER_BYTES + WHITESPACE, strict=True
+    b"{}:,IOTanut" + NUMBER_BYTES + WHITESPACE, b"[],,[[],   " + NUMBER_BYTES + WHITESPACE, strict=True
 ):
     _AS_JSON[_old] = _new
 _validate_json = msgspec.json.Decoder(msgspec.Raw).decode
@@ -83,7 +83,9 @@ class RowReader:
         if closer := _CLOSING_LINE.search(data, start, limit):
             limit = closer.start()
         pattern = _AFTER_BRACED_ROW if shape.width else _AFTER_BARE_ROW
-        blanked = pattern.sub(lambda match: match[1].ljust(len(match[0])), data[start:limit])
+        parts = pattern.split(data[start:limit])
+        parts[2::3] = [b" " * len(comment) for comment in parts[2::3]]
+        blanked = b"".join(parts)
         self._bulk_from = limit
         if (rows := RowReader(blanked)._in_bulk(0, len(blanked), unit, shape)) is None:
             return None

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -19,6 +20,17 @@ def assert_formats(text, expected):
     expected = encoded(expected).replace(b"    ", b"\t")
     assert format_mdl(encoded(text)) == expected
     assert format_mdl(expected) == expected
+
+
+def test_a_number_on_the_wrong_side_of_a_space():
+    """Without their numbers, such rows look just like tidy ones."""
+    tidy = format_mdl(
+        b'Bone"a"{Scaling 2{Bezier,%b}}PivotPoints 2{{1,2,3},{4,5,6},}' % (b"7:{1,2,3},InTan{4,5,6},OutTan{7,8,9}," * 2)
+    )
+    for found in re.finditer(rb"(?<=[{,])(\s+)(\d)( ?)", tidy):
+        before, space, after = tidy[: found.start()], found[1] + found[3], tidy[found.end() :]
+        for cut in range(len(space) + 1):
+            assert format_mdl(before + space[:cut] + found[2] + space[cut:] + after) == tidy
 
 
 def test_keys_tangents_and_inline_lists():
@@ -83,7 +95,7 @@ def test_broken_braces_and_strings_are_refused_with_their_line(old, new):
 def test_a_faulty_printer_is_caught(monkeypatch):
     monkeypatch.setattr(printer, "lay_out_rows", lambda squeezed, *_: squeezed.replace(b"3.5", b"3.6"))
     with pytest.raises(MdlError, match="more than white space"):
-        format_mdl(TORCH.encode())
+        format_mdl(TORCH.replace("{ ", "{").encode())
 
 
 def test_stray_text_that_touches_at_the_end_of_the_file():
