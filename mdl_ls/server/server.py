@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -14,7 +15,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from mdl_ls.server.client import Client
-from mdl_ls.server.diagnostics import diagnostics
+from mdl_ls.server.diagnostics import Diagnostics
 from mdl_ls.server.documents import Document
 from mdl_ls.server.enumerations import tolerant_converter
 from mdl_ls.server.jobs import Job
@@ -42,6 +43,7 @@ class Server(LanguageServer):
         self.game_data: tuple[str, ...] = ()
         self._watching: asyncio.Task[None] | None = None
         self._viewports: dict[str, list[Viewport]] = {}
+        self._diagnostics = defaultdict[str, Diagnostics](Diagnostics)
         self._published: dict[str, int] = {}
         """The version of each document whose diagnostics the editor has."""
         self._unpublished: set[str] = set()
@@ -120,6 +122,7 @@ class Server(LanguageServer):
     def close(self, uri: str) -> None:
         self._viewports.pop(uri, None)
         self._published.pop(uri, None)
+        self._diagnostics.pop(uri, None)
         self._stop_slow_check(uri)
         if self.documents.pop(uri, None):
             self._send_diagnostics(uri=uri, diagnostics=[])
@@ -146,7 +149,7 @@ class Server(LanguageServer):
         self._unpublished.discard(uri)
         if snapshot := self.snapshot(uri):
             self._published[uri] = snapshot.version
-            found = diagnostics(snapshot, self._viewports.get(uri))
+            found = self._diagnostics[uri].of(snapshot, self._viewports.get(uri))
             self._send_diagnostics(uri=uri, version=snapshot.version, diagnostics=found)
 
     def _stop_slow_check(self, uri: str) -> None:

@@ -4,8 +4,12 @@ import re
 import sys
 from statistics import median
 
-from tests.benchmarks.measure import SHAPES, megabytes, peer_seconds, real_models, shape
+from mdl_ls import salvage_mdx
+from mdl_ls.api.analysis import Analysis
+from mdl_ls.syntax import parse
+from tests.benchmarks.measure import SCRATCH, SHAPES, megabytes, peer_seconds, real_models, shape
 from tests.benchmarks.stdio_client import DOCUMENT, Session
+from tests.corpus import corpus_files
 
 KEYSTROKES = {
     "in a number": (rb"[^:n]\s\{ -?\d+\.\d+, -?\d+\.\d", "5"),
@@ -91,7 +95,28 @@ def _memory(session, size):
     yield f"server, 10,000 edits: memory {before:.0f} MB to {session.megabytes('VmRSS'):.0f} MB", None, None, "flat"
 
 
+def hd_model():
+    """The text of the large real HD model that gives an editor the most findings, or None."""
+    texts = [salvage_mdx(path.read_bytes()).text for path in corpus_files("mdx") if path.stat().st_size > 1e6]
+    return max([text for text in texts if b"SkinWeights" in text], key=finding_count, default=None)
+
+
+def finding_count(text):
+    return len(Analysis().check(parse(text))[1])
+
+
+def _hd_rows():
+    if text := hd_model():
+        (path := SCRATCH / "hd.mdl").write_bytes(text)
+        peer = min(peer_seconds("check", [path], rounds=10).values(), default=None)
+        model = f"an HD model of {megabytes(path)} with {finding_count(text)} findings"
+        with Session(text) as session:
+            for name in KEYSTROKES:
+                yield f"keystroke {name}, {model}", keystroke(session, name), peer, "20x"
+
+
 def run():
+    yield from _hd_rows()
     animated = [path for path in real_models(2.5e6) if b"Rotation" in path.read_bytes()]
     path = animated[0] if animated else shape("generated 5 MB")
     peer = min(peer_seconds("check", [path], rounds=10).values())

@@ -30,6 +30,21 @@ async def test_each_dead_key_is_faded_once():
     assert faded_times(WASTEFUL, diagnostics) == [200, 300, 1200, 1300, 1400, 1500, 1600, 1700, 3100]
 
 
+async def test_what_is_kept_from_the_last_keystroke_moves_with_its_text():
+    editor, text = Editor(FADES), changed(WASTEFUL, "Textures 3", "Textures 9")
+    await editor.open(text)
+    for version, (before, typed) in enumerate(
+        [("Model ", "\n\n"), ("1300:", " "), ("Bitmap {", "\n"), ("1400:", "\n")], 2
+    ):
+        lines = text[: text.index(before)].split("\n")
+        at = {"line": len(lines) - 1, "character": len(lines[-1])}
+        change = {"range": {"start": at, "end": at}, "text": typed}
+        params = {"textDocument": {"uri": URI, "version": version}, "contentChanges": [change]}
+        editor.send(method="textDocument/didChange", params=params)
+        text = text.replace(before, typed + before, 1)
+        assert await editor.diagnostics() == await Editor(FADES).open(text)
+
+
 async def test_of_very_many_those_on_screen_are_faded():
     editor, text = Editor(FADES), in_stretches(5000)
     assert len(await editor.open(text)) <= 200
