@@ -30,8 +30,10 @@ def _checker_for(settings: Settings) -> Checker:
 
 
 class Analysis:
-    def __init__(self, settings: Settings = DEFAULTS, path: Path | None = None, exhaustive: bool = False) -> None:
-        """With `exhaustive`, no rule stops after some number of findings."""
+    def __init__(
+        self, settings: Settings = DEFAULTS, path: Path | None = None, exhaustive: bool = False, summing: bool = False
+    ) -> None:
+        """With `exhaustive`, no rule stops after some number of findings. `summing` is `SUMS_DEAD_KEYS`."""
         self.settings = settings
         self.path = path
         self._selection = Selection(settings)
@@ -44,6 +46,7 @@ class Analysis:
         self._given: dict[Given[Any], Any] = {
             inputs.DIALECT: settings.dialect,
             inputs.EXHAUSTIVE: exhaustive,
+            inputs.SUMS_DEAD_KEYS: summing,
         }
 
     def _is_on(self, rule: Rule) -> bool:

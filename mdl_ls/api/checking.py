@@ -69,7 +69,7 @@ def check_data(
 def check_text(
     data: bytes, settings: Settings, path: Path | None, fix: Choose | None, detailed: bool, name_blocks: bool = False
 ) -> Checked:
-    analysis = Analysis(settings, path, exhaustive=fix is not None)
+    analysis = Analysis(settings, path, exhaustive=fix is not None, summing=fix is None)
     tree, old, codes = parse(data), data, frozenset[str]()
     if fix:
         data, _, codes, tree = fix_all(tree, analysis, fix)
@@ -79,7 +79,7 @@ def check_text(
 
 def _checked(tree: Tree, text: bytes | None, analysis: Analysis, detailed: bool, name_blocks: bool) -> Checked:
     model, reports = analysis.check(tree)
-    reports, totals = with_dead_keys_summed(reports)
+    reports, totals = with_dead_keys_summed(model, reports)
     reports = most_important(reports, MAX_FINDINGS)
     findings = findings_of(model, text, reports, str(analysis.path) if analysis.path else None, detailed, name_blocks)
     findings = [
@@ -97,7 +97,8 @@ def check_binary_model(
 
     fan_dialect = settings.dialect == "fan"
     if not fix and (tree := mdx.unprinted_tree(data, fan_dialect)):
-        return _checked(tree, None, Analysis(settings.for_mdx(), path), detailed, name_blocks=True)._replace(data=data)
+        analysis = Analysis(settings.for_mdx(), path, summing=True)
+        return _checked(tree, None, analysis, detailed, name_blocks=True)._replace(data=data)
     try:
         _, text, losses = mdx.salvage(data, fan_dialect)
     except mdx.Damage as damage:

@@ -4,8 +4,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mdl_ls.api.findings import Finding, Remedy
+from mdl_ls.model import Model
 from mdl_ls.rules import Report, Rule
 from mdl_ls.rules.engine.base import DeadKeys
+from mdl_ls.rules.engine.checker import in_order
 from mdl_ls.wording import counted
 
 
@@ -30,11 +32,17 @@ class Total(NamedTuple):
         )
 
 
-def with_dead_keys_summed(reports: list[Report]) -> tuple[list[Report], dict[Report, Total]]:
+def with_dead_keys_summed(model: Model, reports: list[Report]) -> tuple[list[Report], dict[Report, Total]]:
     """Keeps only each rule's first report of dead keys, and gives what that one stands for."""
     by_rule: dict[Rule, list[Report]] = {}
     for report in reports:
         if report.dead:
             by_rule.setdefault(report.rule, []).append(report)
-    totals = {alike[0]: Total(alike) for alike in by_rule.values()}
-    return [report for report in reports if not report.dead or report in totals], totals
+    totals = {_placed(alike[0]): Total(alike) for alike in by_rule.values()}
+    kept = [report for report in reports if not report.dead]
+    return in_order(model, [*kept, *totals]) if totals else reports, totals
+
+
+def _placed(report: Report) -> Report:
+    """See `SUMS_DEAD_KEYS`."""
+    return replace(report, span=report.dead.found.span()) if report.dead else report

@@ -71,6 +71,11 @@ class Leaf(Struct, eq=False, gc=False):
         lead = self.lead
         return b"\n" in lead or b"\r" in lead
 
+    @property
+    def is_run(self) -> bool:
+        """Whether it is several rows. Then its numbers are finite, and its comments are `//` ones that trail a row."""
+        return isinstance(self, Rows) and self.count > 1
+
     def tokens(self) -> list[Token]:
         """The tokens other than comments, with offsets in `text`."""
         return [token for token in tokenize(self.text) if token.kind != "comment"]

@@ -105,6 +105,8 @@ def _items(segment: Segment, index: int, subject: Leaf | None) -> Iterator[Item]
 
 
 def items_in_segment(segment: Segment) -> Iterator[Item]:
+    if not any(b"mdx:" in leaf.text for leaf in segment.unusual):
+        return
     subject, last = None, -1
     for index in [index for index, leaf in enumerate(segment.leaves) if type(leaf) is Comment]:
         if segment.leaves[index].starts_line:

@@ -20,9 +20,10 @@ class Reel:
     def __init__(self, tracks: list[Entity], durations: tuple[int, ...]) -> None:
         table, views = KeyTable(tracks), list(map(Track, tracks))
         self._tracks = tracks
-        self._styles: dict[tuple[str | None, bool], list[int]] = {}
-        for index, view in enumerate(views):
-            self._styles.setdefault((view.interpolation, view.entity.field.type is QUATERNION), []).append(index)
+        styles = [(view.interpolation, view.entity.field.type is QUATERNION) for view in views]
+        self._styles = {style: index for index, style in enumerate(styles)}
+        """Each way to run between keys, with a track that stands for it."""
+        self._style_of = np.array([self._styles[style] for style in styles])
         is_usable = np.isfinite(table.times + table.values.sum(axis=0))
         self._places = sortable(table.track, table.times)
         playable: Positions | slice = slice(None)
@@ -49,19 +50,19 @@ class Reel:
         return peaks[:-1]
 
     def _own_moments(self, moments: Moments, tracks: Positions) -> Moments:
-        """With a first axis for the tracks. Global sequences start with the sequence."""
+        """For tracks that all share the timeline, or none of which does, with a first axis for them.
+
+        Global sequences start with the sequence.
+        """
         laps = self._laps[tracks, None, None]
-        if (laps == _SHARED).all():
+        if laps[0] == _SHARED:
             return Moments(*(column[None] for column in moments))
         first_times = self._keys.times[self._owners.searchsorted(tracks).clip(max=len(self._owners) - 1), None, None]
         is_constant = (laps == 0) | (first_times > laps)
         looping = Moments(lap_times(laps, moments.times - moments.starts), np.zeros(1), laps.astype(np.float64))
-        return Moments(
-            *(
-                np.where(laps == _SHARED, shared, np.where(is_constant, first_times, own))
-                for shared, own in zip(moments, looping, strict=True)
-            )
-        )
+        times, starts, ends = (np.where(is_constant, first_times, own) for own in looping)
+        shape = len(tracks), len(moments.times), 1
+        return Moments(times, np.broadcast_to(starts, shape), np.broadcast_to(ends, shape))
 
     def sample(self, moments: Moments) -> Floats:
         """By track, and then as the moments are: a row for each sequence. Values are filled up to four numbers.
@@ -73,8 +74,7 @@ class Reel:
         found[:] = self._under[:, None, None]
         if not len(self._places):
             return found
-        for (interpolation, turns), members in self._styles.items():
-            tracks = np.array(members)
+        for tracks in filter(len, map(np.flatnonzero, (self._laps == _SHARED, self._laps != _SHARED))):
             own, column = self._own_moments(moments, tracks), tracks[:, None, None]
             first = self._places.searchsorted(sortable(column, own.starts))
             last = self._places.searchsorted(sortable(column, own.ends), "right") - 1
@@ -83,9 +83,12 @@ class Reel:
             at = Moments(*(part[keyed[0] % len(part), keyed[1] % part.shape[1]] for part in own))
             owners = tracks[keyed[0]]
             latest = self._places.searchsorted(sortable(owners[:, None], at.times), "right") - 1
-            before, after, part = neighbours(self._keys.times, first[keyed], last[keyed], latest, at)
-            values = between(self._tracks[members[0]], self._keys, before, after, part[..., None])
-            if interpolation in CURVED and not turns:
-                values[(after < before) & (part > 0)] = np.nan
-            found[owners, keyed[1]] = values
+            around = neighbours(self._keys.times, first[keyed], last[keyed], latest, at)
+            for (interpolation, turns), example in self._styles.items():
+                if len(rows := (self._style_of[owners] == example).nonzero()[0]):
+                    before, after, part = around[0][rows], around[1][rows], around[2][rows]
+                    values = between(self._tracks[example], self._keys, before, after, part[..., None])
+                    if interpolation in CURVED and not turns:
+                        values[(after < before) & (part > 0)] = np.nan
+                    found[owners[rows], keyed[1][rows]] = values
         return found

@@ -76,8 +76,8 @@ def exact_numbers(rows: Rows) -> Floats:
         return _decode_irregular(rows, exact=True)
     # The pattern stops at every negative fraction, so first see in bulk whether there is any `-0`.
     text = np.frombuffer(rows.text, np.uint8)
-    after_minus_zero = text[2:][(text[:-2] == ord("-")) & (text[1:-1] == ord("0"))]
-    is_exact = ((after_minus_zero >= ord(".")) & (after_minus_zero <= ord("9"))).all()
+    ends_number = (text[2:] < ord(".")) | (text[2:] > ord("9"))
+    is_exact = not np.count_nonzero((text[:-2] == ord("-")) & (text[1:-1] == ord("0")) & ends_number)
     return _decode_as_json(rows.text if is_exact else _NEGATIVE_ZERO.sub(b"-0.0", rows.text))
 
 

@@ -73,7 +73,7 @@ def _largest_in(text: bytes) -> int | None:
     digits = np.frombuffer(text, np.uint8) - np.uint8(ord("0"))
     starts = is_digit = digits < 10
     length = 1
-    while (longer := starts[:-1] & is_digit[length:]).any():
+    while np.count_nonzero(longer := starts[:-1] & is_digit[length:]):
         starts, length = longer, length + 1
         if length > 9:
             return None

@@ -1,12 +1,13 @@
 """The keys of many tracks at once, with the faults that make a track's keys hard to judge."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.tables import Marks
-from mdl_ls.model.tables.key_table import KeyTable
+from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
 from mdl_ls.model.views.timeline import Interval
+from mdl_ls.syntax import Span
 
 Intervals = tuple[Interval | None, ...] | None
 
@@ -14,12 +15,20 @@ _KEYS_AT_ONCE = 2**15
 """Arrays of this size stay in the processor's cache."""
 
 
+def _heading(found: TrackKeys) -> Span:
+    return found.track.name_span()
+
+
 class KeyBatch:
     """The keys of some tracks. The marks let a check leave out the tracks with a fault that would mislead it."""
 
-    def __init__(self, tracks: list[Entity], intervals: Intervals, durations: tuple[int, ...]) -> None:
+    def __init__(
+        self, tracks: list[Entity], intervals: Intervals, durations: tuple[int, ...], rough: bool = False
+    ) -> None:
         table = self.table = KeyTable(tracks)
         self.intervals, self.durations = intervals, durations
+        self.place_dead: Callable[[TrackKeys], Span] = _heading if rough else TrackKeys.span
+        """Where to report keys that only add to the size."""
         self.fractional: Marks = table.times != table.times.round()
         self.beyond_32_bits: Marks = (table.times >= 2**32) | (table.times < -(2**31))
         has_bad_time = table.any_in_track(self.fractional | self.beyond_32_bits)

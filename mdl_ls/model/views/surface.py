@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from operator import sub
 
 import numpy as np
 
@@ -54,10 +53,14 @@ class Surface:
     def _agreement_of(self, corners: list[float]) -> float:
         if not 0 <= min(corners) <= max(corners) < self.vertices.length:
             return math.nan
-        first, second, third = (self.vertices.peek(3 * int(corner), 3) for corner in corners)
-        (ax, ay, az), (bx, by, bz) = (map(sub, corner, first) for corner in (second, third))
+        starts = [3 * int(corner) for corner in corners]
+        (x, y, z), (ax, ay, az), (bx, by, bz) = [self.vertices.peek(start, 3) for start in starts]
+        ax, ay, az, bx, by, bz = ax - x, ay - y, az - z, bx - x, by - y, bz - z
         front = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
-        x, y, z = map(sum, zip(*[self.normals.peek(3 * int(corner), 3) for corner in corners], strict=True))
+        x = y = z = 0.0
+        for start in starts:
+            dx, dy, dz = self.normals.peek(start, 3)
+            x, y, z = x + dx, y + dy, z + dz
         lengths = math.hypot(*front) * math.hypot(x, y, z)
         return (front[0] * x + front[1] * y + front[2] * z) / lengths if lengths else math.nan
 

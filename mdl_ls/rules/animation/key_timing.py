@@ -9,7 +9,7 @@ import numpy as np
 from mdl_ls.edits.keys import repeat_next_keys
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.tables import Floats, Marks, Positions
-from mdl_ls.model.tables.key_table import KeyTable
+from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
 from mdl_ls.model.views.key_batch import KeyBatch
 from mdl_ls.model.views.timing import Timing, level_keys, timing_of, unplayed_keys
 from mdl_ls.model.views.track import Track
@@ -62,7 +62,9 @@ _BRIEF = 100
 """Milliseconds: three frames at the rate at which models are usually animated."""
 
 
-def report_unplayed(timing: Timing, unplayed: Marks) -> Iterator[Report]:
+def report_unplayed(
+    timing: Timing, unplayed: Marks, place: Callable[[TrackKeys], Span] = TrackKeys.span
+) -> Iterator[Report]:
     table = timing.table
     for found in table.by_track(unplayed):
         track, count = found.track, len(found.keys)
@@ -73,7 +75,7 @@ def report_unplayed(timing: Timing, unplayed: Marks) -> Iterator[Report]:
         # An event without any time breaks the game.
         keeps_enough = track.kind is TRACK or count < track.row_count
         yield KEY_OUTSIDE_SEQUENCE.at(
-            found.span(),
+            place(found),
             f"the key at {time_of(table, found.first)} is {where}{and_more(count - 1, 'key')}",
             deleting(f"Delete {counted(count, 'unplayed key')}", found) if keeps_enough else None,
             dead=DeadKeys(found, "that no sequence plays"),
@@ -83,7 +85,7 @@ def report_unplayed(timing: Timing, unplayed: Marks) -> Iterator[Report]:
 @checks_keys
 def outside(keys: KeyBatch) -> Iterator[Report]:
     timing = timing_of(keys)
-    return report_unplayed(timing, unplayed_keys(timing))
+    return report_unplayed(timing, unplayed_keys(timing), keys.place_dead)
 
 
 def sequence_span(model: Model, index: int) -> Span | None:
@@ -159,7 +161,11 @@ def late_openings(keys: KeyBatch) -> Iterator[Report]:
 
 
 def report_alike(
-    table: KeyTable, alike: Positions, is_spared: Callable[[Entity], bool], may_be_safe: bool
+    table: KeyTable,
+    alike: Positions,
+    is_spared: Callable[[Entity], bool],
+    may_be_safe: bool,
+    place: Callable[[TrackKeys], Span] = TrackKeys.span,
 ) -> Iterator[Report]:
     if not len(alike):
         return
@@ -173,7 +179,7 @@ def report_alike(
         exact = not inexact[table.track[found.first]]
         safe = exact and may_be_safe and not Track(track).keys_with_tangents
         yield REDUNDANT_KEY.at(
-            found.span(),
+            place(found),
             f"this key has {'' if exact else 'all but '}the same value as its neighbours{and_more(count - 1, 'key')}",
             deleting(f"Delete {counted(count, 'redundant key')}", found, safe),
             dead=DeadKeys(found, "with the same value as the keys on both sides"),
@@ -183,5 +189,9 @@ def report_alike(
 @checks_keys
 def redundant(keys: KeyBatch) -> Iterator[Report]:
     return report_alike(
-        keys.table, level_keys(timing_of(keys), _SAME), lambda track: Track(track).each_key_acts, may_be_safe=True
+        keys.table,
+        level_keys(timing_of(keys), _SAME),
+        lambda track: Track(track).each_key_acts,
+        may_be_safe=True,
+        place=keys.place_dead,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from inspect import cleandoc
 from typing import NamedTuple
 
@@ -121,7 +122,7 @@ class Rule:
     def __post_init__(self) -> None:
         RULES[self.code] = self
 
-    @property
+    @cached_property
     def summary(self) -> str:
         return cleandoc(self.text).partition("\n\n")[0].replace("\n", " ")
 

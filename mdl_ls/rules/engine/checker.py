@@ -15,6 +15,7 @@ from mdl_ls.rules.engine.base import Report
 from mdl_ls.rules.engine.keys import in_one_pass
 from mdl_ls.rules.engine.naming import Namer
 from mdl_ls.rules.engine.registry import CHECKS, Check, Scope
+from mdl_ls.rules.engine.suppression import roughly_placed
 from mdl_ls.schema import TRACK
 from mdl_ls.schema.nodes import EVENT_TRACK
 from mdl_ls.syntax import Segment, Span
@@ -122,7 +123,7 @@ def _by_turn(checks: tuple[Check, ...]) -> tuple[list[Check], list[Check], list[
     """Those that come first, those for every version, with the checks of keys as one, and the slow ones."""
     usual = [check for check in checks if check.scope not in (Scope.FILE, Scope.KEYS, Scope.SLOW)]
     if of_keys := [check.run for check in checks if check.scope is Scope.KEYS]:
-        needs = timeline.known_intervals, timeline.known_durations
+        needs = timeline.known_intervals, timeline.known_durations, roughly_placed
         usual.append(Check(Scope.BLOCKS, in_one_pass(of_keys), needs, (TRACK, EVENT_TRACK)))
     first, slow = ([check for check in checks if check.scope is scope] for scope in (Scope.FILE, Scope.SLOW))
     return first, usual, slow

@@ -11,11 +11,13 @@ from mdl_ls.rules.engine.base import Report
 
 def in_one_pass(
     checks: list[Callable[[KeyBatch], Iterable[Report]]],
-) -> Callable[[list[Entity], Intervals, tuple[int, ...]], Iterator[Report]]:
-    def key_pass(tracks: list[Entity], intervals: Intervals, durations: tuple[int, ...]) -> Iterator[Report]:
+) -> Callable[[list[Entity], Intervals, tuple[int, ...], bool], Iterator[Report]]:
+    def key_pass(
+        tracks: list[Entity], intervals: Intervals, durations: tuple[int, ...], rough: bool
+    ) -> Iterator[Report]:
         for batch in batches(tracks):
             with np.errstate(all="ignore"):
-                keys = KeyBatch(batch, intervals, durations)
+                keys = KeyBatch(batch, intervals, durations, rough)
                 reports = [report for check in checks for report in check(keys)]
             yield from reports
 

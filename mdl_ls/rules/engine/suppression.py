@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mdl_ls.edits import Edit
 from mdl_ls.model import Entity, Model, derived, fact
 from mdl_ls.model.spaces import nearest
+from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import RULES, Fix, Report, Rule, replacing
 from mdl_ls.rules.engine.registry import checks_segments
 from mdl_ls.schema import FILE
@@ -115,6 +116,12 @@ def _covered(directives: tuple[tuple[Directive, ...], ...]) -> dict[tuple[int, s
                 if covers_next_segment:
                     ranges.setdefault((index + 1, code), []).append((0, float("inf")))
     return {key: list(accumulate(sorted(found), _reaching_as_far)) for key, found in ranges.items()}
+
+
+@derived(inputs.SUMS_DEAD_KEYS, _covered)
+def roughly_placed(summed: bool, covered: dict[tuple[int, str], list[tuple[int, float]]]) -> bool:
+    """Whether it does not matter where in its track a report of dead keys is."""
+    return summed and not covered
 
 
 def unsuppressed(model: Model, reports: list[Report]) -> list[Report]:

@@ -70,7 +70,7 @@ def _line_comment_after(span: Span) -> Span | None:
 @checks_notes(NoteKind.COMMENT, NoteKind.IRREGULAR)
 def block_comments(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     for entity, (_, leaf, _) in notes:
-        if b"/*" not in leaf.text:
+        if leaf.is_run or b"/*" not in leaf.text:
             continue
         for token in tokenize(leaf.text):
             if token.kind == "comment" and token.text.startswith(b"/*"):

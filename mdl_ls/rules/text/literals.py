@@ -68,7 +68,7 @@ def non_finite_numbers(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
     """One report for each statement, table or track."""
     found: dict[object, list[tuple[Span, bytes]]] = {}
     for entity, (_, leaf, field) in notes:
-        if _MAY_BE_NON_FINITE.search(leaf.text) and not (field or entity.field).type.integer:
+        if not leaf.is_run and _MAY_BE_NON_FINITE.search(leaf.text) and not (field or entity.field).type.integer:
             for token in leaf.tokens():
                 if token.kind == "non_finite":
                     found.setdefault(leaf if field else entity, []).append(
