@@ -31,7 +31,7 @@ async def test_each_dead_key_is_faded_once():
 
 
 async def test_what_is_kept_from_the_last_keystroke_moves_with_its_text():
-    editor, text = Editor(FADES), changed(WASTEFUL, "Textures 3", "Textures 9")
+    editor, text = Editor(FADES), changed(WASTEFUL, "Sequences ", "Sequences 9")
     await editor.open(text)
     for version, (before, typed) in enumerate(
         [("Model ", "\n\n"), ("1300:", " "), ("Bitmap {", "\n"), ("1400:", "\n")], 2
@@ -90,3 +90,12 @@ async def test_those_far_from_the_screen_are_not_sent():
     await editor.open(text := WASTEFUL + "\n" * 200)
     await scroll(editor, [text.count("\n") - 10, text.count("\n")])
     assert await editor.diagnostics() == []
+
+
+def test_outside_an_editor_the_one_finding_is_on_the_first_key_that_is_not_ignored():
+    def key_of(text):
+        [finding] = [finding for finding in check(text.encode()) if finding.code == "key-outside-sequence"]
+        return text.splitlines()[finding.line - 1][finding.column - 1 : finding.endColumn - 1]
+
+    assert key_of(WASTEFUL) == "1200"
+    assert key_of(re.sub(r"(1200:.*)", r"\1 // mdl-ls: ignore[key-outside-sequence]", WASTEFUL)) != "1200"
