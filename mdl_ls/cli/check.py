@@ -118,7 +118,7 @@ def _outcomes(batch: Batch, found: list[Path], options: _Options) -> Iterator[tu
         return _Outcome(check_map_data(maps[root], _settings(root, options), named), frozenset(), files=len(maps[root]))
 
     (others, maps), named = data_by_map(found), dict[Path, "NamedPaths"]()
-    for path, outcome in batch.run(partial(_check_file, options=options), others):
+    for path, outcome in batch.run(partial(_check_file, options=options), others, modules=["mdl_ls.api.checking"]):
         if outcome.named:
             named[absolute(path)] = outcome.named
         yield path, outcome

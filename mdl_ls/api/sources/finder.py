@@ -13,7 +13,7 @@ from mdl_ls.api.sources import stock
 from mdl_ls.api.sources.folder import Folder
 from mdl_ls.api.sources.game_data import game_sources
 from mdl_ls.api.sources.layers import HD, layer_of, layers_in
-from mdl_ls.api.sources.maps import GameMap, map_of
+from mdl_ls.api.sources.maps import GameMap, loose_folder, map_of
 from mdl_ls.api.sources.source import Source
 from mdl_ls.errors import MdlError
 from mdl_ls.game_paths import GamePath, game_path, path_text, stem_of
@@ -91,7 +91,7 @@ class Finder:
             maps = ((self.map, "in the map"), (self._campaign, "in the campaign"))
             return [(game_map.source, where) for game_map, where in maps if game_map]
         above = self._path.parents[: _FOLDERS_ABOVE + 1] if self._path else ()
-        return [(Folder(each), "above the model" if up else "beside the model") for up, each in enumerate(above)]
+        return [(loose_folder(each), "above the model" if up else "beside the model") for up, each in enumerate(above)]
 
     @cached_property
     def _places(self) -> list[_Place]:

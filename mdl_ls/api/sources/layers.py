@@ -1,6 +1,7 @@
 """Reforged's `.w3mod` folders, each of which holds files for one mode, tileset or language."""
 
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 from mdl_ls.api.sources.maps import GameMap
 from mdl_ls.api.sources.source import Source
@@ -12,6 +13,8 @@ _BASE = "war3.w3mod"
 """The root of the game's data, which an extraction may keep as a folder."""
 _DEEPEST = 4
 HD = "_hd.w3mod"
+_known = WeakKeyDictionary[Source, list[GamePath]]()
+"""A source shows one moment, and all the models of a map ask about it."""
 
 
 def layer_of(path: GamePath) -> GamePath:
@@ -31,7 +34,8 @@ def layers_in(source: Source, own: GamePath, game_map: GameMap | None) -> list[G
     What the game tries first in that file's mode comes first. The other modes and languages follow, since a player
     may have any of them. A map has one tileset, so the others never count.
     """
-    layers = list(_under(source, (), _DEEPEST))
+    if (layers := _known.get(source)) is None:
+        layers = _known[source] = list(_under(source, (), _DEEPEST))
     tileset = game_map.tileset if game_map and any(map(_tileset_of, layers)) else None
     wanted = {*own, f"{tileset}{_SUFFIX}"}
 

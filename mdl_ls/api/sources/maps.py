@@ -4,7 +4,7 @@ import os
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -70,6 +70,7 @@ _recent = deque[GameMap](maxlen=2)
 """So that a map and its campaign outlive the check of one file."""
 _still_roots: dict[Path, Path | None] | None = None
 """While maps are held still: the root of the map that each folder is in."""
+_still_folder = lru_cache(64)(Folder)
 
 
 def hold_maps_still() -> None:
@@ -77,6 +78,7 @@ def hold_maps_still() -> None:
     global _still_roots
     if _still_roots is None:
         _maps.clear()
+        _still_folder.cache_clear()
         _still_roots = {}
 
 
@@ -89,6 +91,11 @@ def maps_held_still() -> Iterator[None]:
         yield
     finally:
         _still_roots = before
+
+
+def loose_folder(path: Path) -> Folder:
+    """One that is in no map. While maps are held still, the models in it share it."""
+    return Folder(path) if _still_roots is None else _still_folder(path)
 
 
 def map_of(path: Path) -> GameMap | None:
