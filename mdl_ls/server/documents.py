@@ -10,6 +10,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from mdl_ls.api.analysis import Analysis, merged
+from mdl_ls.api.idle_checks import idle_in_editor
 from mdl_ls.api.settings import SettingsError, settings_in
 from mdl_ls.api.sources.folder import forget_listings
 from mdl_ls.rules import Report
@@ -117,6 +118,8 @@ class Document:
                     settings = settings.for_mdx()
                 if settings != self._analysis.settings:
                     self._analysis, self._slow = Analysis(settings, self._path), []
+                    for notice in idle_in_editor(self._path, settings, self._analysis.finder):
+                        self._warn(notice)
             except SettingsError as error:
                 self._warn(str(error))
 
