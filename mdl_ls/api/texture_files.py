@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from mdl_ls.api.files import explain
 from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder, Found
+from mdl_ls.api.sources.folder import LinkOutside
 from mdl_ls.errors import MdlError
 from mdl_ls.severity import Severity
 
@@ -19,6 +20,8 @@ def flaw_in(found: Found, on_model: bool) -> "Flaw | None":
 
     try:
         return worst_flaw(found.read(), on_model)
+    except LinkOutside:
+        return None
     except (MdlError, OSError) as error:
         return Flaw(Severity.WARNING, f"cannot be read: {explain(error)}")
 

@@ -44,8 +44,6 @@ def read_input(path: Path) -> bytes:
     from mdl_ls.api import files
     from mdl_ls.syntax.limits import MAX_FILE_BYTES
 
-    if files.is_packed_map(path):
-        raise MdlError("this is a packed map; name a file in it as if the map were a folder, such as its war3map.doo")
     return sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if path == STDIN else files.read(path)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from mdl_ls.cli.batch import Batch, read_input, tell, write_output
+from mdl_ls.errors import MdlError
 from mdl_ls.wording import printable
 
 
@@ -16,9 +17,12 @@ from mdl_ls.wording import printable
 def view(file: Path, for_diff: bool) -> None:
     """Print an .mdx as MDL, or a .doo as JSON."""
     from mdl_ls.api import conversion
+    from mdl_ls.api.files import is_packed_map
     from mdl_ls.api.formats import format_of
 
     def job(path: Path) -> conversion.Converted:
+        if is_packed_map(path) and not for_diff:
+            raise MdlError("this is a packed map; name a file in it as if the map were a folder, such as war3map.doo")
         data = read_input(path)
         format_ = format_of(path, data)
         if for_diff:

@@ -12,7 +12,7 @@ from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.api.sources.finder import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS, Finder
 from mdl_ls.api.sources.folder import Folder
 from mdl_ls.api.sources.maps import map_of
-from tests.mapdata.builder import write_map
+from tests.mapdata.builder import placements, write_map
 from tests.maps.archives import archive, packed_map
 from tests.maps.models import TEXTURE, binary_model, model
 
@@ -182,3 +182,32 @@ def test_the_index_is_kept_until_a_file_changes_and_then_equals_a_new_one(tmp_pa
                 shutil.rmtree(old)
         assert map_of(root).members.keys() == Folder(root).members.keys()
         assert before.members == members
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_a_linked_folder_of_textures_counts_and_is_not_read(run, write, tmp_path):
+    write("art/Skin.blp", b"damaged")
+    (write_map(tmp_path / "map", {"a.mdl": model("Art\\Skin.blp")}) / "Art").symlink_to(tmp_path / "art")
+    result = run("check", "map")
+    assert result.exit_code == 0, result.stdout
+
+
+def test_a_selected_check_that_cannot_run_says_so(run, write, tmp_path):
+    write_map(tmp_path / "map", {"a.mdl": model("a.blp"), "war3map.doo": placements("LTlt")})
+    for name in ("a.mdl", "b.mdl", "war3map.doo"):
+        write(f"lone/{name}", (tmp_path / "map" / name.replace("b.", "a.")).read_bytes())
+
+    def idle(*arguments):
+        return [line for line in run("check", *arguments).stderr.splitlines() if "did not run" in line]
+
+    selecting = ("--select", "texture-not-found,doo-unknown-type,unused-import")
+    assert idle("lone") == idle("map", *selecting) == []
+    assert idle("lone", "map", *selecting) == [
+        f"`texture-not-found` did not run on lone{os.sep}a.mdl (and 1 more file): it needs a map, `texture-roots` or "
+        "the game's data",
+        f"`doo-unknown-type` did not run on lone{os.sep}war3map.doo: it needs the map of the placement file",
+    ]
+    assert ["unused-import" in line for line in idle("map/a.mdl", *selecting)] == [True]
+    write("lone/mdl-ls.toml", 'select = ["texture-not-found"]')
+    assert len(idle("lone")) == 1
+    assert idle("lone", "--game-data", "map") == []

@@ -56,3 +56,10 @@ async def test_a_member_is_viewed_and_saved_only_elsewhere(client, tmp_path, nam
         await execute(client, save, uri=uri, text=text)
     await execute(client, save, uri=(tmp_path / name).as_uri(), text=text)
     assert (tmp_path / name).read_bytes() == files[name]
+
+
+async def test_a_selected_check_that_cannot_run_says_so_once(client, tmp_path):
+    (tmp_path / "mdl-ls.toml").write_text('select = ["texture-not-found"]')
+    for name in ("a.mdl", "b.mdl"):
+        await opened(client, model("a.blp").decode(), (tmp_path / name).as_uri())
+    assert ["`texture-not-found` did not run" in each.message for each in client.messages] == [True]

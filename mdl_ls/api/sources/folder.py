@@ -19,6 +19,10 @@ _COARSEST_TICK_NS = 2 * 10**9
 """Of a file system's clock. A folder that changed less than this ago can change again, and keep its time."""
 
 
+class LinkOutside(MdlError):
+    """The file is there, and may well be sound."""
+
+
 class Folder:
     """It takes only steps that a listing has, so `..`, a drive or a host in a path finds nothing.
 
@@ -48,7 +52,7 @@ class Folder:
         for place in self._spellings(path) if path else ():
             self._versions.setdefault(place, files.version_of(place))
             if not _real(place).is_relative_to(root):
-                raise MdlError("this is a link to a file outside the folder")
+                raise LinkOutside("this is a link to a file outside the folder")
             if (data := files.read_if_there(place)) is not None:
                 return data
         raise MdlError("there is no such file")
