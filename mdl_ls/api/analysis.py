@@ -63,7 +63,8 @@ class Analysis:
 
     def check_quickly(self, tree: Tree) -> tuple[Model, list[Report]]:
         model = self._model = Model(tree, self._model, self._given)
-        if self._files is not None and any(model.replaced((TEXTURES,))):
+        # In a map that would cost a look at each of its folders. The server asks about those between keystrokes.
+        if self._files is not None and not self.finder.map and any(model.replaced((TEXTURES,))):
             self.look_again()
         if self.finder.can_tell:
             if self._files is None or any(model.replaced(NAMING_BLOCKS)):

@@ -9,6 +9,7 @@ from pathlib import Path
 from mdl_ls.api.formats import Format, named_format
 from mdl_ls.api.settings import Settings, SettingsError
 from mdl_ls.api.sources.finder import Finder
+from mdl_ls.mapdata.files import INFO_FILES, data_file_named
 from mdl_ls.wording import and_more, printable
 
 _PLACES = "a map, `texture-roots` or the game's data"
@@ -44,7 +45,7 @@ def idle_in_editor(path: Path, settings: Settings, finder: Finder) -> list[str]:
 def idle_in_run(paths: Sequence[Path], settings_in: Callable[[Path], Settings]) -> Iterator[str]:
     """One message for each check, however many files are checked."""
     idle, settings_in = defaultdict(list), cache(settings_in)
-    has_map = any(path.suffix.lower() in (".w3i", ".w3f") for path in paths)
+    has_map = any(data_file_named(path.name) in INFO_FILES for path in paths)
     for path in paths:
         with suppress(SettingsError):  # The check of the file reports it.
             if codes := _selected(settings := settings_in(path.parent)):

@@ -181,6 +181,7 @@ def check(paths: tuple[Path, ...], **given: Any) -> None:
     options.require_sense()
 
     from mdl_ls.api.formats import CHECKED_SUFFIXES
+    from mdl_ls.api.idle_checks import idle_in_run
     from mdl_ls.api.sources.maps import maps_held_still
     from mdl_ls.cli import output
 
@@ -192,6 +193,8 @@ def check(paths: tuple[Path, ...], **given: Any) -> None:
     found = batch.expand(paths, CHECKED_SUFFIXES, writing=options.fix and not options.diff, into_maps=True)
     if options.fix and not options.diff:
         _tell_of_packed_maps(found)
+    for notice in idle_in_run(found, partial(_settings, options=options)):
+        tell(notice)
     for path, outcome in _outcomes(batch, found, options):
         checked += outcome.files
         findings += outcome.findings

@@ -19,15 +19,21 @@ async def test_findings_and_the_fix_follow_files_without_a_word_from_the_editor(
     document = await opened(client, model("«Skin.blp»").decode(), (root / "Art" / "a.mdl").as_uri())
     assert missing(document.diagnostics) == [["Skin.blp"]]
 
-    moved = await published(client, lambda: (root / "Old" / "Other.blp").rename(root / "Old" / "Skin.blp"))
-    assert missing(moved.diagnostics) == [["Skin.blp", "Old\\Skin.blp"]]
-    document.diagnostics = moved.diagnostics
+    async def until_missing(expected):
+        """The slow checks publish too, whenever they have news."""
+        while missing(diagnostics := client.diagnostics[document.id.uri]) != expected:
+            await published(client, lambda: None)
+        return diagnostics
+
+    (root / "Old" / "Other.blp").rename(root / "Old" / "Skin.blp")
+    document.diagnostics = await until_missing([["Skin.blp", "Old\\Skin.blp"]])
     [fix] = [each for each in await document.actions("quickfix") if each.title.startswith("Change to")]
     assert await document.after(fix) == model("Old\\Skin.blp").decode()
 
-    added = await published(client, lambda: (root / "Old" / "Skin.blp").rename(root / "skin.tga"))
-    assert missing(added.diagnostics) == []
-    assert missing((await published(client, (root / "skin.tga").unlink)).diagnostics) == [["Skin.blp"]]
+    (root / "Old" / "Skin.blp").rename(root / "skin.tga")
+    await until_missing([])
+    (root / "skin.tga").unlink()
+    await until_missing([["Skin.blp"]])
 
 
 async def test_the_games_data_is_a_setting_that_can_change(client, tmp_path):
