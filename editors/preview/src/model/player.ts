@@ -14,6 +14,7 @@ export class Player {
   private scene = EMPTY_SCENE;
   /** Whether the user has asked for no sequence. */
   private atRest = false;
+  private lost?: { name: string; playhead: Playhead };
   private hasMotion?: boolean;
 
   constructor(public playing: boolean) {}
@@ -34,23 +35,25 @@ export class Player {
     return this.hasMotion;
   }
 
-  /** Keeps the sequence and the time through an edit. */
+  /** Keeps the sequence and the time through an edit, also if the sequence cannot be read for a while. */
   follow(scene: Scene): void {
-    const { sequence } = this.playhead;
-    const kept = sequence === null ? null : followed(sequence, this.scene.sequences, scene.sequences);
+    const { playhead, sequence } = this;
+    const kept = playhead.sequence === null ? null : followed(playhead.sequence, this.scene.sequences, scene.sequences);
+    const lost = this.lost ?? (sequence && kept === null ? { name: sequence.name, playhead } : undefined);
+    const found = scene.sequences.findIndex(({ name }) => name === lost?.name);
+    const stand = scene.sequences.findIndex(({ name }) => /^\s*stand[\s\d-]*$/i.test(name));
+    if (lost && found >= 0) this.playhead = { ...lost.playhead, sequence: found };
+    else if (kept !== null || this.atRest || !scene.sequences.length) this.playhead = { ...playhead, sequence: kept };
+    else this.choose(Math.max(stand, 0));
+    this.lost = found >= 0 ? undefined : lost;
     this.scene = scene;
     this.hasMotion = undefined;
-    if (kept !== null || this.atRest || !scene.sequences.length) {
-      this.playhead = { ...this.playhead, sequence: kept };
-    } else {
-      const stand = scene.sequences.findIndex(({ name }) => /^\s*stand[\s\d-]*$/i.test(name));
-      this.choose(Math.max(stand, 0));
-    }
   }
 
   choose(sequence: number | null): void {
     this.playhead = { sequence, elapsed: 0, clockLead: 0 };
     this.atRest = sequence === null;
+    this.lost = undefined;
     this.hasMotion = undefined;
   }
 

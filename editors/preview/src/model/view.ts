@@ -6,6 +6,7 @@ import type { Control, Controlled } from "./controls/control";
 import { curve } from "./controls/curve";
 import { element, setText } from "./controls/dom";
 import { listenForClicks, onKey } from "./controls/input";
+import { mapping } from "./controls/mapping";
 import { toolbar } from "./controls/toolbar";
 import { transport } from "./controls/transport";
 import { FrameLoop } from "./frames";
@@ -32,6 +33,7 @@ export class ModelView {
   private readonly settings = new Settings();
   private readonly viewport = new Viewport(this.player, this.settings, this.frames.request);
   private readonly controls: Control[];
+  private readonly panel: HTMLElement;
   private readonly listening = new AbortController();
   private attended = "";
 
@@ -47,9 +49,11 @@ export class ModelView {
       pick: host.pick.bind(host),
       savePicture: () => void this.savePicture(),
     };
-    const [tools, graph, bar] = [toolbar(controlled), curve(controlled), transport(controlled)];
-    this.controls = [tools, graph, bar];
-    const corner = element("div", { className: "corner" }, [this.label, graph.root]);
+    const [tools, bar] = [toolbar(controlled), transport(controlled)];
+    const cards = [curve(controlled), mapping(controlled)];
+    this.panel = tools.panel;
+    this.controls = [tools, bar, ...cards];
+    const corner = element("div", { className: "corner" }, [this.label, ...cards.map(({ root }) => root)]);
     this.root.append(element("div", { className: "picture" }, [viewport.root, corner, tools.root]), bar.root);
     parent.append(this.root);
 
@@ -113,7 +117,7 @@ export class ModelView {
   private drawFrame(sinceLast: number): boolean {
     if (this.player.moving) this.player.advance(sinceLast);
     for (const control of this.controls) control.refresh();
-    this.viewport.draw();
+    this.viewport.draw(this.panel.hidden ? 0 : this.panel.offsetWidth);
     return this.player.moving;
   }
 

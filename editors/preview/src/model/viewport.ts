@@ -30,12 +30,12 @@ export class Viewport {
   private readonly stage = new Stage();
   private readonly sketch: Sketch;
   private size = "";
-  private hasFramed = false;
+  private framed: "nothing" | "stand-ins" | "textures" = "nothing";
 
   constructor(
     private readonly player: Player,
     private readonly settings: Settings,
-    redraw: () => void,
+    private readonly redraw: () => void,
   ) {
     this.viewpoint = new Viewpoint(this.root, redraw);
     this.sketch = new Sketch(this.viewpoint.camera);
@@ -47,15 +47,17 @@ export class Viewport {
     const { figure, player, viewpoint, settings } = this;
     const points = pointsToFrame(figure, player.playhead, viewpoint.camera.quaternion, settings);
     viewpoint.frame(points);
-    this.hasFramed ||= points.length > 0;
+    if (points.length) this.framed = figure.textures.hasHeardOf(figure.scene.textures) ? "textures" : "stand-ins";
   }
 
-  draw(focus = this.focus): void {
+  /** `covered` is the width that a panel takes on the right. The model makes way, if there is room beside it. */
+  draw(covered = 0, focus = this.focus): void {
     const { figure, player, viewpoint, settings } = this;
     const { camera } = viewpoint;
     const resized = this.fitCanvases();
-    if ((resized || !this.hasFramed) && !viewpoint.moved && viewpoint.through === null) this.frame();
-    viewpoint.settle(partAt(figure.scene.cameras, viewpoint.through), player.moment);
+    if (!viewpoint.moved && viewpoint.through === null) this.keepInFrame(resized);
+    const share = covered / this.root.clientWidth;
+    viewpoint.settle(partAt(figure.scene.cameras, viewpoint.through), player.moment, share < 0.6 ? share / 2 : 0);
     figure.moveTo(player.playhead, camera.quaternion, settings);
     const backdrop = settings.on.has("darkBackdrop") ? DARK : backdropFor(getComputedStyle(this.root).backgroundColor);
     this.stage.draw(figure, { camera, settings, backdrop, reach: viewpoint.reach, outlined: focus?.geosets ?? [] });
@@ -77,15 +79,28 @@ export class Viewport {
   picture(): Promise<Blob> {
     const { width, height } = this.stage.canvas;
     const copy = new OffscreenCanvas(width, height);
-    this.draw(null);
+    this.draw(0, null);
     for (const { canvas } of [this.stage, this.sketch]) copy.getContext("2d")?.drawImage(canvas, 0, 0);
-    this.draw();
+    this.redraw();
     return copy.convertToBlob();
   }
 
   dispose(): void {
     this.viewpoint.controls.dispose();
     this.stage.dispose();
+  }
+
+  /** Until the user takes the camera. After the model has first been seen whole, an edit does not move it. */
+  private keepInFrame(resized: boolean): void {
+    const { figure, framed } = this;
+    if (framed === "nothing" || (framed === "stand-ins" && figure.textures.hasHeardOf(figure.scene.textures))) {
+      this.frame();
+      // A portrait is made for its camera, and from anywhere else is mostly its backdrop.
+      const isPortrait = /^\s*portrait/i.test(this.player.sequence?.name ?? "");
+      if (isPortrait && figure.scene.cameras.length) this.viewpoint.through = 0;
+    } else if (resized) {
+      this.viewpoint.frame();
+    }
   }
 
   /** Whether their size had to change. */

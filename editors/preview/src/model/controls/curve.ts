@@ -2,7 +2,7 @@ import type { Focus, Keys, Track } from "../../scene";
 import { at } from "../animation/arrays";
 import { intervalOf, keyArrays, type Moment, playedKeys, sample } from "../animation/tracks";
 import type { Control, Controlled } from "./control";
-import { element, setText, svg } from "./dom";
+import { changeWatcher, element, setText, svg } from "./dom";
 
 const [WIDTH, HEIGHT] = [1000, 100];
 const STEPS = 160;
@@ -57,7 +57,7 @@ export function curve({ player, viewport }: Controlled): Control {
     graph,
     element("div", { className: "axis" }, [from, note, to]),
   ]);
-  let plotted: unknown[] = [];
+  const changed = changeWatcher();
 
   function replot({ name, track, key }: NonNullable<Focus["curve"]>, keys: Keys, moment: Moment): void {
     const { start, end } = intervalOf(keys, moment);
@@ -80,9 +80,7 @@ export function curve({ player, viewport }: Controlled): Control {
       root.hidden = !keys;
       if (!keys) return;
       const { moment } = player;
-      const wanted = [shown, player.sequence];
-      if (wanted.some((part, index) => part !== plotted[index])) replot(shown, keys, moment);
-      plotted = wanted;
+      if (changed(shown, player.sequence)) replot(shown, keys, moment);
       const { start, end, time } = intervalOf(keys, moment);
       now.setAttribute("d", `M${(WIDTH * (time - start)) / (end - start || 1)} -6V${HEIGHT + 6}`);
       const values = sample(shown.track, moment);

@@ -33,12 +33,20 @@ export function setText(target: Element, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
 
+/** Gives a function that says whether any of its arguments is another than the last time. */
+export function changeWatcher(): (...values: unknown[]) => boolean {
+  let last: unknown[] = [];
+  return (...values) => {
+    const changed = values.some((value, index) => value !== last[index]);
+    last = values;
+    return changed;
+  };
+}
+
 /** Calls `rebuild` only when it is given something else to show, which keeps the keyboard's place and an open list. */
 export function whenChanged<Shown>(rebuild: (shown: Shown) => void): (shown: Shown) => void {
-  let last = "";
+  const changed = changeWatcher();
   return (shown) => {
-    const next = JSON.stringify(shown);
-    if (next !== last) rebuild(shown);
-    last = next;
+    if (changed(JSON.stringify(shown))) rebuild(shown);
   };
 }

@@ -8,7 +8,7 @@ import { cameraMenu, switchMenu, teamMenu } from "./menus";
 import { noticeList, noticesOf } from "./notices";
 
 /** The buttons over the picture, and the one panel that is open. */
-export function toolbar(controlled: Controlled): Control {
+export function toolbar(controlled: Controlled): Control & { panel: HTMLElement } {
   const { settings, viewport } = controlled;
   const panel = element("div", { className: "panel card", role: "group", hidden: true });
   let open: { opener: HTMLElement; content: Control } | null = null;
@@ -59,6 +59,7 @@ export function toolbar(controlled: Controlled): Control {
 
   return {
     root,
+    panel,
     refresh() {
       const lacking = noticesOf(viewport.figure).reduce((sum, [, textures]) => sum + Math.max(textures.length, 1), 0);
       setText(count, String(lacking));

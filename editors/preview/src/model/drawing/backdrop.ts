@@ -22,8 +22,9 @@ void main() {
     vec2 ground = cameraPosition.xy + ray.xy * steps, perPixel = fwidth(ground) + 1e-6;
     if (steps > 0.0) {
       float fade = 1.0 - smoothstep(0.2 * gridReach, gridReach, length(ground));
-      float grid = max(0.07 * lines(ground, perPixel, 16.0), 0.2 * lines(ground, perPixel, 128.0));
+      float grid = max(0.05 * lines(ground, perPixel, 16.0), 0.15 * lines(ground, perPixel, 128.0));
       vec2 axes = (1.0 - min(abs(ground.yx) / perPixel.yx / 1.3, 1.0)) * step(0.0, ground);
+      axes *= 1.0 - smoothstep(0.0, 0.45 * gridReach, length(ground));
       shown = mix(shown, vec3(1), fade * grid);
       shown = mix(shown, vec3(0.95, 0.36, 0.38), 0.7 * fade * axes.x);
       shown = mix(shown, vec3(0.45, 0.82, 0.4), 0.6 * fade * axes.y);

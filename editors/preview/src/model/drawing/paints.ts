@@ -59,12 +59,14 @@ export class Paints {
   ofLayer(layer: Layer, colour: readonly number[] = [1, 1, 1], opacity = 1): Paint | null {
     const alpha = Math.min(opacity, 1) * Math.min(sampleNumber(layer.alpha, this.moment), 1);
     if (opacity <= 0 || alpha < 1 / 255) return null;
+    // A plain stand-in would show no form without light.
+    const isBare = !this.textures.picture(this.scene.textures[sampleNumber(layer.texture, this.moment)]);
     return {
       flags: layer,
       diffuse: this.slot(layer, layer.texture, STAND_INS[layer.filterMode]),
       tint: [...colour, alpha],
       uvMatrix: uvMatrix(partAt(this.scene.textureAnims, layer.textureAnim), this.moment),
-      lit: this.lighting && !layer.unshaded,
+      lit: this.lighting && (!layer.unshaded || isBare),
     };
   }
 

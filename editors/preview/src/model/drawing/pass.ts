@@ -84,6 +84,11 @@ export class Pass {
     this.setUniforms({ ...uniforms, cutoff, solid: isSolid(flags), sphereMap: flags.sphereEnvMap });
   }
 
+  /** Whether it is of a geoset that covers what is behind it, as against a glow or an emitter. */
+  get isBody(): boolean {
+    return this.subject.kind === "geoset" && FILTERS[this.paint?.flags.filterMode ?? "None"].rank <= FILTERS.Blend.rank;
+  }
+
   setUniforms(values: Record<string, unknown>): void {
     for (const [name, value] of Object.entries(values))
       (this.object.material.uniforms[name] ??= { value }).value = value;

@@ -32,14 +32,14 @@ export function teamPictures(colour: string): Record<"colour" | "glow", Picture>
   return { colour: plain(r, g, b, 1), glow };
 }
 
-const CLAY = plain(0.72, 0.71, 0.69, 1);
-const HAZE = round((strength) => [1, 1, 1, 0.3 * strength]);
+const CLAY = plain(0.64, 0.63, 0.61, 1);
+const HAZE = round((strength) => [1, 1, 1, 0.25 * strength * strength]);
 
 /** For a texture that is missing. Each is chosen so that, in its filter mode, it hides little of the model. */
 export const STAND_INS: Record<FilterMode, Picture> = {
   None: CLAY,
   Transparent: CLAY,
-  Blend: plain(0.72, 0.71, 0.69, 0.7),
+  Blend: plain(0.64, 0.63, 0.61, 0.7),
   Additive: HAZE,
   AddAlpha: HAZE,
   Modulate: plain(0.9, 0.9, 0.9, 1),

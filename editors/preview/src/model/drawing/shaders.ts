@@ -89,7 +89,8 @@ vec3 bumped(vec3 normal) {
   if (!hasTangents) {
     vec3 acrossX = cross(dFdy(place), normal), acrossY = cross(normal, dFdx(place));
     tangent = acrossX * dFdx(spot.x) + acrossY * dFdy(spot.x);
-    bitangent = acrossX * dFdx(spot.y) + acrossY * dFdy(spot.y);
+    // Green leans towards the top of the texture.
+    bitangent = -acrossX * dFdx(spot.y) - acrossY * dFdy(spot.y);
   }
   vec2 lean = texture(normalMap, spot).xy * 2.0 - 1.0;
   return unit(unit(tangent) * lean.x + unit(bitangent) * lean.y + normal * sqrt(max(1.0 - dot(lean, lean), 0.01)));
@@ -98,7 +99,7 @@ vec3 bumped(vec3 normal) {
 // A soft sky over a dark floor, which a rough surface blurs.
 vec3 surroundings(vec3 direction, float roughness) {
   float blur = 0.15 + roughness;
-  return mix(vec3(0.2, 0.18, 0.16), vec3(0.62, 0.66, 0.74), smoothstep(-blur, blur, direction.z));
+  return mix(vec3(0.16, 0.145, 0.13), vec3(0.5, 0.53, 0.6), smoothstep(-blur, blur, direction.z));
 }
 
 // Lambert, and GGX with Kelemen's visibility.
@@ -122,7 +123,7 @@ void main() {
     vec3 matt = colour * (1.0 - orm.b), gloss = mix(vec3(0.04), colour, orm.b);
     vec3 sheen = mix(gloss, max(gloss, 1.0 - roughness), pow(edge, 5.0));
     colour = orm.r * (matt * surroundings(normal, 1.0) + sheen * surroundings(reflect(-toEye, normal), roughness));
-    colour += vec3(1.15, 1.08, 0.98) * reflected(keyLamp(), toEye, normal, matt, gloss, roughness);
+    colour += vec3(0.95, 0.9, 0.82) * reflected(keyLamp(), toEye, normal, matt, gloss, roughness);
     colour += vec3(0.35, 0.42, 0.55) * reflected(lamp(vec3(0.8, 0.3, -0.4)), toEye, normal, matt, gloss, roughness);
     colour += matt * clamp(ownLights(normal), 0.0, 1.0);
     vec3 rim = linear(mix(fresnelColour, team, fresnelTeamColour));

@@ -18,9 +18,19 @@ export interface Staging {
   outlined: readonly number[];
 }
 
+function newRenderer(): WebGLRenderer {
+  try {
+    return new WebGLRenderer({ antialias: true });
+  } catch (cause) {
+    throw new Error("The preview needs WebGL 2. Switch on hardware acceleration, or update the graphics driver.", {
+      cause,
+    });
+  }
+}
+
 /** Draws a figure, with what WebGL adds to it. */
 export class Stage {
-  private readonly renderer = new WebGLRenderer({ antialias: true });
+  private readonly renderer = newRenderer();
   private readonly scene = new Scene();
   private readonly backdrop = new Backdrop();
   private readonly outline = new Outline();

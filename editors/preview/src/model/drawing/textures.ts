@@ -19,6 +19,11 @@ export class Textures {
     if (problem !== null) this.problems.set(file, problem);
   }
 
+  /** Whether every file has come, or is known to be missing. */
+  hasHeardOf(textures: readonly Texture[]): boolean {
+    return textures.every(({ file }) => file === null || this.files.has(file) || this.problems.has(file));
+  }
+
   keepOnly(textures: readonly Texture[]): void {
     const named = new Set(textures.map((texture) => texture.file));
     for (const file of [...this.files.keys(), ...this.problems.keys()]) if (!named.has(file)) this.forget(file);

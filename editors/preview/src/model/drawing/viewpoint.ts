@@ -26,6 +26,7 @@ export class Viewpoint {
   through: number | null = null;
   /** Whether the user has moved it since it was last framed. */
   moved = false;
+  private points: Vector3[] = [];
   private framed = new Sphere(new Vector3(), 100);
   private placing = false;
 
@@ -48,11 +49,12 @@ export class Viewpoint {
   }
 
   /** Comes as near as it can with all the points in view, from the direction that it has. */
-  frame(points: Vector3[]): void {
+  frame(points = this.points): void {
     const { camera } = this;
     this.through = null;
     this.moved = false;
     if (!points.length) return;
+    this.points = points;
     this.framed = boundingSphere(points);
     const toCamera = camera.quaternion.clone().invert();
     const seen = points.map((point) => point.clone().applyQuaternion(toCamera));
@@ -66,8 +68,8 @@ export class Viewpoint {
     this.place(position, middle.applyQuaternion(camera.quaternion));
   }
 
-  /** Readies the camera for a frame. */
-  settle(own: Camera | undefined, moment: Moment): void {
+  /** Readies the camera for a frame. It shifts the picture left by a share of its width. */
+  settle(own: Camera | undefined, moment: Moment, shift: number): void {
     const { camera } = this;
     if (own) {
       const { position, target } = aimOf(own, moment);
@@ -80,7 +82,7 @@ export class Viewpoint {
     camera.fov = field > 0 ? Math.min(field, 170) : FIELD_OF_VIEW;
     camera.near = clips ? own.near : distance / 100;
     camera.far = clips ? own.far : 20 * (distance + this.reach);
-    camera.updateProjectionMatrix();
+    camera.setViewOffset(camera.aspect, 1, shift * camera.aspect, 0, camera.aspect, 1);
     camera.updateMatrixWorld();
   }
 
