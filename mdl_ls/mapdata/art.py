@@ -1,7 +1,8 @@
 """Which values of object data name a file."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
+
+from mdl_ls.mapdata.cursor import MAX_PATH_BYTES
 
 
 class ArtField(NamedTuple):
@@ -13,6 +14,8 @@ class ArtField(NamedTuple):
 
 
 VARIATIONS = tuple("0123456789")
+_LONGEST_LIST = 16
+"""An effect has at most six attachment points."""
 _FIELDS = {
     "umdl umd1 umd2": ArtField("model", endings=("_V1",)),  # Where the unit has a second model for the expansion.
     "ifil": ArtField("model"),
@@ -30,5 +33,7 @@ SHADOWS = b"ReplaceableTextures\\Shadows\\"
 """The folder of the textures that those fields name."""
 
 
-def paths_in(value: bytes, field: ArtField) -> Iterator[bytes]:
-    return (path.strip(b' \t"') for path in (value.split(b",") if field.is_list else [value]))
+def paths_in(value: bytes, field: ArtField) -> list[bytes]:
+    if len(value) > MAX_PATH_BYTES:
+        return []
+    return [path.strip(b' \t"') for path in value.split(b",", _LONGEST_LIST if field.is_list else 0)[:_LONGEST_LIST]]

@@ -5,6 +5,8 @@ from mdl_ls.errors import MdlError
 MAX_BYTES = 64 * 2**20
 MAX_ENTRIES = 1_000_000
 """In one file: objects and their values, imports, or strings."""
+MAX_PATH_BYTES = 1024
+"""A longer text is no path. The game has room for 260."""
 
 
 def require_readable_size(data: bytes) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mdl_ls.errors import MdlError
-from mdl_ls.mapdata.cursor import Cursor
+from mdl_ls.mapdata.cursor import MAX_PATH_BYTES, Cursor
 
 IMPORT_LISTS = {"war3map.imp": b"war3mapImported\\", "war3campaign.imp": b"war3campImported\\"}
 """With the folder that the editor puts before a name that has no path of its own."""
@@ -19,5 +19,5 @@ def read_imports(data: bytes, name: str = "war3map.imp") -> Iterator[bytes]:
         raise MdlError(f"the list of imports has version {version}, and only 0 and 1 are known", 0)
     for _ in range(cursor.count("imports", 1)):
         cursor.take(version)  # Version 0 has no flag.
-        path = cursor.string()
-        yield from (path, IMPORT_LISTS[name] + path)
+        if len(path := cursor.string()) <= MAX_PATH_BYTES:
+            yield from (path, IMPORT_LISTS[name] + path)

@@ -50,7 +50,7 @@ def assert_readers_hold(data, _rng):
         with suppress(mdl_ls.MdlError):
             for each in read_objects(data, kind):
                 assert all(data[text.offset :].startswith(text.value + b"\0") for text in each.texts)
-    for read in (read_info, read_strings, lambda data: list(read_imports(data))):
+    for read in (read_info, lambda data: list(read_strings(data)), lambda data: list(read_imports(data))):
         try:
             read(data)
         except mdl_ls.MdlError as error:

@@ -50,7 +50,10 @@ def test_a_stock_path_is_missing_only_by_the_games_data(tmp_path):
     assert len(found(root, game_data=game)) == 2
 
 
-@pytest.mark.parametrize("path", ["", " ", ".mdl", " .mdx", "none.mdl", "None", "_", "-", "Rock", "Rock.mdl", "HD.mdl"])
+@pytest.mark.parametrize(
+    "path",
+    ["", " ", ".mdl", " .mdx", "none.mdl", "None", "_", "-", "Rock", "Rock.mdl", "HD.mdl", "TRIGSTR_9", "a" * 1025],
+)
 def test_what_is_meant_or_derived_is_not_missing(tmp_path, path):
     doodads = objects(".w3d", {"D000:LRrk": {"dfil": path}, "D001:LRrk": {"dfil": "Roc.mdl"}})
     [only] = found(write_map(tmp_path, {"war3map.w3d": doodads, "Rock1.mdx": MODEL, "_hd.w3mod\\HD.mdx": MODEL}))
@@ -114,10 +117,11 @@ def test_damaged_data_gets_one_message_and_the_rest_is_checked(run, tmp_path):
     assert "war3map.w3u: the file is cut short" in listed.stderr
 
 
-def test_the_objects_of_a_map_have_one_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(map_data, "MAX_ENTRIES", 10)
+@pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 10), ("MAX_PATHS", 6)])
+def test_the_files_of_a_map_share_their_limits(tmp_path, monkeypatch, limit, value):
+    monkeypatch.setattr(map_data, limit, value)
     [finding] = found(write_map(tmp_path, ARENA | {"war3mapSkin.w3u": ARENA["war3map.w3u"]}), "damaged-map-data")
-    assert finding.message == "the map has more than 10 objects and texts, which is the limit"
+    assert f" more than {value} " in finding.message
 
 
 def test_assets_lists_files_users_and_what_is_missing(run, tmp_path):

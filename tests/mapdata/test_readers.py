@@ -5,7 +5,7 @@ from mdl_ls.mapdata import cursor
 from mdl_ls.mapdata.imports import read_imports
 from mdl_ls.mapdata.info import read_info
 from mdl_ls.mapdata.objects import OBJECT_KINDS, UNIT, read_objects
-from mdl_ls.mapdata.strings import read_strings, resolved, without_colours
+from mdl_ls.mapdata.strings import read_strings, string_number, without_colours
 from tests.mapdata import builder
 from tests.mapdata.builder import i32
 
@@ -55,7 +55,7 @@ def test_damaged_objects_say_where(data, words, offset):
 def test_the_limits_hold():
     with pytest.raises(MdlError, match="1,000,000 entries"):
         next(read_imports(i32(1, cursor.MAX_ENTRIES + 1) + bytes(2 * cursor.MAX_ENTRIES + 2)))
-    for read in (read_info, read_strings):
+    for read in (read_info, lambda data: next(read_strings(data))):
         with pytest.raises(MdlError, match="64 MiB"):
             read(bytes(cursor.MAX_BYTES + 1))
 
@@ -67,14 +67,14 @@ def test_an_import_may_be_in_the_editors_folder():
 
 def test_strings_keep_their_lines_and_braces():
     texts = {1: "One", 20: "a } b\r\nSTRING 3\r\n{c", 4: ""}
-    assert read_strings(builder.strings(texts)) == {number: text.encode() for number, text in texts.items()}
-    assert read_strings(b"STRING 007\n{\n}\nSTRING 7\n{\nagain\n}") == {7: b""}
+    assert dict(read_strings(builder.strings(texts))) == {number: text.encode() for number, text in texts.items()}
+    assert list(read_strings(b"STRING 007\n{\n}\nSTRING 8\n{a}\nSTRING 9\n{b}\n")) == [(7, b""), (8, b"a"), (9, b"b")]
     with pytest.raises(MdlError, match="string 2 has no closing brace"):
-        read_strings(b"STRING 2\n{\ncut")
+        next(read_strings(b"STRING 2\n{\ncut"))
 
 
-def test_a_name_is_resolved_and_loses_its_colours():
-    assert [resolved(text, {7: b"x"}) for text in (b"TRIGSTR_007", b"TRIGSTR_8", b"y")] == [b"x", b"TRIGSTR_8", b"y"]
+def test_a_name_may_be_a_reference_and_loses_its_colours():
+    assert [string_number(text) for text in (b"TRIGSTR_007", b"TRIGSTR_", b"7")] == [7, None, None]
     assert without_colours("|CFFffcc00Gold|R|nGate\r\n||r |cheap") == "Gold Gate |r |cheap"
 
 

@@ -122,9 +122,9 @@ def test_the_games_data_tells_an_override_from_a_spare_file(tmp_path):
 
 
 def test_a_campaigns_file_may_be_used_by_any_of_its_maps(tmp_path):
-    files = filled(["a.mdx", "b.blp", "c.mdx", "d.mdx", "two\\e.mdx", "two\\f.mdx"]) | {
+    files = filled(["a.mdx", "b.blp", "c.mdx", "d.mdx", "g.mdx", "two\\e.mdx", "two\\f.mdx"]) | {
         "war3campaign.w3f": b"\1\0\0\0\xff\xff\xff\xffc.mdl\0",
-        "war3campaign.w3t": objects(".w3t", {"I000:ratf": {"ifil": "e.mdl"}}),
+        "war3campaign.w3t": objects(".w3t", {"I000:ratf": {"ifil": "e.mdl"}, "ratf": {"ifil": "g.mdl"}}),
         "one.w3x": packed_map(unit(umdl="a.mdl")),
         "two\\war3map.w3i": info(),
         "two\\x.mdx": binary_model("b.blp"),
@@ -132,7 +132,8 @@ def test_a_campaigns_file_may_be_used_by_any_of_its_maps(tmp_path):
     root = write_map(tmp_path, files)
     (root / "war3map.w3i").unlink()
     assert (unused(root), unused(root / "two")) == ({"d.mdx"}, {"f.mdx", "x.mdx"})
-    assert mdl_ls.assets(root)[0].usedBy == ("one.w3x\\war3map.w3u",)
+    users = [asset.usedBy for asset in mdl_ls.assets(root) if asset.path in ("a.mdx", "g.mdx")]
+    assert users == [("one.w3x\\war3map.w3u",), ("war3campaign.w3t",)]
 
 
 def test_a_path_is_found_across_the_end_of_a_chunk(tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """The checks of a map's own data, which come after those of its models."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 
 from mdl_ls.api.assets.map_data import MapData, data_of
@@ -36,7 +35,7 @@ def check_map_data(paths: Sequence[Path], settings: Settings, named: dict[Path, 
 
     def report(rule: Rule, path: Path, faults: Iterator[tuple[str, int | None]]) -> None:
         if severity := selection.severity(rule.code, rule.severity):
-            for message, offset in islice(faults, MAX_FINDINGS):
+            for message, offset in faults:
                 findings.append(
                     Finding(path=str(path), code=rule.code, severity=severity, message=message, offset=offset)
                 )
@@ -44,8 +43,7 @@ def check_map_data(paths: Sequence[Path], settings: Settings, named: dict[Path, 
     for path in paths:
         name = data_file_named(path.name) or path.name
         report(DAMAGED_MAP_DATA, path, _damage(data, name))
-        missing = ((f"{each.owner}: {each.missing.message}", each.offset) for each in missing_in(data, name, finder))
-        report(FILE_NOT_FOUND, path, missing)
+        report(FILE_NOT_FOUND, path, _missing(data, name, finder))
         if name in INFO_FILES:
             report(UNUSED_IMPORT, path, _unused(data, finder, PathsOfModels(named), settings))
     return findings
@@ -54,6 +52,13 @@ def check_map_data(paths: Sequence[Path], settings: Settings, named: dict[Path, 
 def _damage(data: MapData, name: str) -> Iterator[tuple[str, int | None]]:
     if fault := data.fault_of(name):
         yield str(fault), fault.offset
+
+
+def _missing(data: MapData, name: str, finder: Finder) -> Iterator[tuple[str, int]]:
+    found = list(missing_in(data, name, finder))
+    for rank, (missing, owner, offset) in enumerate(found[:MAX_FINDINGS], 1):
+        left = len(found) - rank if rank == MAX_FINDINGS else 0
+        yield f"{owner}: {missing.message}{and_more(left, 'missing file')}", offset
 
 
 def _unused(data: MapData, finder: Finder, paths_of: PathsOfModels, settings: Settings) -> Iterator[tuple[str, None]]:

@@ -65,7 +65,7 @@ def list_assets(root: Path, game_data: tuple[str, ...]) -> Listing:
         ]
         assets += _missing_assets(_missing(data, finder, settings, paths_of))
         notices = [game_map.packed.notice, game_map.packed.fault] if game_map.packed else []
-        notices += [f"{name}: {fault}" for name, fault in data.faults.items()]
+        notices += [f"{name}: {fault}" for name in DATA_FILES if (fault := data.fault_of(name))]
         return Listing(
             sorted(assets, key=lambda asset: game_path(asset.path)), list(filter(None, [*notices, uses.notice]))
         )

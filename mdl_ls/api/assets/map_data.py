@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from mdl_ls.api import files
 from mdl_ls.api.sources.layers import layer_of
 from mdl_ls.api.sources.maps import GameMap, Member
 from mdl_ls.errors import MdlError
 from mdl_ls.game_paths import GamePath, game_path
+from mdl_ls.mapdata.art import ART_FIELDS, ArtField, paths_in
 from mdl_ls.mapdata.cursor import MAX_ENTRIES
 from mdl_ls.mapdata.files import CAMPAIGN_INFO_FILE, INFO_FILES, STRING_FILES
 from mdl_ls.mapdata.imports import IMPORT_LISTS, read_imports
 from mdl_ls.mapdata.info import INFO_FILE, MapInfo, read_info
 from mdl_ls.mapdata.objects import OBJECT_FILES, GameObject, read_objects
-from mdl_ls.mapdata.strings import read_strings, resolved, without_colours
+from mdl_ls.mapdata.strings import read_strings, string_number, without_colours
 from mdl_ls.syntax import decode
 from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer
 
@@ -22,6 +24,19 @@ _CAMPAIGN = "war3campaign"
 """The start of the names of a campaign's data files."""
 _LONGEST_NAME = 1024
 """In bytes, with its colour codes."""
+MAX_PATHS = 50_000
+"""Different ones, in all the object data of a map."""
+
+
+class ArtUse(NamedTuple):
+    first: GameObject
+    offset: int
+    ids: set[bytes]
+    """Of all the objects that name it."""
+
+
+Art = dict[tuple[bytes, ArtField], ArtUse]
+"""By the path as it is written, and the sort of field that holds it."""
 
 
 class MapData:
@@ -30,6 +45,7 @@ class MapData:
         self.faults: dict[str, MdlError] = {}
         """By the name of the file, for those that have been asked for."""
         self._objects: dict[str, list[GameObject]] = {}
+        self._art: dict[str, Art] = {}
         self._strings: dict[str, dict[int, bytes]] = {}
         self._entries = 0
 
@@ -48,7 +64,7 @@ class MapData:
     def fault_of(self, name: str) -> MdlError | None:
         """Of one of the `DATA_FILES`."""
         if name in OBJECT_FILES:
-            self.objects(name)
+            self.art(name)
         elif name in STRING_FILES:
             self.strings(name)
         elif name in IMPORT_LISTS:
@@ -106,17 +122,41 @@ class MapData:
                 listed.update(filter(self.members.__contains__, map(game_path, read_imports(data, name))))
         return listed
 
-    def strings(self, name: str) -> dict[int, bytes]:
-        if name not in self._strings:
-            strings = {}
+    def art(self, name: str) -> Art:
+        """Of one of the `OBJECT_FILES`."""
+        if name not in self._art:
+            art: Art = {}
+            room = MAX_PATHS - sum(map(len, list(self._art.values())))
             with self._noting_faults(name):
-                strings = read_strings(self.read(name) or b"")
+                for key, each, offset in self._paths_of_objects(name):
+                    art.setdefault(key, ArtUse(each, offset, set())).ids.add(each.id)
+                    if len(art) > room:
+                        raise MdlError(f"the map's objects name more than {MAX_PATHS:,} files, which is the limit")
+            self._art[name] = art
+        return self._art[name]
+
+    def _paths_of_objects(self, name: str) -> Iterator[tuple[tuple[bytes, ArtField], GameObject, int]]:
+        for each in self.objects(name):
+            for text in each.texts:
+                if field := ART_FIELDS.get(text.field):
+                    for written in paths_in(self.text(text.value, name), field):
+                        yield (written, field), each, text.offset
+
+    def strings(self, name: str) -> dict[int, bytes]:
+        """Of two with one number, the first counts."""
+        if name not in self._strings:
+            strings: dict[int, bytes] = {}
+            with self._noting_faults(name):
+                for number, text in read_strings(self.read(name) or b""):
+                    strings.setdefault(number, text)
             self._strings[name] = strings
         return self._strings[name]
 
     def text(self, value: bytes, file: str) -> bytes:
-        """What a value in this file stands for."""
-        return resolved(value, self.strings(STRING_FILES[file.startswith(_CAMPAIGN)]))
+        """What a value in this file stands for. A `TRIGSTR_` that names no string is empty."""
+        if (number := string_number(value)) is None:
+            return value
+        return self.strings(STRING_FILES[file.startswith(_CAMPAIGN)]).get(number, b"")
 
     def name_of(self, each: GameObject, file: str) -> str:
         """The name that this file gives the object, as players see it. Empty if it gives none."""

@@ -7,12 +7,14 @@ from mdl_ls.api.assets.map_data import MapData
 from mdl_ls.api.named_files import is_blank
 from mdl_ls.api.sources.finder import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS, Finder
 from mdl_ls.game_paths import path_text, stem_of
-from mdl_ls.mapdata.art import ART_FIELDS, ArtField, paths_in
+from mdl_ls.mapdata.art import ArtField, paths_in
 from mdl_ls.mapdata.info import INFO_FILE
-from mdl_ls.mapdata.objects import OBJECT_FILES, GameObject
+from mdl_ls.mapdata.objects import OBJECT_FILES
 from mdl_ls.rules.engine.file_index import Missing
 from mdl_ls.syntax import excerpt
 from mdl_ls.wording import and_more
+
+_LOADING_SCREEN = ArtField("model")
 
 
 class MissingArt(NamedTuple):
@@ -27,25 +29,18 @@ def missing_in(data: MapData, name: str, finder: Finder) -> Iterator[MissingArt]
     if name in OBJECT_FILES:
         yield from _of_objects(data, name, finder)
     elif name == INFO_FILE and data.info:
-        written = data.text(data.info.loading_screen, name)
-        if missing := _missing(written, ArtField("model"), finder):
-            yield MissingArt(missing, "the loading screen", data.info.loading_screen_offset)
+        for written in paths_in(data.text(data.info.loading_screen, name), _LOADING_SCREEN):
+            if missing := _missing(written, _LOADING_SCREEN, finder):
+                yield MissingArt(missing, "the loading screen", data.info.loading_screen_offset)
 
 
 def _of_objects(data: MapData, name: str, finder: Finder) -> Iterator[MissingArt]:
-    users: dict[tuple[bytes, ArtField], dict[bytes, tuple[GameObject, int]]] = {}
-    for each in data.objects(name):
-        for text in each.texts:
-            if field := ART_FIELDS.get(text.field):
-                for written in paths_in(data.text(text.value, name), field):
-                    users.setdefault((written, field), {}).setdefault(each.id, (each, text.offset))
     noun = OBJECT_FILES[name].noun
-    for (written, field), objects in users.items():
+    for (written, field), (first, offset, ids) in data.art(name).items():
         if missing := _missing(written, field, finder):
-            first, offset = next(iter(objects.values()))
             title = data.name_of(first, name)
             owner = f"the {field.noun} of {noun} {excerpt(first.id)}" + (f' "{excerpt(title)}"' if title else "")
-            yield MissingArt(missing, owner + and_more(len(objects) - 1, noun), offset)
+            yield MissingArt(missing, owner + and_more(len(ids) - 1, noun), offset)
 
 
 def _missing(written: bytes, field: ArtField, finder: Finder) -> Missing | None:

@@ -15,7 +15,8 @@ from mdl_ls.api.sources.layers import layer_of
 from mdl_ls.api.sources.maps import GameMap, map_of
 from mdl_ls.errors import MdlError
 from mdl_ls.game_paths import GamePath, game_path, stem_of
-from mdl_ls.mapdata.art import ART_FIELDS, SHADOW_FIELDS, SHADOWS, VARIATIONS, paths_in
+from mdl_ls.mapdata.art import ART_FIELDS, SHADOW_FIELDS, SHADOWS, VARIATIONS
+from mdl_ls.mapdata.cursor import MAX_PATH_BYTES
 from mdl_ls.mapdata.imports import IMPORT_LISTS
 from mdl_ls.mapdata.info import INFO_FILE
 from mdl_ls.mapdata.objects import OBJECT_FILES
@@ -82,7 +83,8 @@ class Uses:
     def _gather(self, data: MapData, prefix: str) -> None:
         """`prefix` is the path of a campaign's map."""
         for name in OBJECT_FILES:
-            self._note(prefix + name, self._named_by_objects(data, name, prefix))
+            if not prefix or game_path(name) in data.members:  # The campaign's own have been seen.
+                self._note(prefix + name, self._named_by_objects(data, name, prefix))
         for path, member in data.members.items():
             if named := self._named_by_file(data, path, prefix):
                 self._note(prefix + member.name, named if prefix else named - {path})
@@ -105,16 +107,13 @@ class Uses:
             self.users[path].add(user)
 
     def _named_by_objects(self, data: MapData, name: str, prefix: str) -> Iterator[GamePath]:
-        values = {(text.field, text.value) for each in data.objects(name) for text in each.texts}
-        for id_, value in values:
-            if field := ART_FIELDS.get(id_):
-                for written in paths_in(data.text(value, name), field):
-                    kind = MODEL if field.is_model else TEXTURE
-                    yield from self._index.meant_by(written, kind, field.endings == VARIATIONS)
-            elif id_ in SHADOW_FIELDS:
-                yield from self._index.meant_by(SHADOWS + value, TEXTURE)
+        for written, field in data.art(name):
+            yield from self._index.meant_by(written, MODEL if field.is_model else TEXTURE, field.endings == VARIATIONS)
+        texts = [text for each in data.objects(name) for text in each.texts if text.field not in ART_FIELDS]
+        for shadow in {text.value[:MAX_PATH_BYTES] for text in texts if text.field in SHADOW_FIELDS}:
+            yield from self._index.meant_by(SHADOWS + shadow, TEXTURE)
         # Some abilities have a path among their data, and a script can read any text.
-        yield from self._index.in_prose(b"\n".join(value for id_, value in values if id_ not in ART_FIELDS))
+        yield from self._index.in_prose(b"\n".join({text.value for text in texts}))
         if name in data.faults:
             yield from self._index.in_table(self._read(data, name, game_path(name), prefix))
 
