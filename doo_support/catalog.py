@@ -79,7 +79,7 @@ CHECKS = {
             "doo-unknown-type",
             "warning",
             "A placed type looks like a custom one, and the map's object data lacks it",
-            "Nothing appears there, and the World Editor drops the record. It happens when placements are copied from "
+            "The game has nothing to put there. It happens when placements are copied from "
             "another map, or when an object is deleted on one branch and placed on another. Only ids of the editor's "
             "form, such as `D000` or `h01A`, are checked, in a file beside `war3map.w3i`. Types in a map's own `.slk` "
             "tables count. A map that was taken out of its campaign lacks that campaign's objects: ignore this there.",

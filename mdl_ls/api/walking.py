@@ -9,7 +9,6 @@ from mdl_ls.api import files
 from mdl_ls.api.formats import is_markdown
 from mdl_ls.api.settings import SettingsError, settings_in
 from mdl_ls.errors import MdlError
-from mdl_ls.mapdata.files import DATA_SUFFIXES, data_file_named
 
 
 class Walk(NamedTuple):
@@ -31,7 +30,11 @@ class Walk(NamedTuple):
         def unreadable(error: OSError) -> None:
             self.on_error(Path(error.filename), files.explain(error))
 
-        suffixes = [*self.suffixes, *files.PACKED_SUFFIXES, *DATA_SUFFIXES] if self.into_maps else self.suffixes
+        suffixes = [*self.suffixes]
+        if self.into_maps:
+            from mdl_ls.mapdata.files import DATA_SUFFIXES  # Only a check waits for it.
+
+            suffixes += [*files.PACKED_SUFFIXES, *DATA_SUFFIXES]
         for path in files.files_under(folder, suffixes, unreadable):
             if files.is_packed_name(path):
                 yield from () if _is_excluded(path) else self._members(path)
@@ -74,11 +77,10 @@ def _is_excluded(packed_map: Path) -> bool:
 
 def is_map_data(path: Path) -> bool:
     """Whether it is a map's object data or the like, which is checked with that map and not by itself."""
-    if not data_file_named(path.name):
-        return False
-    from mdl_ls.api.sources.maps import map_beside  # Loose files need not wait for it.
+    from mdl_ls.api.sources.maps import map_beside  # Only a check waits for these.
+    from mdl_ls.mapdata.files import data_file_named
 
-    game_map = map_beside(path)
+    game_map = map_beside(path) if data_file_named(path.name) else None
     return game_map is not None and game_map.source.has(game_map.path_of(path))
 
 

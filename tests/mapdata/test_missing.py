@@ -7,7 +7,7 @@ import pytest
 
 import mdl_ls
 from mdl_ls.api.analysis import Analysis
-from mdl_ls.api.assets import map_data
+from mdl_ls.api.assets import checking, map_data
 from mdl_ls.syntax import parse
 from tests.corpus import each_file
 from tests.mapdata.builder import imports, info, objects, strings, write_map
@@ -114,7 +114,15 @@ def test_damaged_data_gets_one_message_and_the_rest_is_checked(run, tmp_path):
     assert (len(found(root)), len(found(root, "texture-not-found"))) == (2, 1)
     listed = run("assets", "map", "--unused", "--output-format", "json")
     assert [each["path"] for each in json.loads(listed.stdout)] == ["spare.blp", "war3mapImported\\Hero.mdx"]
-    assert "war3map.w3u: the file is cut short" in listed.stderr
+    assert [line.split(": ")[1] for line in listed.stderr.splitlines()] == [
+        f"war3map.{suffix}" for suffix in ("w3i", "wts", "imp", "w3u")
+    ]
+
+
+def test_the_last_finding_counts_those_left_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(checking, "MAX_FINDINGS", 1)
+    [finding] = found(write_map(tmp_path, ARENA))
+    assert finding.message.endswith("(and 1 more missing file)")
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 10), ("MAX_PATHS", 6)])

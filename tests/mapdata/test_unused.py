@@ -93,6 +93,11 @@ CASES = {
         "Skin.blp",
         "",
     ),
+    "damaged binary models": (
+        unit(uspa="a,b") | {"a.mdx": binary_model("A.blp")[:-9], "b.mdx": b"JUNK" + binary_model("B.blp")[4:]},
+        "A.blp B.blp",
+        "C.blp",
+    ),
     "only imports count": (
         {"war3map.imp": imports("a.psd", "a.mdx", "a.animset"), "list.json": '["a.mdx"]'},
         "README.md src\\main.lua war3mapImported\\a.animset copy\\war3map.w3i copy\\a.blp",

@@ -14,10 +14,11 @@ from mdl_ls.api.sources.packed import Packed, open_packed, packed_root_of, root_
 from mdl_ls.api.sources.source import Member
 from mdl_ls.errors import MdlError
 from mdl_ls.game_paths import GamePath, stem_of
+from mdl_ls.mapdata.files import CAMPAIGN_INFO_FILE
+from mdl_ls.mapdata.info import INFO_FILE
 
 __all__ = ["GameMap", "Member", "hold_maps_still", "map_beside", "map_of", "maps_held_still"]
 
-_MAP_INFO, _CAMPAIGN_INFO = "war3map.w3i", "war3campaign.w3f"
 _TILESET_AT = 8
 """In `war3map.w3e`, after its signature and version."""
 
@@ -54,7 +55,7 @@ class GameMap:
     def campaign(self) -> "GameMap | None":
         """The campaign that holds this map, whose files the map may use too."""
         outer = map_of(self.root.parent) if self.root.parent != self.root else None
-        return outer if outer and outer.source.has((_CAMPAIGN_INFO,)) else None
+        return outer if outer and outer.source.has((CAMPAIGN_INFO_FILE,)) else None
 
     @cached_property
     def tileset(self) -> str | None:
@@ -127,7 +128,7 @@ def _folder_root(path: Path, known: dict[Path, Path | None]) -> Path | None:
     for place in (path, *path.parents):
         if place not in known:
             folder = Folder(place)
-            known[place] = place if folder.has((_MAP_INFO,)) or folder.has((_CAMPAIGN_INFO,)) else None
+            known[place] = place if folder.has((INFO_FILE,)) or folder.has((CAMPAIGN_INFO_FILE,)) else None
         if known[place]:
             return place
     return None
