@@ -49,7 +49,7 @@ real-editors: $(foreach tool,code-server nvim nvim-oldest,$(TOOLS)/$(tool)/.inst
 test-editors: extension real-editors
 	cd editors/preview && $(WITH_NODE) npm run --silent check
 	cd editors/vscode && $(WITH_NODE) npm run --silent check
-	$(BIN)/mypy --explicit-package-bases editors/generate editors/packaging
+	$(BIN)/mypy --explicit-package-bases editors/generate editors/packaging editors/preview/hatch_build.py
 	$(WITH_NODE) $(BIN)/python -m editors.packaging linux-x64 universal
 	$(BIN)/pytest -q --tb=short tests/editors/test_preview*.py tests/editors/test_nvim*.py tests/editors/test_vscode*.py
 

@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 FINDINGS, FAILED = 1, 2
 STDIN = Path("-")
+WHOLE_MAP = "this is a packed map; name a file in it as if the map were a folder, such as war3map.doo"
 PATHS = click.argument(
     "paths",
     metavar="PATH...",

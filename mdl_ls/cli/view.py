@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mdl_ls.cli.batch import Batch, read_input, tell, write_output
+from mdl_ls.cli.batch import WHOLE_MAP, Batch, read_input, tell, write_output
 from mdl_ls.errors import MdlError
 from mdl_ls.wording import printable
 
@@ -22,7 +22,7 @@ def view(file: Path, for_diff: bool) -> None:
 
     def job(path: Path) -> conversion.Converted:
         if is_packed_map(path) and not for_diff:
-            raise MdlError("this is a packed map; name a file in it as if the map were a folder, such as war3map.doo")
+            raise MdlError(WHOLE_MAP)
         data = read_input(path)
         format_ = format_of(path, data)
         if for_diff:

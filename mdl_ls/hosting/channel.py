@@ -5,6 +5,7 @@ hidden page has no queue, and misses only versions that are gone anyway.
 """
 
 import asyncio
+import logging
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
@@ -16,8 +17,11 @@ from mdl_ls.api.settings import Settings
 from mdl_ls.errors import MdlError
 from mdl_ls.syntax.lines import Lines
 
+log = logging.getLogger(__name__)
+
 Content = TypeVar("Content")
 
+_FAILED = "this version could not be drawn; the log of mdl-ls says why"
 _PAUSE_SECONDS = 0.01
 """Edits that are closer together than this are one burst, and the editor's own answers go before its picture."""
 _LONGEST_BURST_SECONDS = 0.2
@@ -133,10 +137,10 @@ class Channel(Generic[Content]):
 
     async def _reveal(self, page: _Page[Content], pick: dict[str, Any]) -> None:
         async with page.busy:
-            place = await asyncio.to_thread(page.feed.locate, pick)
-        if place:
-            self._subject.reveal(*place)
-            self.changed()
+            with suppress(msgspec.ValidationError):  # What is no pick names nothing.
+                if place := await asyncio.to_thread(page.feed.locate, pick):
+                    self._subject.reveal(*place)
+                    self.changed()
 
     async def _await_news(self, page: _Page[Content]) -> list[Any]:
         deadline, known_problem = monotonic() + _LONGEST_WAIT_SECONDS, page.problem
@@ -156,9 +160,15 @@ class Channel(Generic[Content]):
 
     async def _news(self, page: _Page[Content]) -> list[Any]:
         async with page.busy:
+            known_problem, page.problem = page.problem, None
             try:
-                version, page.problem = self._subject.current(), None
+                if version := self._subject.current():
+                    is_resting = monotonic() - self._changed_at > _LEAST_LOOK_SECONDS
+                    return await asyncio.to_thread(page.news, version, is_resting)
             except MdlError as error:
-                version, page.problem = None, str(error)
-            is_resting = monotonic() - self._changed_at > _LEAST_LOOK_SECONDS
-            return await asyncio.to_thread(page.news, version, is_resting) if version else []
+                page.problem = str(error)
+            except Exception:  # Our own fault, or a lack of memory. The next version may well be drawn.
+                page.feed, page.problem = self._subject.new_feed(), _FAILED
+                if known_problem != _FAILED:
+                    log.exception("the preview could not be made")
+            return []

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Generic
 
 from mdl_ls.api import conversion, files
-from mdl_ls.api.formats import FORMATS, Format, format_of
-from mdl_ls.api.settings import Settings, settings_in
+from mdl_ls.api.formats import FORMATS, Format
+from mdl_ls.api.settings import Settings
 from mdl_ls.errors import MdlError
 from mdl_ls.hosting.channel import Content, Version
 from mdl_ls.hosting.differences import shared_ends
 from mdl_ls.hosting.model_feed import ModelFeed
+from mdl_ls.hosting.placement_feed import PlacementFeed
 from mdl_ls.model import Model
+from mdl_ls.syntax import parse
 from mdl_ls.syntax.lines import Lines
 
 
@@ -26,7 +28,8 @@ class FileOnDisk(ABC, Generic[Content]):
         self._problem: str | None = None
 
     @abstractmethod
-    def _content(self, text: bytes) -> Content: ...
+    def _content(self, text: bytes, front: int, back: int) -> Content:
+        """So many bytes at each end are as they were."""
 
     def current(self) -> Version[Content] | None:
         try:
@@ -44,10 +47,16 @@ class FileOnDisk(ABC, Generic[Content]):
     def _take(self, data: bytes) -> None:
         try:
             text = conversion.view(data, self._format).data if FORMATS[self._format].view else data
-            self._version = Version(self._content(text), Lines.of(text), None, self._path, self._settings)
-            self._text, self._problem = text, None
+            front, back = shared_ends(self._text, text)
+            content = self._content(text, front, back)
         except MdlError as error:
             self._problem = str(error)
+            return
+        cursor = self._version.cursor if self._version else None
+        if cursor is not None and cursor > front:
+            cursor = max(front, cursor + len(text) - len(self._text))
+        self._version = Version(content, Lines.of(text), cursor, self._path, self._settings)
+        self._text, self._problem = text, None
 
     def reveal(self, lines: Lines, start: int, end: int) -> None:
         if self._version and lines is self._version.lines:
@@ -58,17 +67,25 @@ class FileOnDisk(ABC, Generic[Content]):
 class _Model(FileOnDisk[Model]):
     new_feed = ModelFeed
 
-    def _content(self, text: bytes) -> Model:
-        if self._version is None:
-            return Model.of(text)
+    def _content(self, text: bytes, front: int, back: int) -> Model:
+        old = self._version.content if self._version else None
         # As one edit, so that the blocks around it are not sent again.
-        old, (front, back) = self._version.content, shared_ends(self._text, text)
-        return Model(old.tree.edit(front, len(self._text) - back, text[front : len(text) - back]), old)
+        tree = old.tree.edit(front, len(self._text) - back, text[front : len(text) - back]) if old else parse(text)
+        if tree.refusal or not tree.has_blocks:
+            raise MdlError(tree.refusal.message if tree.refusal else tree.emptiness)
+        return Model(tree, old)
 
 
-def follow(path: Path, on_click: Callable[[int], None]) -> _Model:
-    """`on_click` gets a line of the file's text. Raises `MdlError` or `OSError` unless there is something to show."""
-    format_ = format_of(path, files.read(path))
-    subject = _Model(path.absolute(), format_, settings_in(path.parent), on_click)
+class _Placements(FileOnDisk[bytes]):
+    new_feed = PlacementFeed
+
+    def _content(self, text: bytes, front: int, back: int) -> bytes:
+        return text
+
+
+def follow(path: Path, format_: Format, settings: Settings, on_click: Callable[[int], None]) -> _Model | _Placements:
+    """`on_click` gets a line of the file's text. Raises `MdlError` unless there is something to show."""
+    kind = _Placements if format_ in (Format.DOO, Format.JSON) else _Model
+    subject = kind(path.absolute(), format_, settings, on_click)
     subject.current()
     return subject

@@ -41,7 +41,7 @@ class _Wanted:
     """The checksum of the file that the page has, or the problem that it was told of."""
 
 
-def _pixels(data: bytes) -> Pixels:
+def pixels_of(data: bytes) -> Pixels:
     pixels = decode(data).pixels
     if (factor := -(-max(pixels.shape[:2]) // LONGEST_SIDE)) > 1:
         from PIL import Image  # Only a large texture waits for it.
@@ -84,7 +84,7 @@ class Pictures:
             if found := finder.find(wanted.path, TEXTURE_EXTENSIONS):
                 data = found.read()
                 wanted.sent = zlib.crc32(data)
-                picture = None if wanted.sent == before else _pixels(data)
+                picture = None if wanted.sent == before else pixels_of(data)
             else:
                 wanted.sent = problem = NOT_FOUND
         except (MdlError, OSError) as error:

@@ -44,6 +44,9 @@ local function operations(typed)
 end
 
 command("MdlEdit", "mdl-ls.edit", "start", { desc = "Run an operation on this model", complete = operations })
+vim.api.nvim_create_user_command("MdlPreview", function(call)
+  require("mdl-ls.server").failing(require("mdl-ls.preview").open, call.bang)
+end, { desc = "Show this model or placement file in the browser", bang = true })
 command("MdlViewJson", "mdl-ls.views", "view_json", { desc = "Show a .doo file as JSON" })
 command("MdlExportMdx", "mdl-ls.export", "as_mdx", { desc = "Write this model as MDX", bang = true })
 command("MdlExportMdl", "mdl-ls.export", "as_mdl", { desc = "Write this model as MDL", bang = true })

@@ -3,6 +3,8 @@ import { BrowserHost } from "./host/browser";
 import { Link, type View } from "./host/link";
 import { isWebview, WebviewHost } from "./host/webview";
 import { ModelView } from "./model/view";
+import type { PlacementMessage } from "./placements/messages";
+import { PlacementView } from "./placements/view";
 import type { SceneMessage } from "./scene";
 import "./styles/page.css";
 
@@ -11,8 +13,9 @@ const problem = Object.assign(document.createElement("div"), { className: "page-
 const main = document.createElement("main");
 document.body.append(problem, main);
 
-function viewFor(): View<SceneMessage> {
-  return new ModelView(main, { pick: link.pick.bind(link), savePicture: host.savePicture.bind(host) });
+function viewFor(first: SceneMessage | PlacementMessage): View<SceneMessage | PlacementMessage> {
+  const actions = { pick: link.pick.bind(link), savePicture: host.savePicture.bind(host) };
+  return first.type === "scene" ? new ModelView(main, actions) : new PlacementView(main, actions);
 }
 
 const link = new Link(host, viewFor, (text) => (problem.textContent = text));

@@ -10,6 +10,7 @@ import { reporting } from "./messages";
 import { viewAsText } from "./opening";
 import { PackedFileSystem } from "./packedFileSystem";
 import { PICTURE_EDITOR, PictureEditor } from "./pictures";
+import { Previews } from "./preview/previews";
 import { offerInTerminals } from "./program";
 import { followScrolling } from "./scrolling";
 import { MODELS, PROMPT_EDIT, Server } from "./server";
@@ -19,7 +20,7 @@ import { registerViews } from "./views";
 
 let activeServer: Server | undefined;
 
-function commands(server: Server, views: ViewFileSystem, maps: MapBrowser): vscode.Disposable[] {
+function commands(server: Server, views: ViewFileSystem, maps: MapBrowser, previews: Previews): vscode.Disposable[] {
   const handlers: Record<string, (argument: never) => Promise<void>> = {
     "mdl.viewAsJson": (file?: vscode.Uri) => viewAsText(views, DOO, file),
     "mdl.viewAsMdl": (file?: vscode.Uri) => viewAsText(views, MDX, file),
@@ -27,6 +28,7 @@ function commands(server: Server, views: ViewFileSystem, maps: MapBrowser): vsco
     "mdl.exportAsMdl": (file?: vscode.Uri) => exportAsMdl(server, file),
     "mdl.browsePackedMap": (file?: vscode.Uri) => maps.choose(file),
     "mdl.closePackedMap": maps.close.bind(maps),
+    "mdl.showPreview": (file?: vscode.Uri) => previews.open(file),
     "mdl.restartServer": () => server.restart(),
     "mdl.editModel": () => editModel(server),
     [PROMPT_EDIT]: (request: EditRequest) => promptEdit(server, request),
@@ -56,7 +58,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }
   };
   context.subscriptions.push(
-    ...commands(server, views, maps),
+    ...commands(server, views, maps, new Previews(server, context)),
     vscode.workspace.registerFileSystemProvider(PACKED_SCHEME, packedFiles, { isReadonly: true }),
     vscode.window.registerCustomEditorProvider(PICTURE_EDITOR, new PictureEditor(server)),
     registerViews(server, views, maps),

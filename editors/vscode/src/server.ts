@@ -1,4 +1,5 @@
 // Starts the server when it is first needed, and keeps it running.
+import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 
@@ -63,6 +64,9 @@ export class Server {
   private crashes: number[] = [];
   private readonly started = new vscode.EventEmitter<void>();
   readonly onDidStart = this.started.event;
+  private readonly clicked = new vscode.EventEmitter<{ uri: string; range: vscode.Range }>();
+  /** In the preview. The library would show the text in the active group, which is the preview's own. */
+  readonly onDidClick = this.clicked.event;
 
   constructor(private readonly context: vscode.ExtensionContext) {}
 
@@ -92,6 +96,20 @@ export class Server {
   async executeUnasked<Result>(command: string, argument: object): Promise<Result> {
     const client = await this.running();
     return (await client.sendRequest(lsp.ExecuteCommandRequest.type, { command, arguments: [argument] })) as Result;
+  }
+
+  /** For a command whose long answer comes as progress, in pieces. */
+  async executeForText(command: string, argument: object): Promise<string> {
+    const [token, pieces] = [randomUUID(), [] as string[]];
+    const listener = (await this.running()).onProgress(new lsp.ProgressType<string>(), token, (piece) => {
+      pieces.push(piece);
+    });
+    try {
+      await this.executeUnasked(command, { ...argument, token });
+      return pieces.join("");
+    } finally {
+      listener.dispose();
+    }
   }
 
   async setVisibleLines(document: vscode.TextDocument, lines: number[][]): Promise<void> {
@@ -145,6 +163,14 @@ export class Server {
       uriConverters,
       initializationOptions: { ...options(), clientCommands: [PROMPT_EDIT] },
       initializationFailedHandler: () => false,
+      middleware: {
+        window: {
+          showDocument: ({ uri, selection }): Promise<lsp.ShowDocumentResult> => {
+            if (selection) this.clicked.fire({ uri, range: client.protocol2CodeConverter.asRange(selection) });
+            return Promise.resolve({ success: selection !== undefined });
+          },
+        },
+      },
       errorHandler: {
         error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
         closed: () => {

@@ -32,11 +32,11 @@ class PlacedIn:
         self._path = path
 
     def has_skins(self) -> bool | None:
-        data = _data_beside(self._path)
+        data = data_beside(self._path)
         return data.info.has_skins if data and data.info else None
 
     def types(self, contents: Contents) -> set[bytes] | None:
-        if not (data := _data_beside(self._path)):
+        if not (data := data_beside(self._path)):
             return None
         names = [name for kind in _KINDS[contents] for name in kind.files]
         ids = {each.id for name in names for each in data.objects(name)}
@@ -48,13 +48,13 @@ def placed_in(path: Path | None) -> PlacedIn | None:
     return PlacedIn(path) if path and path != Path("-") else None
 
 
-def _data_beside(path: Path) -> MapData | None:
+def data_beside(path: Path) -> MapData | None:
     return data_of(game_map) if (game_map := map_beside(path)) else None
 
 
 def type_names(path: Path) -> dict[str, dict[str, TypeName]]:
     """For the JSON of this placement file: by the key that may hold an id, and then by the id."""
-    if not (data := _data_beside(path)):
+    if not (data := data_beside(path)):
         return {}
     contents: Contents = "units" if "units" in path.name.lower() else "doodads"
     kinds = {"type": _KINDS[contents], "skin": _KINDS[contents], "item": (ITEM,)}

@@ -18,6 +18,7 @@ from mdl_ls.server.features import (  # noqa: F401
     outline,
     placement_checks,
     placement_names,
+    previews,
     rename,
     scrolling,
     selection,

@@ -17,7 +17,7 @@ function M.not_installed()
   return ("cannot find the program `%s`. See :help mdl-ls-install"):format(M.program())
 end
 
-local function running_client()
+function M.running_client()
   if not M.is_installed() then
     error(M.not_installed(), 0)
   end
@@ -34,7 +34,7 @@ end
 
 ---Waits for the command. Gives its result, or else nil, the server's message and the code of its refusal.
 function M.try(command, argument)
-  local client, reply = running_client(), nil
+  local client, reply = M.running_client(), nil
   client:request("workspace/executeCommand", { command = command, arguments = { argument } }, function(err, result)
     reply = { err = err, result = result }
   end)

@@ -180,6 +180,10 @@ local function claim(buffer, format)
   on("BufWipeout", release, server.reporting)
 end
 
+function M.format_of(buffer)
+  return views[buffer] and views[buffer].format
+end
+
 function M.claim_if_binary(buffer)
   local path = vim.api.nvim_buf_get_name(buffer)
   local format = formats.named_by(path)

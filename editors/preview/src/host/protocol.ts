@@ -14,9 +14,8 @@ export interface News<Message> {
 export type ToExtension =
   { type: "ready" } | { type: "ask"; id: number; request: Request } | { type: "save"; name: string; png: ArrayBuffer };
 
-/** A reply is JSON text. */
+/** A reply is JSON text. The state comes again when a new server has started. */
 export type FromExtension =
   | { type: "reply"; id: number; text: string }
   | { type: "failure"; id: number; reason: string }
-  | { type: "state"; hidden: boolean; document: string }
-  | { type: "reconnected" };
+  | { type: "state"; hidden: boolean; document: string };

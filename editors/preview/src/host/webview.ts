@@ -45,10 +45,8 @@ export class WebviewHost extends EventTarget implements Host {
     } else if (message.type === "failure") {
       this.waiting.get(message.id)?.reject(new Error(message.reason));
     } else {
-      if (message.type === "state") {
-        this.hidden = message.hidden;
-        this.api.setState({ document: message.document }); // VS Code gives it back when the window is opened again.
-      }
+      this.hidden = message.hidden;
+      this.api.setState({ document: message.document }); // VS Code gives it back when the window is opened again.
       this.dispatchEvent(new Event("change"));
     }
   }

@@ -8,6 +8,7 @@ const PATHS = {
   geosets: "M8 1.5l5.5 3v7L8 14.5l-5.5-3v-7zM2.5 4.5L8 7.5l5.5-3M8 7.5v7",
   overlays: "M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3",
   camera: "M1.5 4.5h9v7h-9zM10.5 7l4-2v6l-4-2",
+  list: "M2.5 4h.1M2.5 8h.1M2.5 12h.1M5.5 4h8M5.5 8h8M5.5 12h8",
   save: "M8 2v8M4.5 7L8 10.5 11.5 7M2.5 11v2.5h11V11",
   warning: "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1",
   keys: "M1.5 4h13v8.5h-13zM4.5 7h.1M7 7h.1M9 7h.1M11.5 7h.1M5 10h6",

@@ -42,15 +42,19 @@ function pickAt(controlled: Controlled, x: number, y: number, event: MouseEvent 
   if (pick) controlled.pick(pick);
 }
 
-export function listenForClicks(controlled: Controlled): void {
-  const { root } = controlled.viewport;
+/** The place is counted from the element's top left. */
+export function onClickWithoutDrag(root: HTMLElement, act: (x: number, y: number, event: MouseEvent) => void): void {
   let travelled = 0;
   root.addEventListener("pointerdown", () => (travelled = 0));
   root.addEventListener("pointermove", (event) => (travelled += Math.hypot(event.movementX, event.movementY)));
   root.addEventListener("click", (event) => {
     const { left, top } = root.getBoundingClientRect();
-    if (travelled <= CLICK_PIXELS) pickAt(controlled, event.clientX - left, event.clientY - top, event);
+    if (travelled <= CLICK_PIXELS) act(event.clientX - left, event.clientY - top, event);
   });
+}
+
+export function listenForClicks(controlled: Controlled): void {
+  onClickWithoutDrag(controlled.viewport.root, pickAt.bind(null, controlled));
 }
 
 /** The keys that other controls need for themselves work only in the picture. */
@@ -88,7 +92,7 @@ function letterAction(controlled: Controlled, key: string): (() => void) | undef
 }
 
 /** On a keyboard of another script, the key in the same place. */
-function latinKey({ key, code }: KeyboardEvent): string {
+export function latinKey({ key, code }: KeyboardEvent): string {
   if (/^[ -~]$/.test(key)) return key.toLowerCase();
   const marks: Record<string, string> = { Comma: ",", Period: ".", BracketLeft: "[", BracketRight: "]" };
   return marks[code] ?? code.replace("Key", "").toLowerCase();
