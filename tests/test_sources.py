@@ -8,7 +8,7 @@ from mdl_ls.api.analysis import Analysis
 from mdl_ls.api.settings import Settings
 from mdl_ls.api.sources.folder import Folder, forget_listings
 from mdl_ls.errors import MdlError
-from mdl_ls.rules.engine.file_index import game_path
+from mdl_ls.game_paths import game_path
 from mdl_ls.syntax import parse
 
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs links, and names that differ in case")

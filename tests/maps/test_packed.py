@@ -263,3 +263,13 @@ def test_real_maps_give_the_same_findings_packed_as_extracted(tmp_path):
         assert packed == extracted
         compared += len(packed)
     assert compared
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_names_in_a_legacy_code_page_stay_apart(run, write, listed):
+    one, other = b"\xcf\xf0.mdl", b"\xe8\xe2.mdl"
+    files = {one: FAULTY, other: model(b"\xcf\xf0.blp"), b"\xcf\xf0.blp": TEXTURE, "war3map.imp": imports(one, other)}
+    path = write("a.w3x", packed_map(files, listed))
+    assert len(map_of(path).members) == 5
+    assert len(reported(check(run, "a.w3x"))) == 1
+    assert run("check", "a.w3x").exit_code == 1

@@ -66,7 +66,7 @@ class Folder:
 
     def renewed(self) -> "Folder":
         """Itself, if nothing that it has looked at has changed. Only what has changed is indexed again."""
-        before = dict(self._listings)
+        members, before = self._members, dict(self._listings)  # In this order: another thread may be indexing.
         now = {place: _listing(place) for place in before}
         changed = [place for place, version in dict(self._versions).items() if files.version_of(place) != version]
         for place, listing in now.items():
@@ -76,9 +76,9 @@ class Folder:
             self._listings.update(now)
             return self
         new = Folder(self.root)
-        if self._members is not None:
+        if members is not None:
             new._listings = now
-            new._members = new._patched(self._members, changed)
+            new._members = new._patched(members, changed)
         return new
 
     def _patched(self, members: Mapping[GamePath, Member], changed: list[Path]) -> dict[GamePath, Member]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from mdl_ls.api import files
 from mdl_ls.api.sources.archive import Archive
 from mdl_ls.api.sources.folder import Folder
+from mdl_ls.api.sources.maps import is_held_still
 from mdl_ls.api.sources.source import Source
 from mdl_ls.errors import MdlError
 from mdl_ls.wording import printable
@@ -15,6 +16,8 @@ from mdl_ls.wording import printable
 _VARIABLE = "MDL_LS_GAME_DATA"
 _CLASSIC_ARCHIVES = ("war3patch.mpq", "war3xlocal.mpq", "war3x.mpq", "war3local.mpq", "war3.mpq", "deprecated.mpq")
 """The strongest first."""
+_folders: dict[Path, Folder] = {}
+"""Shared by all models, since Reforged's data has a hundred `.w3mod` folders to look in."""
 
 
 def usable_game_data(given: Sequence[str | os.PathLike[str]]) -> tuple[str, ...]:
@@ -40,7 +43,8 @@ def game_sources(places: Sequence[str]) -> list[Source]:
 def _sources_at(path: Path) -> list[Source]:
     if not path.is_dir():
         return [_archive(path)]
-    folder = Folder(path)
+    folder = _folders.get(path) or Folder(path)
+    folder = _folders[path] = folder if is_held_still() else folder.renewed()
     if folder.has((".build.info",)):
         raise MdlError("Reforged keeps its files in a CASC storage; extract them to a folder, and name that")
     return [folder, *(_archive(folder.locate((name,))) for name in _CLASSIC_ARCHIVES if folder.has((name,)))]

@@ -17,7 +17,7 @@ from mdl_ls.game_paths import GamePath, stem_of
 from mdl_ls.mapdata.files import CAMPAIGN_INFO_FILE
 from mdl_ls.mapdata.info import INFO_FILE
 
-__all__ = ["GameMap", "Member", "hold_maps_still", "map_beside", "map_of", "maps_held_still"]
+__all__ = ["GameMap", "Member", "hold_maps_still", "is_held_still", "map_beside", "map_of", "maps_held_still"]
 
 _TILESET_AT = 8
 """In `war3map.w3e`, after its signature and version."""
@@ -81,6 +81,10 @@ def hold_maps_still() -> None:
         _maps.clear()
         _still_folder.cache_clear()
         _still_roots = {}
+
+
+def is_held_still() -> bool:
+    return _still_roots is not None
 
 
 @contextmanager

@@ -3,11 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from mdl_ls.game_paths import GamePath, game_path
 from mdl_ls.syntax import excerpt
 from mdl_ls.wording import listed
-
-__all__ = ["FileIndex", "GamePath", "Missing", "game_path"]
 
 _LONGEST_SHOWN = 80
 
