@@ -32,7 +32,8 @@ def _playing(intervals: tuple[timeline.Interval | None, ...]) -> dict[int, timel
 
 
 @derived(_playing)
-def _sharing_time(intervals: dict[int, timeline.Interval]) -> frozenset[int]:
+def sharing_time(intervals: dict[int, timeline.Interval]) -> frozenset[int]:
+    """The sequences that touch or overlap another."""
     starts, ends = np.array(list(intervals.values()), np.float64).reshape(-1, 2).T
     overlapping = np.searchsorted(np.sort(starts), ends, "right") - np.searchsorted(np.sort(ends), starts)
     return frozenset(index for index, count in zip(intervals, overlapping.tolist(), strict=True) if count > 1)
@@ -54,7 +55,7 @@ class Visibility:
         self.model, self.entity = model, entity
         self.name = "Visibility" if entity.field.defines is Space.NODE else "Alpha"
         self.owners = _owners(model, entity)
-        self.intervals, self._sharing = model[_playing], model[_sharing_time]
+        self.intervals, self._sharing = model[_playing], model[sharing_time]
 
     def _counts(self, times: Floats) -> dict[int, int]:
         """How many of these times each sequence holds."""

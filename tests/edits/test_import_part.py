@@ -239,6 +239,15 @@ def test_keys_are_stretched_over_a_namesake_and_loop_elsewhere():
     assert Table(node(model, "SNDxDFOO").child("EventTrack")).times.tolist() == [5500]
 
 
+@pytest.mark.parametrize("stand", [b"", b"600: { 0, 0, 3 },", b"600: { 0, 0, 3 }, 700: { 0, 0, 5 }, 800: { 0, 0, 3 },"])
+@pytest.mark.parametrize("name", [b"Stand", b"Spell"])
+def test_a_sequence_that_ends_where_the_next_starts_does_not_play_its_keys(name, stand):
+    source = re.sub(rb"(?s)\b100: \{.*?8 \},", stand, KNIGHT).replace(b"2000: { 0, 0, 0 }", b"2000: { 9, 0, 0 }")
+    _, model, _ = imported(PEON.replace(b"Walk", name).replace(b"2000, 4500", b"2000, 5000"), source, node=[1])
+    values = played(node(model, "Sword%BB").child("Translation"), (2000, 5000), [0, 1000, 2999])
+    assert values[:, 0].tolist() == [0, 0, 0]
+
+
 @pytest.mark.parametrize(
     "switch", [b"DontInterp, 100: 1, 2000", b"Linear, 100: 1, 2000", b"DontInterp, GlobalSeqId 1, 0: 1, 400"]
 )

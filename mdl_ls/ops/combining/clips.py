@@ -239,11 +239,18 @@ class Clip:
         closing = _traced(field, interpolation, since, length, played) if last < length and not self.steps else []
         return opening + keys + closing
 
-    def stretched(self, length: int) -> list[Key]:
-        """Played once in that time."""
-        return self._opened(
-            self._scaled(length), length, lambda times: self.values_at(times * self.length / length), self.interpolation
-        )
+    def stretched(self, length: int, shares_time: bool = False) -> list[Key]:
+        """Played once in that time. Where that is shared, a key at each end keeps the other sequence's keys out."""
+
+        def played(times: Floats) -> Floats:
+            return self.values_at(times * self.length / max(length, 1))
+
+        if not shares_time or Track(self.track).each_key_acts:
+            return self._opened(self._scaled(length), length, played, self.interpolation)
+        if self.is_still:
+            ends = np.unique([0.0, length])
+            return straight_keys(self.track.field, self.interpolation, ends, played(ends))
+        return self._filled(self._scaled(length), length, played, self.interpolation)
 
     def _scaled(self, length: int) -> list[Key]:
         """Of keys that come to meet, the last stays."""

@@ -56,6 +56,8 @@ def retimed(part: Model, scenes: list[Scene], usual: int | None) -> tuple[list[E
 
 
 def _looping(clip: Clip, scene: Scene) -> list[Key]:
+    if scene.shares_time and clip.is_still:
+        return clip.stretched(scene.length, shares_time=True)
     if not scene.is_hidden:
         return clip.looped(scene.length)
     return [] if Track(clip.track).each_key_acts else [Key(0, key.text) for key in clip.keys[:1]]
@@ -69,7 +71,7 @@ def _by_sequence(part: Model, track: Entity, scenes: list[Scene], usual: int | N
     new = []
     for scene in scenes:
         if scene.namesake is not None:
-            own = clip(scene.namesake).stretched(scene.length)
+            own = clip(scene.namesake).stretched(scene.length, scene.shares_time)
         elif track.field.name in _FADES and (dying := clip(scene.death)) and dying.ends_at_zero:
             own = [Key(0, dying.keys[-1].text)]
         else:

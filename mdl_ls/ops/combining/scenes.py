@@ -18,7 +18,7 @@ from mdl_ls.model.views.schedule import within
 from mdl_ls.model.views.timeline import Interval
 from mdl_ls.model.views.track import Track
 from mdl_ls.ops.combining import names
-from mdl_ls.ops.visibility import Visibility, can_be_hidden
+from mdl_ls.ops.visibility import Visibility, can_be_hidden, sharing_time
 from mdl_ls.schema import NODE_KINDS
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.names import words_of
@@ -37,6 +37,8 @@ class Scene(NamedTuple):
     """The source's `Death`, if this sequence comes after death."""
     hidden: list[Interval]
     """When the host's body is, counted from the start."""
+    shares_time: bool
+    """Then it also plays some keys of another."""
 
     @property
     def is_hidden(self) -> bool:
@@ -56,7 +58,7 @@ def scenes_of(host: Model, source: Model) -> list[Scene]:
         _, index = longest[start]
         name = host[timeline.sequences][index].name
         death = None if words_of(name).isdisjoint(names.AFTER_DEATH) else namesake("Death")
-        scenes.append(Scene(index, start, length, namesake(name), death, hidden))
+        scenes.append(Scene(index, start, length, namesake(name), death, hidden, index in host[sharing_time]))
     return scenes
 
 
