@@ -10,7 +10,7 @@ from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder
 from mdl_ls.api.texture_files import flaws_by_image
 from mdl_ls.model import Given, Model
-from mdl_ls.rules import Checker, Report, Rule
+from mdl_ls.rules import Checker, Report
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.checker import in_order, slow_reports, still_placed
 from mdl_ls.rules.engine.file_index import FileIndex
@@ -38,7 +38,9 @@ class Analysis:
         self.path = path
         self._selection = Selection(settings)
         self._checker = _checker_for(settings)
-        self._slow_checks = [check for check in self._checker.slow_checks if any(map(self._is_on, check.rules))]
+        self._slow_checks = [
+            check for check in self._checker.slow_checks if any(map(self._selection.is_on, check.rules))
+        ]
         self._model: Model | None = None
         self.finder = Finder(path, settings)
         self._flaw_of = flaws_by_image(self.finder)
@@ -48,9 +50,6 @@ class Analysis:
             inputs.EXHAUSTIVE: exhaustive,
             inputs.SUMS_DEAD_KEYS: summing,
         }
-
-    def _is_on(self, rule: Rule) -> bool:
-        return self._selection.severity(rule.code, rule.severity) is not None
 
     def check(self, tree: Tree) -> tuple[Model, list[Report]]:
         """The reports of all checks, in the order of the text."""

@@ -46,6 +46,9 @@ class Selection:
         self._enabled = chosen - ignored - (settings.severity.keys() - levels.keys())
         self._levels = _preset_levels() if settings.preset else levels
 
+    def is_on(self, rule: Rule) -> bool:
+        return rule.code in self._enabled
+
     def severity(self, code: str, own: Severity) -> Severity | None:
         """None for a check that is off."""
         return self._levels.get(code, own) if code in self._enabled else None

@@ -43,7 +43,7 @@ def _read(data: bytes) -> Texture:
     if is_lfs_pointer(data):  # In this case and the next, the texture itself may be sound.
         raise Undecodable(LFS_POINTER, Severity.WARNING)
     if data.startswith(b"BLP0"):
-        raise Undecodable("it is a BLP0, as in the game's beta, whose pixels are in other files", Severity.WARNING)
+        raise Undecodable("it is a BLP0, as in the game's beta, whose pixels are in other files", Severity.INFO)
     for signature, name in _OTHER_PICTURES.items():
         if data.startswith(signature):
             raise Undecodable(f"it is {name} picture under another name; convert it to BLP1, DDS or TGA")

@@ -129,7 +129,13 @@ OTHER_VIEWER = """exports.activate = () => require("vscode").window.registerCust
 
 def test_another_extension_keeps_its_textures(code_server, window, tmp_path):
     editor = {"viewType": "other.dds", "displayName": "Other", "selector": [{"filenamePattern": "*.dds"}]}
-    manifest = {"name": "other", "publisher": "test", "version": "1.0.0", "engines": {"vscode": "^1.100.0"}, "main": "main.js"}
+    manifest = {
+        "name": "other",
+        "publisher": "test",
+        "version": "1.0.0",
+        "engines": {"vscode": "^1.100.0"},
+        "main": "main.js",
+    }
     with ZipFile(tmp_path / "other.vsix", "w") as vsix:
         vsix.writestr("extension/package.json", json.dumps(manifest | {"contributes": {"customEditors": [editor]}}))
         vsix.writestr("extension/main.js", OTHER_VIEWER)

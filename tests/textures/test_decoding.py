@@ -160,9 +160,13 @@ def test_what_works_in_the_game_is_no_flaw():
         assert worst_flaw(data, on_model=True) is None
 
 
-def test_a_file_that_may_be_sound_is_only_a_warning():
+def test_a_file_that_may_be_sound_is_no_error():
     pointer, floats = b"version https://git-lfs.github.com/spec/v1\n", dds(4, 4, bytes(128), i32(113))
-    assert [worst_flaw(data, on_model=True).severity for data in (pointer, floats, b"BLP0")] == ["warning"] * 3
+    assert [worst_flaw(data, on_model=True).severity for data in (pointer, floats, b"BLP0")] == [
+        "warning",
+        "warning",
+        "info",
+    ]
 
 
 def test_headers_are_checked_without_pillow():

@@ -6,6 +6,7 @@ from pathlib import Path
 from mdl_ls.api.assets.map_data import MapData, data_of
 from mdl_ls.api.assets.missing_art import missing_in
 from mdl_ls.api.assets.model_paths import PathsOfModels
+from mdl_ls.api.assets.other_textures import flawed_textures
 from mdl_ls.api.assets.uses import Uses
 from mdl_ls.api.checking import MAX_FINDINGS
 from mdl_ls.api.findings import Finding
@@ -16,6 +17,7 @@ from mdl_ls.api.sources.finder import Finder
 from mdl_ls.mapdata.files import INFO_FILES, data_file_named
 from mdl_ls.rules import Rule
 from mdl_ls.rules.maps import DAMAGED_MAP_DATA, UNUSED_IMPORT
+from mdl_ls.rules.materials.texture_files import BAD_TEXTURE_FILE
 from mdl_ls.rules.nodes.named_models import FILE_NOT_FOUND
 from mdl_ls.syntax import excerpt
 from mdl_ls.wording import and_more, counted, listed
@@ -44,8 +46,11 @@ def check_map_data(paths: Sequence[Path], settings: Settings, named: dict[Path, 
         name = data_file_named(path.name) or path.name
         report(DAMAGED_MAP_DATA, path, _damage(data, name))
         report(FILE_NOT_FOUND, path, _missing(data, name, finder))
-        if name in INFO_FILES:
-            report(UNUSED_IMPORT, path, _unused(data, finder, PathsOfModels(named), settings))
+        if name in INFO_FILES and (selection.is_on(UNUSED_IMPORT) or selection.is_on(BAD_TEXTURE_FILE)):
+            uses = Uses(data, finder, PathsOfModels(named), settings)
+            report(UNUSED_IMPORT, path, _unused(data, uses))
+            if selection.is_on(BAD_TEXTURE_FILE):
+                findings += islice(_textures(data, uses, path.parent, settings), MAX_FINDINGS)
     return findings
 
 
@@ -61,8 +66,16 @@ def _missing(data: MapData, name: str, finder: Finder) -> Iterator[tuple[str, in
         yield f"{owner}: {missing.message}{and_more(left, 'missing file')}", offset
 
 
-def _unused(data: MapData, finder: Finder, paths_of: PathsOfModels, settings: Settings) -> Iterator[tuple[str, None]]:
-    uses = Uses(data, finder, paths_of, settings)
+def _textures(data: MapData, uses: Uses, root: Path, settings: Settings) -> Iterator[Finding]:
+    """`root` is the map, as the user has named it."""
+    selection, code = Selection(settings), BAD_TEXTURE_FILE.code
+    for found, flaw in flawed_textures(data, uses):
+        path = root / found.location.relative_to(data.map.root)
+        if not settings.excludes(path) and (severity := selection.severity(code, flaw.severity)):
+            yield Finding(path=str(path), code=code, severity=severity, message=f"this texture {flaw.words}")
+
+
+def _unused(data: MapData, uses: Uses) -> Iterator[tuple[str, None]]:
     if uses.notice:
         yield uses.notice, None
     if unused := sorted((data.members[path] for path in uses.unused), key=lambda each: (-each.size, each.name.lower())):

@@ -56,5 +56,5 @@ def explain_file(found: Found, with_pictures: bool) -> list[str]:
         return words
     from mdl_ls.textures import png
 
-    images = [f"![{name}]({png.data_uri(pixels)})" for name, pixels in png.thumbnails(picture.pixels).items()]
+    images = [f'![{name}]({png.data_uri(pixels)} "{name}")' for name, pixels in png.thumbnails(picture.pixels).items()]
     return [" ".join(images), *words]
