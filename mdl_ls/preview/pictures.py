@@ -42,13 +42,7 @@ class _Wanted:
 
 
 def pixels_of(data: bytes) -> Pixels:
-    pixels = decode(data).pixels
-    if (factor := -(-max(pixels.shape[:2]) // LONGEST_SIDE)) > 1:
-        from PIL import Image  # Only a large texture waits for it.
-
-        # As CMYK, since Pillow would weight RGBA by its alpha, which in an ORM map is no opacity.
-        image = Image.frombytes("CMYK", pixels.shape[1::-1], pixels.tobytes()).reduce(factor)
-        return Pixels(image.width, image.height, image.tobytes())
+    pixels = decode(data).within(LONGEST_SIDE)
     return Pixels(pixels.shape[1], pixels.shape[0], pixels.tobytes())
 
 

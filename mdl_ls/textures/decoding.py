@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from mdl_ls.severity import Severity
 from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer
 from mdl_ls.textures import blp, dds, tga
@@ -33,6 +35,15 @@ class Picture(NamedTuple):
         height, width, _ = self.pixels.shape
         mipmaps = counted(self.mipmaps, "mipmap") if self.mipmaps > 1 else "no mipmaps"
         return f"{size_in_words(width, height)}, {self.format}, {mipmaps}"
+
+    def within(self, side: int) -> Pixels:
+        """Made smaller by a whole factor, if a side is longer than this."""
+        if (factor := -(-max(self.pixels.shape[:2]) // side)) == 1:
+            return self.pixels
+        from PIL import Image
+
+        # As CMYK, since Pillow would weight RGBA by its alpha, which in an ORM map is no opacity.
+        return np.asarray(Image.frombytes("CMYK", self.pixels.shape[1::-1], self.pixels.tobytes()).reduce(factor))
 
 
 def _read(data: bytes) -> Texture:

@@ -4,7 +4,7 @@ from base64 import b64encode
 from io import BytesIO
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from mdl_ls.textures.texture import Pixels
 
@@ -30,7 +30,10 @@ def has_alpha(pixels: Pixels) -> bool:
 
 
 def thumbnails(pixels: Pixels) -> dict[str, Pixels]:
-    """By name: the picture on grey squares, and its alpha if it has any. Being opaque, they look alike in any theme."""
+    """By name: the picture on grey squares, and its alpha if it has any.
+
+    They are opaque and framed, so that they read alike in any theme.
+    """
     height, width, _ = pixels.shape
     scale = THUMBNAIL_SIDE / max(width, height)
     size = round(width * scale) or 1, round(height * scale) or 1
@@ -38,5 +41,5 @@ def thumbnails(pixels: Pixels) -> dict[str, Pixels]:
     rows, columns = np.indices(size[::-1]) // _SQUARE_SIDE
     shown = Image.fromarray(_SQUARE_GREYS[(rows + columns) % 2]).convert("RGB")
     shown.paste(image, mask=image)
-    alpha = {"alpha": np.asarray(image.getchannel("A"))} if has_alpha(pixels) else {}
-    return {"texture": np.asarray(shown), **alpha}
+    pictures = {"texture": shown, "alpha": image.getchannel("A")} if has_alpha(pixels) else {"texture": shown}
+    return {name: np.asarray(ImageOps.expand(each, 1, "grey")) for name, each in pictures.items()}

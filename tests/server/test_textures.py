@@ -67,9 +67,9 @@ async def test_hover_shows_the_picture_and_its_alpha(game_map, old, new):
     text = await hover(game_map, changed(MODEL, old, new))
     assert WORDS in text
     colours, alpha = pixels_in(text)
-    assert (colours.shape, alpha.shape) == ((64, 128, 3), (64, 128))
-    assert np.abs(colours[0, 0].astype(int) - [40, 0, 90]).max() < 4
-    assert alpha[0, 0] > 250 > 60 > alpha[-1, 0]
+    assert (colours.shape, alpha.shape) == ((66, 130, 3), (66, 130))
+    assert np.abs(colours[1, 1].astype(int) - [40, 0, 90]).max() < 4
+    assert alpha[1, 1] > 250 > 60 > alpha[-2, 1]
 
 
 async def test_an_editor_without_pictures_gets_the_words(game_map):
@@ -84,6 +84,11 @@ async def test_an_editor_without_pictures_gets_the_words(game_map):
 )
 async def test_no_picture_where_there_is_no_file(game_map, new):
     assert "in the map" not in await hover(game_map, changed(MODEL, "static TextureID 0,", new))
+
+
+async def test_hover_says_how_to_see_a_texture_of_the_game(game_map):
+    assert "`mdl-ls.gameData`" in await hover(game_map, changed(MODEL, "Flame4", "Fla$0me4"))
+    assert "gameData" not in await hover(game_map, changed(MODEL, "Wood", "Wr$0ong").replace("Skins", "Mine"))
 
 
 async def test_hover_outside_a_map_and_on_a_damaged_file(tmp_path):

@@ -42,4 +42,4 @@ def assert_shown_or_refused(data, _rng):
         return
     assert flaw is None or "cannot be decoded" not in flaw.words
     assert (picture.pixels.dtype, picture.pixels.shape[2]) == ("uint8", 4)
-    assert max(thumbnails(picture.pixels)["texture"].shape) == 128
+    assert max(thumbnails(picture.pixels)["texture"].shape) == 130

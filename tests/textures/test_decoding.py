@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from mdl_ls import MdlError
-from mdl_ls.textures import decode, worst_flaw
+from mdl_ls.textures import Picture, decode, worst_flaw
 from mdl_ls.textures.png import data_uri, thumbnails, to_png
 from tests.corpus import CORPUS, corpus_files, needs_corpus
 from tests.doo.samples import i32, patch
@@ -176,16 +176,21 @@ def test_headers_are_checked_without_pillow():
     assert subprocess.check_output([sys.executable, "-c", script], input=JPEG).split() == [b"None", b"False"]
 
 
+def test_a_smaller_picture_keeps_the_colour_of_clear_pixels():
+    picture = Picture(np.array([[[200, 0, 0, 0], [100, 0, 0, 200]]], np.uint8), "")
+    assert (picture.within(1).tolist(), picture.within(2).shape) == ([[[150, 0, 0, 100]]], (1, 2, 4))
+
+
 def test_a_png_keeps_every_byte():
     assert (np.asarray(Image.open(BytesIO(to_png(PIXELS[::-1])))) == PIXELS[::-1]).all()
 
 
 def test_thumbnails_are_opaque_and_fit_in_a_hover():
     noise = np.random.default_rng(0).integers(0, 256, (128, 128, 4), np.uint8)
-    assert sum(len(data_uri(each)) for each in thumbnails(noise).values()) < 90_000
+    assert sum(len(data_uri(each)) for each in thumbnails(noise).values()) < 92_000
     red_and_hole = thumbnails(np.array([[[255, 0, 0, 255], [0, 255, 0, 0]]], np.uint8))
-    assert red_and_hole["texture"][0, [0, 64, 72]].tolist() == [[255, 0, 0], [102] * 3, [153] * 3]
-    assert red_and_hole["alpha"][63, [0, 127]].tolist() == [255, 0]
+    assert red_and_hole["texture"][1, [0, 1, 65, 73]].tolist() == [[128] * 3, [255, 0, 0], [102] * 3, [153] * 3]
+    assert red_and_hole["alpha"][64, [0, 1, 128]].tolist() == [128, 255, 0]
     assert list(thumbnails(np.full((1000, 1, 4), 255, np.uint8))) == ["texture"]
 
 

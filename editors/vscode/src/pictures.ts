@@ -65,8 +65,8 @@ function shown(name: string, { image, opaque, width, height, description, flaw }
     </header>
     ${flaw ? `<p>${escaped(`${name} ${flaw}.`)}</p>` : ""}
     <main><figure style="--aspect: ${width / height}; --rendering: ${rendering}">
-      <img class="image" alt="${escaped(name)}" src="${image}">
-      ${opaque ? `<img class="opaque" alt="Without alpha" src="${opaque}">` : ""}
+      <img class="image" width="${width}" alt="${escaped(name)}" src="${image}">
+      ${opaque ? `<img class="opaque" width="${width}" alt="Without alpha" src="${opaque}">` : ""}
     </figure></main>`;
 }
 

@@ -50,7 +50,7 @@ def check_map_data(paths: Sequence[Path], settings: Settings, named: dict[Path, 
             uses = Uses(data, finder, PathsOfModels(named), settings)
             report(UNUSED_IMPORT, path, _unused(data, uses))
             if selection.is_on(BAD_TEXTURE_FILE):
-                findings += islice(_textures(data, uses, path.parent, settings), MAX_FINDINGS)
+                findings += _textures(data, uses, path.parent, settings)
     return findings
 
 

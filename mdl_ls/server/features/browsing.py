@@ -18,6 +18,9 @@ from mdl_ls.server.server import Server
 from mdl_ls.textures import decode, worst_flaw
 from mdl_ls.wording import counted
 
+LONGEST_SIDE = 2048
+"""Of the picture that is sent. At twice this, it could take 150 MB."""
+
 
 def _picture(path: Path) -> dict[str, Any]:
     from mdl_ls.textures import png
@@ -25,9 +28,10 @@ def _picture(path: Path) -> dict[str, Any]:
     data = files.read(path)
     picture, flaw = decode(data), worst_flaw(data, on_model=False)
     height, width, _ = picture.pixels.shape
+    pixels = picture.within(LONGEST_SIDE)
     return {
-        "image": png.data_uri(picture.pixels),
-        "opaque": png.data_uri(picture.pixels[..., :3]) if png.has_alpha(picture.pixels) else None,
+        "image": png.data_uri(pixels),
+        "opaque": png.data_uri(pixels[..., :3]) if png.has_alpha(pixels) else None,
         "width": width,
         "height": height,
         "description": picture.description,

@@ -5,7 +5,8 @@ from collections.abc import Awaitable
 
 from lsprotocol import types
 
-from mdl_ls.api.sources.finder import Found
+from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Found
+from mdl_ls.game_paths import game_path
 from mdl_ls.model import Model
 from mdl_ls.model.places import Place
 from mdl_ls.server.features.hover import comments, keywords, rows, textures, values
@@ -56,6 +57,9 @@ def hover(snapshot: Snapshot, params: types.HoverParams) -> types.Hover | Awaita
     place = snapshot.place(params.position)
     if not place or not (paragraphs := list(filter(None, _paragraphs(snapshot.model, place)))):
         return None
-    if found := textures.file_at(snapshot.model, place, snapshot.finder):
-        return _with_texture(snapshot, place, paragraphs, found)
+    if path := textures.path_at(snapshot.model, place):
+        if found := snapshot.finder.find(path, TEXTURE_EXTENSIONS):
+            return _with_texture(snapshot, place, paragraphs, found)
+        if snapshot.path and snapshot.finder.may_be_stock(game_path(path), ()):
+            paragraphs.append(textures.NEEDS_GAME_DATA)
     return _shown(snapshot, place, paragraphs)

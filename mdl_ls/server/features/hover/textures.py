@@ -1,7 +1,7 @@
 """What a texture looks like, and where its file is."""
 
 from mdl_ls.api.files import explain
-from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder, Found
+from mdl_ls.api.sources.finder import Found
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.entities import integer_of
@@ -11,6 +11,8 @@ from mdl_ls.schema import TRACK, Space
 from mdl_ls.schema.materials import BITMAP, REPLACEABLE_TEXTURES
 from mdl_ls.server.markdown import code
 from mdl_ls.textures import decode
+
+NEEDS_GAME_DATA = "To see the game's own textures, name its data in the setting `mdl-ls.gameData`."
 
 
 def _number_at(place: Place) -> int | None:
@@ -35,14 +37,14 @@ def _bitmap_at(model: Model, place: Place) -> Entity | None:
     return None
 
 
-def file_at(model: Model, place: Place, finder: Finder) -> Found | None:
-    """For a replaceable texture, the one that usually fills it."""
+def path_at(model: Model, place: Place) -> bytes:
+    """Empty where no texture is meant. For a replaceable one, that which usually fills it."""
     if (bitmap := _bitmap_at(model, place)) is None:
-        return None
+        return b""
     if replaceable := bitmap.integer("ReplaceableId"):
         _, usual = REPLACEABLE_TEXTURES.get(replaceable, ("", ""))
-        return finder.find(f"ReplaceableTextures\\{usual.replace('NN', '00')}", TEXTURE_EXTENSIONS) if usual else None
-    return finder.find(bitmap.string("Image") or b"", TEXTURE_EXTENSIONS)
+        return f"ReplaceableTextures\\{usual.replace('NN', '00')}".encode() if usual else b""
+    return bitmap.string("Image") or b""
 
 
 def explain_file(found: Found, with_pictures: bool) -> list[str]:
