@@ -36,7 +36,6 @@ class Extent(Part, frozen=True):
 class Overview(Part, frozen=True):
     name: str
     extent: Extent | None
-    pose_order: tuple[int, ...]
     not_drawn: tuple[str, ...]
 
 

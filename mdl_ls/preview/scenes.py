@@ -63,7 +63,6 @@ class _Rig:
         joints = Skeleton(model, self._ids).joints
         owners = {positions[id_]: id_ for id_ in joints if abs(id_) < LARGEST_WHOLE}
         usable = set(owners.values())
-        self.order = (*owners, *(position for position in range(len(self._ids)) if position not in owners))
         self._links: list[tuple[int | None, int | None]] = []
         for position, written in enumerate(model[hierarchy.parents]):
             parent = joints[owners[position]].parent if position in owners else written
@@ -115,7 +114,6 @@ class SceneBuilder:
             overview=parts.Overview(
                 header.label if header else "",
                 extent(header) if header else None,
-                self._rig.order,
                 omissions.not_drawn(model),
             ),
             sequences=tuple([part(_sequence, block, interval) for block, interval in sequences]),

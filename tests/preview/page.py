@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64decode
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import get_args
 
@@ -115,12 +116,12 @@ def _assert_sound_mesh(mesh):
 
 
 def _assert_sound_nodes(scene):
-    nodes, posed = scene["nodes"], set()
-    assert sorted(scene["overview"]["poseOrder"]) == list(range(len(nodes)))
-    for node in map(nodes.__getitem__, scene["overview"]["poseOrder"]):
-        assert node["parent"] is None or node["parent"] in posed
-        assert node["id"] is None or node["id"] not in posed
-        posed.add(node["id"])
+    numbered = [node for node in scene["nodes"] if node["id"] is not None]
+    parents = {node["id"]: [node["parent"]] for node in numbered}
+    assert len(parents) == len(numbered)
+    TopologicalSorter(parents).prepare()  # It raises for a loop.
+    for node in scene["nodes"]:
+        assert node["parent"] is None or node["parent"] in parents
         _assert_within([node.get("particles", {}).get("texture")], scene["textures"])
         _assert_within([node.get("ribbon", {}).get("material")], scene["materials"])
 

@@ -59,8 +59,6 @@ export interface Extent {
 export interface Overview {
   name: string;
   extent: Extent | null;
-  /** The index of every node, with each parent before its children. */
-  poseOrder: number[];
   /** What the picture leaves out, each as a sentence for the user. */
   notDrawn: string[];
 }

@@ -1,7 +1,7 @@
 import type { Scene, SceneUpdate } from "../scene";
 
 export const EMPTY_SCENE: Scene = {
-  overview: { name: "", extent: null, poseOrder: [], notDrawn: [] },
+  overview: { name: "", extent: null, notDrawn: [] },
   sequences: [],
   textures: [],
   materials: [],
