@@ -46,7 +46,7 @@ vsix: extension
 real-editors: $(foreach tool,code-server nvim nvim-oldest,$(TOOLS)/$(tool)/.installed)
 	$(call debian,chromium,chromium fonts-dejavu-core)
 
-test-editors: extension real-editors
+test-editors: extension real-editors tests/benchmarks/node_modules/.installed
 	cd editors/preview && $(WITH_NODE) npm run --silent check
 	cd editors/vscode && $(WITH_NODE) npm run --silent check
 	$(BIN)/mypy --explicit-package-bases editors/generate editors/packaging editors/preview/hatch_build.py

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.editors.drawing import pages
 from tests.editors.nvim import started
 from tests.editors.vscode import CodeServer
 
@@ -26,3 +27,10 @@ def tool(request):
 def nvim(tool, tmp_path):
     with started(tool, tmp_path) as nvim:
         yield nvim
+
+
+@pytest.fixture(scope="module")
+def drawing(tmp_path_factory):
+    """A browser for the preview's model view."""
+    with pages.started(tmp_path_factory.mktemp("page")) as browser:
+        yield browser
