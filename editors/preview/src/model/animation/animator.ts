@@ -14,6 +14,7 @@ export class Animator {
   private readonly births = new Map<SceneNode, Births>();
   private readonly camera = new Quaternion();
   private elapsed = 0;
+  private emitterCount = 0;
   private billboards = { any: false, overEmitters: false };
   /** It stays the same object for as long as no node moves. */
   pose = this.run.pose(0);
@@ -42,7 +43,7 @@ export class Animator {
   }
 
   particles(node: SceneNode, emitter: Particles, sheet: Sheet): Quads {
-    const births = this.births.get(node) ?? new Births(node, emitter, this.run);
+    const births = this.births.get(node) ?? new Births(node, emitter, this.run, this.emitterCount);
     this.births.set(node, births);
     const alive = births.aliveAt(this.elapsed);
     return particleQuads(emitter, this.pose.joint(node), alive, this.elapsed, this.camera, sheet);
@@ -54,6 +55,7 @@ export class Animator {
 
   private skeletonOf(nodes: SceneNode[]): Skeleton {
     const skeleton = new Skeleton(nodes);
+    this.emitterCount = nodes.filter((node) => node.particles).length;
     this.billboards = {
       any: nodes.some((node) => node.billboard),
       overEmitters: nodes.some((node) => (node.particles ?? node.ribbon) && skeleton.followsCamera(node)),

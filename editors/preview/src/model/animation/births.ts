@@ -7,7 +7,8 @@ import { intervalOf, keyArrays, playedKeys, sampleNumber } from "./tracks";
 
 /** An emitter's tracks are read once in this many milliseconds. */
 const TICK = 20;
-const MOST_PARTICLES = 4000;
+const MOST_OF_ONE_EMITTER = 4000;
+const MOST_OF_ALL_EMITTERS = 100_000;
 const LONGEST_LIFE_SECONDS = 60;
 
 export interface Particle {
@@ -32,19 +33,23 @@ function randomNumbers(...seeds: number[]): () => number {
 
 export class Births {
   private readonly byTick = new FrameCache<number, Particle[]>();
+  private readonly limit: number;
 
   constructor(
     private readonly node: SceneNode,
     private readonly emitter: Particles,
-    readonly run: Run,
-  ) {}
+    private readonly run: Run,
+    emitterCount: number,
+  ) {
+    this.limit = Math.min(MOST_OF_ONE_EMITTER, Math.ceil(MOST_OF_ALL_EMITTERS / emitterCount));
+  }
 
   /** The oldest come first. */
   aliveAt(elapsed: number): Particle[] {
     this.byTick.nextFrame();
     const since = elapsed - lifeOf(this.emitter);
     const alive = [];
-    for (let tick = Math.floor(elapsed / TICK); (tick + 1) * TICK > since && alive.length < MOST_PARTICLES; tick--) {
+    for (let tick = Math.floor(elapsed / TICK); (tick + 1) * TICK > since && alive.length < this.limit; tick--) {
       for (const particle of this.byTick.get(tick, () => this.bornIn(tick).reverse())) {
         if (particle.born > since && particle.born <= elapsed) alive.push(particle);
       }
@@ -68,7 +73,7 @@ export class Births {
     const middle = from + TICK / 2;
     if (!this.emitsAt(middle)) return [];
     const asked = sampleNumber(this.emitter.emissionRate, this.run.moment(middle)) / 1000;
-    const rate = MathUtils.clamp(asked, 0, MOST_PARTICLES / Math.max(lifeOf(this.emitter), TICK));
+    const rate = MathUtils.clamp(asked, 0, this.limit / Math.max(lifeOf(this.emitter), TICK));
     const [before, after] = [Math.floor(from * rate), Math.floor((from + TICK) * rate)];
     return Array.from({ length: after - before }, (_, index) => (before + index + 1) / rate);
   }
@@ -86,7 +91,7 @@ export class Births {
       const wait = repeats ? MathUtils.euclideanModulo(ahead, end - start) : ahead;
       // Just after the key, since the very start of a lap shows the end of the one before.
       if (wait < 0 || wait >= TICK || !this.emitsAt(from + wait + 0.5)) continue;
-      const count = Math.min(Math.floor(at(values, key)), MOST_PARTICLES - births.length);
+      const count = Math.min(Math.floor(at(values, key)), this.limit - births.length);
       for (let index = 0; index < count; index++) births.push(from + wait);
     }
     return births;
