@@ -42,7 +42,9 @@ def extracted(path):
 
 
 def without_map(root):
-    return shutil.copytree(root, SCRATCH / "out" / root.name, ignore=shutil.ignore_patterns("war3map.w3i"))
+    copy = shutil.copytree(root, SCRATCH / "out" / root.name, ignore=shutil.ignore_patterns("war3map.w3i"))
+    (copy / "mdl-ls.toml").write_text('ignore = ["bad-texture-file"]')  # It runs outside a map too.
+    return copy
 
 
 def check_seconds(*paths):
