@@ -80,7 +80,12 @@ def mdl_to_mdx(data: bytes) -> bytes:
 @paused_collection()
 def encode(text: bytes) -> tuple[bytes, str | None]:
     """The MDX, and what the user should know about it."""
-    model = Model.of(text)
+    return encode_model(Model.of(text), text)
+
+
+@paused_collection()
+def encode_model(model: Model, text: bytes) -> tuple[bytes, str | None]:
+    """As `encode`, for a text that has been read already."""
     try:
         binary, notices = mdx.encode(model)
     except mdx.Unstorable as refusal:

@@ -118,7 +118,7 @@ def check_binary_model(
 
         tree = parse(text)
         fixed = fix_all(tree, Analysis(settings, path, exhaustive=True), fix)
-        if (binary := stored_again(data, tree, fixed.changes, fixed.tree)) != data:
+        if (binary := stored_again(data, tree, fixed.changes, Model(fixed.tree))) != data:
             checked = check_binary_model(binary, settings, path, None, detailed)
             return checked._replace(fixed=fixed.codes, old_text=text, new_text=fixed.data)
     return check_text(text, settings, path, None, detailed, name_blocks=True)._replace(data=data)

@@ -82,7 +82,7 @@ def edit(data: bytes, format_: Format, operations: Iterable[Operation], settings
         if outcome.changes:
             summaries.append(outcome.summary)
     text = model.tree.to_bytes()
-    new = stored_again(data, old_tree, changes, model.tree) if format_ is Format.MDX else text
+    new = stored_again(data, old_tree, changes, model) if format_ is Format.MDX else text
     if new == data:
         return Edited(data, [], notes, old_text, old_text)
     return Edited(new, summaries, notes, old_text, text)

@@ -56,6 +56,9 @@ def _texts(extent: Extent) -> list[bytes]:
 
 
 def write_extent(model: Model, entity: Entity, extent: Extent) -> Iterator[Edit]:
+    if entity.items.keys().isdisjoint(EXTENT_FIELDS):
+        yield splice.add_field(model, entity, EXTENT_FIELDS[0], extent_text(extent))
+        return
     for name, old, new, text in zip(EXTENT_FIELDS, stored_extent(entity), extent, _texts(extent), strict=True):
         if name not in entity.items or old != new:
             yield splice.set_field(model, entity, name, text)
