@@ -39,6 +39,7 @@ class Client:
     versioned_edits: bool = False
     watches_files: bool = False
     progress: bool = False
+    shows_documents: bool = False
 
     related_information: bool = False
     unnecessary_tag: bool = False
@@ -84,6 +85,7 @@ class Client:
             versioned_edits=has("workspace.workspace_edit.document_changes"),
             watches_files=has("workspace.did_change_watched_files.dynamic_registration"),
             progress=has("window.work_done_progress"),
+            shows_documents=has("window.show_document.support"),
             related_information=has(f"{diagnostics}.related_information"),
             unnecessary_tag=types.DiagnosticTag.Unnecessary in listed(f"{diagnostics}.tag_support.value_set"),
             markdown_hovers=_prefers_markdown(listed("text_document.hover.content_format")),

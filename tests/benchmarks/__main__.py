@@ -12,6 +12,7 @@ TITLES = {
     "server": "Language server",
     "mdx": "MDX",
     "doo": "Placement files",
+    "dots": "The map of placements",
     "maps": "Maps, against the same files without one",
     "optimize": "Optimizing",
     "transforms": "Transforms, against a check",

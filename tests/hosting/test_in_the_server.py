@@ -57,7 +57,7 @@ async def test_a_burst_of_edits_is_one_update_after_their_diagnostics(monkeypatc
 
 
 async def test_placements_come_as_text_and_link_both_ways():
-    editor = Editor()
+    editor = Editor({"window": {"showDocument": {"support": True}}})
     text = '{"units": [\n{"type": "hpea", "note": "😀"}, {"type": "hfoo", "position": [1, 2, 0]}]}'
     await execute(editor, "mdl.openPreview", text='{"units": []}')
     assert by_type(await ask(editor, type="news"))["placements"]["types"] == []

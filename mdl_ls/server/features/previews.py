@@ -61,8 +61,9 @@ class _Edited(Generic[Content]):
         return lines.offset(self._position.line, self._position.character) if self._position else None
 
     def reveal(self, lines: Lines, start: int, end: int) -> None:
-        selection = types.Range(*(types.Position(*lines.position(offset)) for offset in (start, end)))
-        self._server.window_show_document(types.ShowDocumentParams(self._uri, take_focus=True, selection=selection))
+        if self._server.client.shows_documents:
+            selection = types.Range(*(types.Position(*lines.position(offset)) for offset in (start, end)))
+            self._server.window_show_document(types.ShowDocumentParams(self._uri, take_focus=True, selection=selection))
 
 
 class _EditedModel(_Edited[Model]):
