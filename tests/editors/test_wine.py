@@ -18,6 +18,7 @@ from mdl_ls.textures import decode
 from tests.cli import windows_cases
 from tests.corpus import ROOT
 from tests.editors.files import BAD_ID, PATIENCE, TORCH, TREES, as_json, with_life
+from tests.hosting.pages import BrowserPage, fetch
 from tests.lsp import CAPABILITIES, execute, opened
 from tests.mapdata.builder import write_files
 from tests.maps.archives import packed_map
@@ -124,3 +125,15 @@ async def test_a_packed_map_is_read_and_its_texture_decoded(wine, tmp_path):
 
     command = ["wine", extension / "python/python.exe", "-I", "-c", "import bz2"]
     subprocess.run(command, env=env, input=b"", capture_output=True, timeout=PATIENCE, check=True)
+
+
+async def test_the_preview_is_served(wine, tmp_path):
+    extension, env = wine
+    write_files(tmp_path, {"карта 1/Skins/Wood.blp": WOOD})
+    async with served(extension, env) as client:
+        await opened(client, MODEL, uri := uri_of(tmp_path / "карта 1" / "Факел.mdl"))
+        address = (await execute(client, "mdl.openPreview", uri=uri, browser=True))["address"]
+        assert b"WebGLRenderer" in fetch(address, "preview.js").data
+        assert fetch(address, headers={"Host": "other.example"}).status == 403
+        texture = BrowserPage(address).until("texture", lambda message: message["picture"])
+        assert texture["picture"]["width"] == decode(WOOD).pixels.shape[1]

@@ -2,9 +2,9 @@
 
 from collections.abc import Awaitable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Generic
 from urllib.parse import unquote, urlsplit
-from weakref import WeakKeyDictionary
 
 import msgspec
 from lsprotocol import types
@@ -99,11 +99,10 @@ class _Preview:
     browser: BrowserServer | None = None
 
 
-_previews = WeakKeyDictionary[Server, dict[str, _Preview]]()
-
-
-def _previews_of(server: Server) -> dict[str, _Preview]:
-    return _previews.setdefault(server, {})
+@cache
+def _previews_of(_server: Server) -> dict[str, _Preview]:
+    """By URI."""
+    return {}
 
 
 def changed(server: Server, uri: str) -> None:

@@ -56,7 +56,8 @@ local function follow(buffer, client, uri, news)
     end
   end
   vim.api.nvim_create_autocmd({ "CursorMoved", "CursorMovedI" }, { group = group, buffer = buffer, callback = tell })
-  vim.api.nvim_create_autocmd({ "BufDelete", "BufWipeout" }, { group = group, buffer = buffer, callback = close })
+  local endings = { "BufDelete", "BufWipeout", "BufFilePost" }
+  vim.api.nvim_create_autocmd(endings, { group = group, buffer = buffer, callback = close })
   -- Not `TextChanged`, which is only for the current buffer: a view follows its file while it is out of sight too.
   local function changed()
     vim.schedule(tell)

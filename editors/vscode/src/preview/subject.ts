@@ -62,7 +62,9 @@ export class Subject {
 
   async ask(request: Request): Promise<string> {
     await this.opened;
-    return this.server.executeForText("mdl.askPreview", { uri: this.serverUri, request });
+    return this.server.executeForText("mdl.askPreview", { uri: this.serverUri, request }).catch(() => {
+      throw new Error(`Waiting for mdl-ls. If this stays, run "MDL: Restart Server".`);
+    });
   }
 
   setHidden(isHidden: boolean): void {
