@@ -42,11 +42,11 @@ def preview(file: Path, no_browser: bool, game_data: tuple[str, ...]) -> None:
         return Channel[Any](follow(path, format_of(path, read_input(path)), settings, clicked))
 
     async def serve(channel: Channel[Any]) -> None:
-        address = BrowserServer(channel).address
-        click.echo(address)
+        server = BrowserServer(channel)
+        click.echo(server.address)
         tell(f"Showing {printable(str(file))}. Press Ctrl+C to stop.")
         if not no_browser:  # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(server.address,), daemon=True).start()
         while True:  # A Ctrl+C that comes just as the loop starts to wait is seen only when it wakes.
             await asyncio.sleep(0.25)
 

@@ -43,23 +43,24 @@ class BrowserServer(ThreadingTCPServer):
         self.token = secrets.token_urlsafe(24)
         self.hosts = (f"127.0.0.1:{port}", f"localhost:{port}")
         self.address = f"http://{self.hosts[0]}/{self.token}/"
-        self.is_stopped = False
         self._channel, self._loop = channel, asyncio.get_running_loop()
+        self.running = asyncio.create_task(asyncio.Event().wait())
+        """Cancelling it stops the server, as the end of the loop does."""
+        self.running.add_done_callback(self._stop)
         threading.Thread(target=self._serve, daemon=True).start()
 
     def _serve(self) -> None:
         with self:
             self.serve_forever()
 
-    def stop(self) -> None:
-        self.is_stopped = True  # For connections that are open.
+    def _stop(self, _running: object) -> None:
         threading.Thread(target=self.shutdown, daemon=True).start()  # It waits for up to half a second.
 
     def answer(self, request: Request) -> bytes:
         return asyncio.run_coroutine_threadsafe(self._channel.answer(request), self._loop).result()
 
     def handle_error(self, request: object, client_address: object) -> None:
-        if not isinstance(sys.exception(), OSError | CancelledError):  # A page that has left, or our own end.
+        if not isinstance(sys.exception(), OSError | CancelledError) and not self.running.done():  # Or one side left.
             log.exception("the preview could not answer")
 
 
@@ -93,7 +94,7 @@ class _Handler(BaseHTTPRequestHandler):
         is_ours = host in self.server.hosts and self.headers.get("Origin") in (None, f"http://{host}")
         prefix = f"/{self.server.token}/"
         has_token = secrets.compare_digest(self.path[: len(prefix)].encode(), prefix.encode())
-        if is_ours and has_token and not self.server.is_stopped:
+        if is_ours and has_token and not self.server.running.done():  # A connection may outlast the port.
             return self.path[len(prefix) :].partition("?")[0]
         self._refuse(HTTPStatus.FORBIDDEN)
         return None

@@ -125,8 +125,7 @@ class Channel(Generic[Content]):
             await self._reveal(page, request.pick)
             return b"null"
         messages = await self._await_news(page)
-        reply = {"title": self._subject.name, "problem": page.problem, "messages": messages}
-        return await asyncio.to_thread(msgspec.json.encode, reply)
+        return msgspec.json.encode({"title": self._subject.name, "problem": page.problem, "messages": messages})
 
     def _page_named(self, name: str) -> _Page[Content]:
         page = self._pages.pop(name) if name in self._pages else _Page(self._subject.new_feed())

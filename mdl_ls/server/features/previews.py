@@ -134,7 +134,7 @@ def update_preview(server: Server, update: _Update) -> None:
 def close_preview(server: Server, request: _Update) -> None:
     if preview := _previews_of(server).pop(request.uri, None):
         if preview.browser:
-            preview.browser.stop()
+            preview.browser.running.cancel()
         preview.channel.close()
 
 
