@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mdl_ls.hosting.differences import shared_ends
 
-_PLAIN = rb'[^{}"]++'
+_PLAIN = rb'[^{}"\\]++'  # With a backslash, every brace in a string could start a search to the end of the line.
 _STRING = rb'"(?:[^"\\\n]++|\\.)*+"'
 # What is within a record has no position, so one that lacks its closing brace does not swallow the next.
 _INNER = rb'%b|(?!"position")%b' % (_PLAIN, _STRING)

@@ -35,7 +35,7 @@ class Session:
         self._process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
         self._process.stdin.flush()
 
-    def receive(self, is_wanted):
+    def _receive(self, is_wanted):
         while True:
             length = int(self._process.stdout.readline().split()[1])
             while self._process.stdout.readline().strip():
@@ -48,13 +48,13 @@ class Session:
         self._count += 1
         start = perf_counter()
         self.send(method, params, id=self._count)
-        answer = self.receive(lambda message: message.get("id") == self._count and "method" not in message)
+        answer = self._receive(lambda message: message.get("id") == self._count and "method" not in message)
         return perf_counter() - start, answer["result"]
 
     def _until_published(self, method, **params):
         start = perf_counter()
         self.send(method, params)
-        self.receive(lambda message: message.get("method") == "textDocument/publishDiagnostics")
+        self._receive(lambda message: message.get("method") == "textDocument/publishDiagnostics")
         return perf_counter() - start
 
     def position(self, offset, columns_after=0):

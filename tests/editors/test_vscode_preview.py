@@ -35,7 +35,6 @@ def test_a_model_and_its_picture_follow_each_other(window):
     page.click_middle()
     window.cursor_is_on(SHIELD_LINE)
     expect(page.label).to_contain_text("geoset 1")
-    window.screenshot("preview")
     window.code_action("Delete geoset 1")
     page.root.get_by_label("Geosets").click()
     expect(page.root.locator(".geoset-list li")).to_have_count(1)
@@ -64,7 +63,6 @@ def test_it_follows_the_active_editor_and_rests_while_hidden(window):
     page.click_middle()
     window.cursor_is_on(OAK_LINE)
     expect(page.label).to_have_text("Old oak (B000) at 0, 0")
-    window.screenshot("preview-placements")
 
     preview_tab = window.tabs.filter(has_text="Preview war3map.doo")
     preview_tab.click()

@@ -20,9 +20,15 @@ function asDiagnostic({ range: { start, end }, message, severity, source, code }
   return Object.assign(new vscode.Diagnostic(range, message, SEVERITIES[severity]), { source, code });
 }
 
+const running = new Map<vscode.TextDocument, Promise<void>>();
+
+/** Settles when no check of the document is under way. */
+export async function checked(document: vscode.TextDocument): Promise<void> {
+  await running.get(document);
+}
+
 export class PlacementChecks {
   private readonly shown = vscode.languages.createDiagnosticCollection("mdl-ls placements");
-  private readonly busy = new Set<vscode.TextDocument>();
 
   constructor(private readonly server: Server) {}
 
@@ -34,10 +40,13 @@ export class PlacementChecks {
 
   /** Each request holds the whole text, so all that is typed during one waits for the next. */
   async check(document: vscode.TextDocument): Promise<void> {
-    if (formatOf(document.uri) !== DOO || this.busy.has(document)) {
-      return;
+    if (formatOf(document.uri) === DOO && !running.has(document)) {
+      running.set(document, this.checkLatest(document));
+      await checked(document);
     }
-    this.busy.add(document);
+  }
+
+  private async checkLatest(document: vscode.TextDocument): Promise<void> {
     try {
       let version, found;
       do {
@@ -52,7 +61,7 @@ export class PlacementChecks {
       this.forget(document);
       this.server.output.error(reasonOf(error));
     } finally {
-      this.busy.delete(document);
+      running.delete(document);
     }
   }
 

@@ -46,7 +46,13 @@ function M.check(buffer)
       return as_diagnostic(buffer, client.offset_encoding, found)
     end, all or {})
     vim.diagnostic.set(namespace, buffer, diagnostics)
+    vim.api.nvim_exec_autocmds("User", { pattern = "MdlPlacementsChecked" })
   end)
+end
+
+---If so, the event `User MdlPlacementsChecked` follows.
+function M.is_under_way(buffer)
+  return checked[buffer] ~= nil and checked[buffer].client ~= nil
 end
 
 function M.forget(buffer)

@@ -1,5 +1,6 @@
 -- Shows a buffer in the browser, and tells the server of its cursor. A click comes back as `window/showDocument`.
 local formats = require("mdl-ls.formats")
+local placement_checks = require("mdl-ls.placement_checks")
 local server = require("mdl-ls.server")
 
 local M = {}
@@ -35,10 +36,11 @@ local function follow(buffer, client, uri, news)
     -- With the buffer, its edits that are still waiting go first.
     client:request("workspace/executeCommand", { command = command, arguments = { argument } }, done, buffer)
   end
-  ---All that happens during one request waits for the next.
+  ---All that happens during one request waits for the next. The text of placements is long, so their check goes first.
   local function tell()
     follower.has_more = follower.is_telling
-    if not follower.is_telling and not client:is_stopped() and vim.api.nvim_buf_is_loaded(buffer) then
+    local must_wait = follower.is_telling or placement_checks.is_under_way(buffer)
+    if not must_wait and not client:is_stopped() and vim.api.nvim_buf_is_loaded(buffer) then
       follower.is_telling = true
       execute("mdl.updatePreview", news(), function()
         follower.is_telling = false
@@ -56,6 +58,7 @@ local function follow(buffer, client, uri, news)
     end
   end
   vim.api.nvim_create_autocmd({ "CursorMoved", "CursorMovedI" }, { group = group, buffer = buffer, callback = tell })
+  vim.api.nvim_create_autocmd("User", { group = group, pattern = "MdlPlacementsChecked", callback = tell })
   local endings = { "BufDelete", "BufWipeout", "BufFilePost" }
   vim.api.nvim_create_autocmd(endings, { group = group, buffer = buffer, callback = close })
   -- Not `TextChanged`, which is only for the current buffer: a view follows its file while it is out of sight too.

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 
 import type { Request } from "../../../preview/src/host/protocol";
 import { reporting } from "../messages";
+import { checked } from "../placementChecks";
 import type { Server } from "../server";
 import { keyOf, openDocument, uriConverters } from "../uris";
 
@@ -103,7 +104,9 @@ export class Subject {
     try {
       await this.opened;
       while (!this.isHidden && (this.untold.cursor || this.untold.text)) {
-        const text = this.untold.text ? openDocument(this.uri)?.getText() : undefined;
+        const document = openDocument(this.uri);
+        if (document) await checked(document); // The text is long, and its diagnostics go first.
+        const text = this.untold.text ? document?.getText() : undefined;
         this.untold = { cursor: false, text: false };
         await this.execute("mdl.updatePreview", { text, position: this.cursor() });
       }
