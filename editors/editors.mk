@@ -6,7 +6,7 @@ PREVIEW_MODULES := editors/preview/node_modules/.installed
 WITH_NODE := PATH="$(CURDIR)/$(TOOLS)/node/bin:$$PATH"
 
 .PRECIOUS: $(TOOLS)/%/.installed
-.PHONY: editor-files extension preview-page vsix test-editors test-wine time-editors screenshots real-editors
+.PHONY: editor-files extension preview-page vsix test-editors test-wine time-editors screenshots real-editors chromium
 
 conda-node := nodejs=22
 conda-code-server := code-server=4.114
@@ -43,7 +43,9 @@ preview-page: $(PREVIEW_MODULES)
 vsix: extension
 	$(WITH_NODE) $(BIN)/python -m editors.packaging win32-x64 linux-x64 universal
 
-real-editors: $(foreach tool,code-server nvim nvim-oldest,$(TOOLS)/$(tool)/.installed)
+real-editors: chromium $(foreach tool,code-server nvim nvim-oldest,$(TOOLS)/$(tool)/.installed)
+
+chromium:
 	$(call debian,chromium,chromium fonts-dejavu-core)
 
 test-editors: extension real-editors tests/benchmarks/node_modules/.installed
@@ -52,6 +54,8 @@ test-editors: extension real-editors tests/benchmarks/node_modules/.installed
 	$(BIN)/mypy --explicit-package-bases editors/generate editors/packaging editors/preview/hatch_build.py
 	$(WITH_NODE) $(BIN)/python -m editors.packaging linux-x64 universal
 	$(BIN)/pytest -q --tb=short tests/editors/test_preview*.py tests/editors/test_nvim*.py tests/editors/test_vscode*.py
+
+bench: preview-page chromium $(EDITOR_TOOLS)
 
 screenshots: test-editors
 	cp build/screenshots/vscode-light.png build/screenshots/vscode-dark.png docs/images/

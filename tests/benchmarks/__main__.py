@@ -10,6 +10,7 @@ TITLES = {
     "python": "Python",
     "command_line": "Command line",
     "server": "Language server",
+    "preview": "The preview",
     "mdx": "MDX",
     "doo": "Placement files",
     "dots": "The map of placements",

@@ -61,17 +61,16 @@ class Session:
         line, column = self._lines.position(offset)
         return {"line": line, "character": column + columns_after}
 
+    def replace(self, offset, length, text):
+        """The seconds to diagnostics. All before the offset must be as it was when the document was opened."""
+        self._count += 1
+        change = {"range": {"start": self.position(offset), "end": self.position(offset, length)}, "text": text}
+        document = {**self.document, "version": self._count}
+        return self._until_published("textDocument/didChange", textDocument=document, contentChanges=[change])
+
     def type_and_undo(self, offset, character):
         """The seconds to diagnostics for each of the two keystrokes."""
-        times = []
-        for text, length in ((character, 0), ("", 1)):
-            self._count += 1
-            change = {"range": {"start": self.position(offset), "end": self.position(offset, length)}, "text": text}
-            document = {**self.document, "version": self._count}
-            times.append(
-                self._until_published("textDocument/didChange", textDocument=document, contentChanges=[change])
-            )
-        return times
+        return [self.replace(offset, 0, character), self.replace(offset, 1, "")]
 
     def megabytes(self, field):
         """`VmRSS` or its peak `VmHWM`, on Linux."""
