@@ -3,6 +3,9 @@
 GamePath = tuple[str, ...]
 """The folders and the name, case-folded."""
 
+IMPORT_FOLDERS = ("war3mapimported\\", "war3campimported\\")
+"""Where the World Editor leaves an import until its path is set."""
+
 
 def path_text(written: bytes) -> str:
     """Bytes that are not UTF-8 stay apart, so that two names in a legacy code page do not become one."""

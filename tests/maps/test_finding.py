@@ -95,6 +95,15 @@ def test_what_may_be_there_is_not_reported(make_map, missing, image):
     assert missing(str(make_map({"a.mdl": model(image), "Magic2.blp": TEXTURE, "Пр.blp": TEXTURE}))) == []
 
 
+def test_an_import_whose_path_was_never_set_is_reported_in_a_folder_of_the_game_too(make_map, missing):
+    root = make_map({"a.mdl": model("Textures\\MyHero.blp"), "war3mapImported\\MyHero.blp": TEXTURE})
+    [message] = missing(str(root))
+    assert message.endswith(
+        'has "war3mapImported\\MyHero.blp", where the game does not look, '
+        "so this works only if it is one of the game's own files"
+    )
+
+
 @pytest.mark.parametrize(("name", "make"), [("a.mdl", model), ("a.mdx", binary_model)])
 def test_the_fix_writes_the_path_that_the_game_needs_and_only_when_asked(run, tmp_path, name, make):
     root = write_map(tmp_path / "map", {name: make("skin.blp"), "_hd.w3mod\\Art\\Skin.dds": TEXTURE})

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from mdl_ls.api.sources.layers import layer_of
-from mdl_ls.game_paths import GamePath, game_path, path_bytes, path_text
+from mdl_ls.game_paths import IMPORT_FOLDERS, GamePath, game_path, path_bytes, path_text
 
 MODEL, TEXTURE = ".mdx", ".blp"
 _SAME_KIND = {
@@ -31,7 +31,6 @@ _VARIATION = re.compile(r"\d{0,3}[ds]?\Z")
 """A dead tree ends in D, and a stump in S."""
 _LAST_STEP = re.compile(r"\\([^\\\n]+?\.blp)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_EDITORS_FOLDERS = ("war3mapimported\\", "war3campimported\\")
 
 _Table = Mapping[str, list[GamePath]]
 
@@ -146,7 +145,7 @@ class NameIndex:
 
     def _starting_with(self, start: str) -> Iterator[GamePath]:
         """The editor's own folder holds nearly everything, so it says nothing without a name."""
-        if start not in _EDITORS_FOLDERS:
+        if start not in IMPORT_FOLDERS:
             index = bisect_left(self._in_order, start)
             while index < len(self._in_order) and self._in_order[index].startswith(start):
                 yield from self._exact[self._in_order[index]]

@@ -16,7 +16,7 @@ from mdl_ls.api.sources.layers import HD, layer_of, layers_in
 from mdl_ls.api.sources.maps import GameMap, loose_folder, map_of
 from mdl_ls.api.sources.source import Source
 from mdl_ls.errors import MdlError
-from mdl_ls.game_paths import GamePath, game_path, path_text, stem_of
+from mdl_ls.game_paths import IMPORT_FOLDERS, GamePath, game_path, path_text, stem_of
 from mdl_ls.rules.engine.file_index import Missing
 from mdl_ls.wording import listed
 
@@ -142,13 +142,15 @@ class Finder:
         # On disk, a name in a legacy code page has become one in Unicode, and nothing says which.
         if not text.isprintable() or "\ufffd" in text:
             return None
-        # Even with a file of that name elsewhere: models come bundled with copies of the stock textures that they use.
-        if self.may_be_stock(path, self._layer):
-            return None
         elsewhere = self._elsewhere(path, extensions)
+        if may_be_stock := self.may_be_stock(path, self._layer):
+            # Models come bundled with copies of stock textures, so a namesake counts only if its path was never set.
+            elsewhere = [name for name in elsewhere if name.casefold().startswith(IMPORT_FOLDERS)]
+            if not elsewhere:
+                return None
         places = list(dict.fromkeys(place.where for place in self._places if place.where != "above the model"))
         instead = tuple(_to_write(name, text, extensions) for name in elsewhere[:_MOST_ELSEWHERE])
-        return Missing(text, listed(places, "or"), tuple(dict.fromkeys(instead)))
+        return Missing(text, listed(places, "or"), tuple(dict.fromkeys(instead)), may_be_stock)
 
     def _has_source_art(self, path: GamePath, extensions: Sequence[str]) -> bool:
         """Outside a map, a `.tif` stands for the texture that will be made from it."""

@@ -17,6 +17,7 @@ class Missing(NamedTuple):
     """Where it was sought, to follow "is not": "in the map or the game's data"."""
     elsewhere: tuple[str, ...] = ()
     """What to write instead, for each file of that name in the map. The likeliest is first."""
+    may_be_stock: bool = False
 
     @property
     def message(self) -> str:
@@ -24,7 +25,7 @@ class Missing(NamedTuple):
         if self.elsewhere:
             others = listed([f'"{excerpt(path, _LONGEST_SHOWN)}"' for path in self.elsewhere])
             message += f"; the map has {others}, where the game does not look"
-        return message
+        return message + (", so this works only if it is one of the game's own files" if self.may_be_stock else "")
 
 
 class FileIndex(NamedTuple):

@@ -55,7 +55,8 @@ TEXTURE_NOT_FOUND = Rule(
     model lies, and `war3mapImported\\` is part of it. If the map has the file at another path, the fix writes that one.
 
     Outside a map, this is checked only with `texture-roots` or the game's data, and a file beside the model counts.
-    Without the game's data, paths in the game's own folders, such as `Textures\\` and `Units\\`, are never reported.
+    Without the game's data, paths in the game's own folders, such as `Textures\\` and `Units\\`, are reported only if
+    the map has a file of that name in `war3mapImported\\`.
     """,
 )
 TEXTURE_EMPTY = Rule(
