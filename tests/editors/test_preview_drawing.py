@@ -173,6 +173,8 @@ def test_the_shapes_of_flows_and_quads(view, show):
     assert min(x.max(), y.max(), -x.min(), -y.min()) > 10
     x, y, _ = np.ptp(centres(quads("LineEmitter,")), axis=0)
     assert x < 0.01 < 20 < y
+    flattened = quads(keys("Scaling", "DontInterp", "0: { 0, 1, 1 }"))
+    assert (np.ptp(centres(flattened)[:, 0]), *np.ptp(flattened[0], axis=0)) == approx([0, 0, 20, 20], abs=1e-3)
     assert np.ptp(quads("XYQuad,")[..., 2], axis=1).max() < 0.01
     assert np.ptp(quads("Tail, TailLength 0.3,", latitude=0)[0], axis=0) == approx([0, 20, 30], abs=1e-3)
     assert len(quads("Both,")) == 2 * len(quads()) == 400

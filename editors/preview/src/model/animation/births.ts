@@ -17,7 +17,6 @@ export interface Particle {
   origin: Vector3;
   velocity: Vector3;
   gravity: number;
-  scale: number;
 }
 
 export function lifeOf(emitter: { lifeSeconds: number }): number {
@@ -113,7 +112,7 @@ export class Births {
     );
     velocity.multiplyScalar(speed);
     const gravity = sampleNumber(emitter.gravity, moment);
-    if (emitter.modelSpace) return { born, origin, velocity, gravity, scale: 1 };
+    if (emitter.modelSpace) return { born, origin, velocity, gravity };
 
     // A flow's births share the poses at the ends of their tick. A burst needs just one, and that exactly.
     const [before, after] = emitter.squirt ? [born + 0.5, born + 0.5] : [from + 0.5, from + TICK];
@@ -124,7 +123,6 @@ export class Births {
         .applyMatrix4(first.matrix)
         .lerp(point.clone().applyMatrix4(last.matrix), (born - from) / TICK);
     const place = carried(origin);
-    const scale = Math.abs(last.scale.x);
-    return { born, origin: place, velocity: carried(velocity.add(origin)).sub(place), gravity: gravity * scale, scale };
+    return { born, origin: place, velocity: carried(velocity.add(origin)).sub(place), gravity: gravity * last.scale.z };
   }
 }

@@ -30,6 +30,7 @@ function looksAt(emitter: Particles, partOfLife: number) {
   };
 }
 
+/** The node's scaling moves particles but does not size them: real models scale one axis to 0, to make a flat spray. */
 function flown(emitter: Particles, joint: Joint, particle: Particle, elapsed: number) {
   const seconds = (elapsed - particle.born) / 1000;
   const place = particle.origin.clone().addScaledVector(particle.velocity, seconds);
@@ -37,8 +38,7 @@ function flown(emitter: Particles, joint: Joint, particle: Particle, elapsed: nu
   const velocity = particle.velocity.clone();
   velocity.z -= particle.gravity * seconds;
   if (emitter.modelSpace) velocity.add(place).applyMatrix4(joint.matrix).sub(place.applyMatrix4(joint.matrix));
-  const scale = emitter.modelSpace ? Math.abs(joint.scale.x) : particle.scale;
-  return { place, velocity, scale, partOfLife: (1000 * seconds) / lifeOf(emitter) };
+  return { place, velocity, partOfLife: (1000 * seconds) / lifeOf(emitter) };
 }
 
 const CORNERS = [new Vector3(), new Vector3(), new Vector3(), new Vector3()] as const;
@@ -68,23 +68,22 @@ export function particleQuads(
   if (emitter.sortFarFirst) states.sort((one, other) => one.place.dot(toCamera) - other.place.dot(toCamera));
 
   const quads = new Quads(sheet);
-  for (const { place, velocity, scale, partOfLife } of states) {
+  for (const { place, velocity, partOfLife } of states) {
     const { colour, size, headCell, tailCell } = looksAt(emitter, partOfLife);
-    const reach = size * scale;
     if (emitter.head) {
       if (emitter.xyQuad) {
         const heading = Math.atan2(velocity.y, velocity.x);
         up.set(Math.cos(heading), Math.sin(heading), 0);
         right.set(up.y, -up.x, 0);
       }
-      from.copy(place).addScaledVector(right, -reach);
-      to.copy(place).addScaledVector(right, reach);
-      quads.add(strip(from, to, up, reach), colour, headCell);
+      from.copy(place).addScaledVector(right, -size);
+      to.copy(place).addScaledVector(right, size);
+      quads.add(strip(from, to, up, size), colour, headCell);
     }
     if (emitter.tail) {
       to.copy(place).addScaledVector(velocity, -emitter.tailLength);
       across.crossVectors(velocity, toCamera).normalize();
-      quads.add(strip(place, to, across, reach), colour, tailCell);
+      quads.add(strip(place, to, across, size), colour, tailCell);
     }
   }
   return quads;

@@ -9,7 +9,7 @@ import type { Pass } from "./pass";
 
 const POINTS_IN_A_FRAME = 3000;
 const PARTS_OF_A_SEQUENCE = [0.1, 0.35, 0.6, 0.85];
-const FAINTEST = 0.02;
+const FAINTEST = 0.04;
 /** How far glows and particles may widen the view, against the size of the body. */
 const ROOM_FOR_EFFECTS = 1.25;
 

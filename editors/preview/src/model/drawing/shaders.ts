@@ -125,7 +125,7 @@ void main() {
     colour = orm.r * (matt * surroundings(normal, 1.0) + sheen * surroundings(reflect(-toEye, normal), roughness));
     colour += vec3(0.95, 0.9, 0.82) * reflected(keyLamp(), toEye, normal, matt, gloss, roughness);
     colour += vec3(0.35, 0.42, 0.55) * reflected(lamp(vec3(0.8, 0.3, -0.4)), toEye, normal, matt, gloss, roughness);
-    colour += matt * clamp(ownLights(normal), 0.0, 1.0);
+    colour += 0.3 * matt * clamp(ownLights(normal), 0.0, 1.0);
     vec3 rim = linear(mix(fresnelColour, team, fresnelTeamColour));
     colour = mix(colour, rim, clamp(fresnelOpacity * edge * edge, 0.0, 1.0));
     // Highlights roll off, and all below 0.75 stays as it is.
