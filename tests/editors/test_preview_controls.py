@@ -206,6 +206,22 @@ def test_it_rests_when_paused_hidden_or_still(view):
     assert is_resting()
 
 
+@pytest.mark.parametrize("reach", [0.01, 5000])
+def test_a_model_of_any_size_opens_in_frame(tab, reach):
+    tab.page.reload()
+    tab.use_plain_backdrop()
+    tab.open(model([1], [material(layer(0))], square(0, y=3 * reach, reach=reach)))
+    rows = np.nonzero((tab.pixels() != BACKDROP).any(axis=-1))[0]
+    assert 0 < rows.min() < 60 < 260 < rows.max() < 318
+
+
+def test_a_model_of_nodes_alone_opens_with_them_marked(tab):
+    tab.page.reload()
+    tab.open(model([], [], block('Light "Sun"', "ObjectId 1, Directional,")))
+    tab.click((0, 0, 0))
+    assert tab.picks() == [{"kind": "node", "index": 0}]
+
+
 def test_it_follows_the_theme_and_fits_a_narrow_panel(drawing):
     with drawing.ours(220, 300, color_scheme="dark") as view:
         view.open(TWO_SQUARES)

@@ -1,7 +1,7 @@
 import "../styles/theme.css";
 import "../styles/controls.css";
 import "../styles/model.css";
-import type { Focus, Pick, SceneMessage, SceneUpdate } from "../scene";
+import type { Focus, Pick, Scene, SceneMessage, SceneUpdate } from "../scene";
 import type { Control, Controlled } from "./controls/control";
 import { curve } from "./controls/curve";
 import { element, setText } from "./controls/dom";
@@ -12,13 +12,18 @@ import { transport } from "./controls/transport";
 import { FrameLoop } from "./frames";
 import { Player } from "./player";
 import { Settings } from "./settings";
-import { followed } from "./updates";
+import { EMPTY_SCENE, followed } from "./updates";
 import { Viewport } from "./viewport";
 
 export interface ModelViewHost {
   pick(pick: Pick): void;
   /** `name` is a file name to suggest. */
   savePicture(png: Blob, name: string): void;
+}
+
+/** Such as a light for the day and night, whose picture would be empty without an overlay. */
+function hasOnlyNodes({ meshes, nodes }: Scene): boolean {
+  return !meshes.length && nodes.length > 0 && !nodes.some((node) => node.particles ?? node.ribbon);
 }
 
 /**
@@ -95,6 +100,7 @@ export class ModelView {
     figure.update(update);
     const { scene } = figure;
     this.player.follow(scene);
+    if (before === EMPTY_SCENE && hasOnlyNodes(scene)) this.settings.on.add("attachments").add("emitters");
     if (viewpoint.through !== null) viewpoint.through = followed(viewpoint.through, before.cameras, scene.cameras);
     this.settings.chosen = new Map(
       [...this.settings.chosen].flatMap(([index, shown]) => {

@@ -7,6 +7,8 @@ import { boundingSphere } from "./framing";
 const FIELD_OF_VIEW = 35;
 /** From in front of the model, a little to its right and above. */
 const FIRST_DIRECTION = new Vector3(1, -0.55, 0.42);
+/** Models for the interface are a small fraction of a unit across. */
+const NEAREST = 0.005;
 const MARGIN = 1.18;
 /** mdx-m3-viewer takes this share of a camera's `FieldOfView` as the height of its picture. */
 const HEIGHT_OF_FIELD = 0.75;
@@ -34,7 +36,7 @@ export class Viewpoint {
     this.camera.up.set(0, 0, 1);
     this.camera.position.copy(FIRST_DIRECTION).setLength(400);
     this.controls = new OrbitControls(this.camera, surface);
-    Object.assign(this.controls, { zoomToCursor: true, minDistance: 0.5, maxDistance: 1e6 });
+    Object.assign(this.controls, { zoomToCursor: true, minDistance: NEAREST, maxDistance: 1e6 });
     this.controls.addEventListener("change", () => {
       if (this.placing) return;
       this.moved = true;
@@ -45,7 +47,7 @@ export class Viewpoint {
 
   /** How far what was framed reaches from the origin. */
   get reach(): number {
-    return Math.max(this.framed.center.length() + this.framed.radius, 16);
+    return Math.max(this.framed.center.length() + this.framed.radius, NEAREST);
   }
 
   /** Comes as near as it can with all the points in view, from the direction that it has. */
@@ -63,7 +65,7 @@ export class Viewpoint {
     const distance = seen.reduce((least, point) => {
       const { x, y, z } = point.sub(middle);
       return Math.max(least, z + Math.max(Math.abs(x) / camera.aspect, Math.abs(y)) / slope);
-    }, 1);
+    }, NEAREST);
     const position = new Vector3(0, 0, distance).add(middle).applyQuaternion(camera.quaternion);
     this.place(position, middle.applyQuaternion(camera.quaternion));
   }
