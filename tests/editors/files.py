@@ -8,6 +8,7 @@ import doo_support
 from tests.corpus import ROOT
 
 TOOLS = ROOT / "build" / "tools"
+NODE = TOOLS / "node" / "bin" / "node"
 TORCH = (ROOT / "examples" / "torch.mdl").read_bytes()
 MISTAKES = (ROOT / "examples" / "torch-with-mistakes.mdl").read_bytes()
 TREES = (ROOT / "tests" / "cases" / "v8-skin.doo").read_bytes()

@@ -266,5 +266,5 @@ def test_a_thousand_edits_leave_nothing_behind(drawing, tmp_path):
 
         (objects_before, heap_before), (objects, heap) = held_after(40), held_after(125)
         assert objects == objects_before > 0
-        # Code that has been made faster takes some. A leak of one part in each edit would take several times this.
+        # The code that the browser compiles meanwhile takes some.
         assert heap - heap_before < 700_000

@@ -113,10 +113,9 @@ def test_an_hd_material_takes_team_colour_where_its_orm_says_and_glows(view, sho
 def test_a_light_of_the_model_tints_what_is_shaded(view, show):
     fields = "AttenuationStart 200,", "AttenuationEnd 300,", "Intensity 1,", "Color { 1, 0, 0 },", "AmbIntensity 0,"
     light = block('Light "Lamp"', "ObjectId 1, Omnidirectional,", *(f"static {field}" for field in fields))
-    materials = [material(layer(0)), material(layer(0, "None", "Unshaded,"))]
+    materials = [material(layer(0)), material(layer(1, "None", "Unshaded,"))]
     squares = square(0, y=-30, reach=30), square(1, y=30, reach=30)
     show(["missing.tga", "paint.tga"], materials, *squares, light, pivots=[(0, 0, 0), (100, 0, 0)])
-    view.replace("static TextureID 0,\nUnshaded", "static TextureID 1,\nUnshaded")
     view.press("l")
     (red, _, blue), unshaded = view.colour_at(y=-30), view.colour_at(y=30)
     view.press("l")

@@ -78,7 +78,7 @@ def assert_all_open(drawing, paths):
         view.press(*"wnbamec")
         for path in paths:
             view.frame()
-            view.open(text_in(path), None)
+            view.open(text_in(path))
             assert view.errors == [], path.name
             assert (
                 view.page.get_by_label("Sequence").locator("option").count() == len(view.messages[0]["sequences"]) + 1

@@ -20,14 +20,13 @@ from mdl_ls.schema import TRACK
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.types import COLOR
 from tests.corpus import ROOT, corpus_files, needs_corpus, seeds
-from tests.editors.files import TOOLS
+from tests.editors.files import NODE
 from tests.markup import changed
 from tests.preview.messages import text_in
 from tests.preview.page import EVERYTHING, Page, floats
 from tests.rigs import random_rig
 
 PAGE = ROOT / "editors" / "preview"
-NODE = TOOLS / "node" / "bin" / "node"
 
 
 def run_node(*arguments, input=None):

@@ -18,6 +18,7 @@ from mdl_ls.model import Model, spaces
 from mdl_ls.preview import Preview
 from mdl_ls.syntax import parse
 from tests.corpus import ROOT
+from tests.editors.files import NODE
 from tests.markup import encoded
 
 HERE = Path(__file__).parent
@@ -60,9 +61,9 @@ class Browser:
 @contextmanager
 def started(folder):
     """The page is the product's own, with its content security policy."""
-    esbuild = PACKAGE / "node_modules" / ".bin" / "esbuild"
+    esbuild = [NODE, PACKAGE / "node_modules" / "esbuild" / "bin" / "esbuild"]
     bundling = [f"preview={HERE / 'ours.js'}", "--bundle", "--target=es2022", f"--outdir={folder}", "--log-level=error"]
-    subprocess.run([esbuild, *bundling], check=True, env=os.environ | {"NODE_PATH": str(PACKAGE / "node_modules")})
+    subprocess.run([*esbuild, *bundling], check=True, env=os.environ | {"NODE_PATH": str(PACKAGE / "node_modules")})
     shutil.copy(PACKAGE / "src" / "index.html", folder)
     with sync_playwright() as playwright:
         flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--host-resolver-rules=MAP * ~NOTFOUND"]
