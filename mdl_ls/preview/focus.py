@@ -1,6 +1,6 @@
 """From the text to the picture: what to light up, play or plot for a cursor."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 import numpy as np
 from msgspec import Struct, field
@@ -17,7 +17,7 @@ from mdl_ls.preview import materials, meshes, parts
 from mdl_ls.preview.gaps import Spaced
 from mdl_ls.preview.tracks import timeline_of
 from mdl_ls.preview.values import LARGEST_WHOLE, packed_indices, unpacked_indices
-from mdl_ls.schema import NODE_KINDS, TRACK, Form, Space, geometry
+from mdl_ls.schema import NODE_KINDS, TRACK, Space, geometry
 from mdl_ls.schema.materials import LAYER
 from mdl_ls.schema.nodes import CAMERA
 from mdl_ls.schema.types import COLOR
@@ -69,6 +69,12 @@ def _number_at(place: Place) -> int | None:
         end = len(place.leaf.text[: place.token.start].rstrip(b"}, \t"))
         return place._replace(token=None, offset=max(end - 1, 0)).number()
     return place.number()
+
+
+def _channels(track: Track) -> list[str]:
+    if track.entity.field.type is COLOR:
+        return ["red", "green", "blue"]
+    return list("xyzw"[: track.width]) if track.width > 1 else ["value"]
 
 
 class _Lighting:
@@ -166,7 +172,7 @@ class _Lighting:
             if id_ is not None and id_ in mesh.bones:
                 self._light(geoset, meshes.moved_by(mesh, id_))
 
-    def _mark(self, ids: Collection[int]) -> None:
+    def _mark(self, ids: set[int]) -> None:
         self.focus.nodes = [index for index, node in enumerate(self._scene.nodes) if node.id in ids]
 
     def _light(self, geoset: int, vertices: ArrayLike, triangles: ArrayLike = ()) -> None:
@@ -185,7 +191,7 @@ class _Lighting:
             return False
         (index, mesh), group = self._geoset_of(geoset), list(groups).index(line)
         self.focus.label = f"matrix group {group} of geoset {index}"
-        self._mark(groups[line])
+        self._mark(set(groups[line]))
         if not meshes.weights_of(geoset):
             self._light(index, np.flatnonzero(unpacked_indices(mesh.vertex_blends) == group))
         return True
@@ -200,7 +206,7 @@ class _Lighting:
             return table.field.name == "Triangles" and self._face(table, number, index, mesh)
         count = meshes.vertex_count(mesh)
         vertex = Spaced(table, None if table.kind is geometry.VERTICES else count).row_of(number)
-        if table.field.form is not Form.TABLE or vertex >= count:
+        if vertex >= count:
             return False
         self.focus.label = f"vertex {vertex} of geoset {index}"
         self._light(index, [vertex])
@@ -225,11 +231,8 @@ class _Lighting:
             row, _ = track.cell(number)
             key = self._moment(track, row)
         if entity.kind is TRACK:
-            channels = ["red", "green", "blue"] if entity.field.type is COLOR else list("xyzw"[: track.width])
             part = timeline_of(self._model).track(entity)
-            focus.curve = Curve(
-                entity.field.name, channels if track.width > 1 else ["value"], part, key if part.keys else None
-            )
+            focus.curve = Curve(entity.field.name, _channels(track), part, key if part.keys else None)
 
     def _moment(self, track: Track, row: int) -> int | None:
         """Goes to a key. Gives its index among those that can be played."""

@@ -18,11 +18,11 @@ class Spaced:
         faults = table.faults if entity.damaged else {}
         # Without a count to go by, the numbers should at least make whole rows.
         wanted = max((expected or 0) * self._width - table.number_count, -table.number_count % self._width)
+        # The faults share what is missing, and their length bounds it, whatever a heading claims.
         rows, spare = divmod(min(wanted, sum(faults.values()) * self._width), self._width)
-        shares = [len(range(turn, rows, len(faults))) * self._width for turn in range(len(faults))]
-        self._gaps = np.repeat(
-            np.array(list(faults), np.intp), [share + spare * (not n) for n, share in enumerate(shares)]
-        )
+        sizes = np.bincount(np.arange(rows) % max(len(faults), 1), minlength=len(faults)) * self._width
+        sizes[:1] += spare
+        self._gaps = np.array(list(faults), np.intp).repeat(sizes)
         """For each missing number, the index of the number after it."""
 
     @property

@@ -44,10 +44,7 @@ class Preview:
         return _message({"type": "scene", **changed}) if changed else None
 
     def next_texture(self) -> Message | None:
-        """A `TextureMessage`. Ask until there is none after `update` and `look_again`.
-
-        It reads and decodes a file, so it may run in another thread, one call at a time.
-        """
+        """Reads and decodes a file, for a `TextureMessage`. After `update` or `look_again`, ask until there is none."""
         message = self._pictures.next_message()
         return _message(message) if message else None
 

@@ -123,11 +123,11 @@ def vertex_count(part: parts.Mesh) -> int:
     return len(unpacked_indices(part.vertex_blends))
 
 
-def bones_of(part: parts.Mesh, vertex: int) -> list[int]:
+def bones_of(part: parts.Mesh, vertex: int) -> set[int]:
     """The ids of the nodes that move a vertex."""
     blend = int(unpacked_indices(part.vertex_blends)[vertex])
     start, end = unpacked_indices(part.blend_starts)[blend : blend + 2]
-    return [part.bones[bone] for bone in unpacked_indices(part.blend_bones)[start:end]]
+    return {part.bones[bone] for bone in unpacked_indices(part.blend_bones)[start:end]}
 
 
 def moved_by(part: parts.Mesh, id_: int) -> Indices:

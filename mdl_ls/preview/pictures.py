@@ -1,6 +1,7 @@
 """The pixels of the files that a scene's textures name."""
 
 import zlib
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,7 +37,6 @@ class TextureMessage(Part, frozen=True, tag="texture"):
 @dataclass
 class _Wanted:
     path: bytes
-    is_due: bool = True
     sent: int | str | None = None
     """The checksum of the file that the page has, or the problem that it was told of."""
 
@@ -51,27 +51,27 @@ class Pictures:
         self._path, self._settings = path, settings
         self._finder: Finder | None = None
         self._wanted: dict[str, _Wanted] = {}
+        self._due: deque[str] = deque()
 
     def want(self, paths: Mapping[str, bytes]) -> None:
         """Each file's path, by the name that the page knows it by."""
-        if paths.keys() - self._wanted.keys():
+        if new := [name for name in paths if name not in self._wanted]:
             self._finder = None  # A path is often typed just after its file was made.
+        self._due = deque(name for name in (*self._due, *new) if name in paths)
         self._wanted = {name: self._wanted.get(name) or _Wanted(path) for name, path in paths.items()}
 
     def look_again(self, settings: Settings | None) -> None:
         self._settings, self._finder = settings or self._settings, None
-        for wanted in self._wanted.values():
-            wanted.is_due = True
+        self._due = deque(self._wanted)
 
     def next_message(self) -> TextureMessage | None:
-        for name, wanted in self._wanted.items():
-            if wanted.is_due:
-                wanted.is_due = False
-                if message := self._news(name, wanted):
-                    return message
+        while self._due:
+            if message := self._news(self._due.popleft()):
+                return message
         return None
 
-    def _news(self, name: str, wanted: _Wanted) -> TextureMessage | None:
+    def _news(self, name: str) -> TextureMessage | None:
+        wanted = self._wanted[name]
         before, picture, problem = wanted.sent, None, None
         try:
             finder = self._finder = self._finder or Finder(self._path, self._settings)

@@ -50,10 +50,6 @@ def _geoset(block: Entity, anim: Entity | None, times: Timeline, material: int |
     )
 
 
-def _pivots(table: Entity | None) -> list[parts.Numbers]:
-    return list(map(finite, Spaced(table).rows.tolist())) if table else []
-
-
 class _Rig:
     """The nodes' ids and parents, as `Skeleton` reads them."""
 
@@ -69,7 +65,7 @@ class _Rig:
             self._links.append((owners.get(position), parent if parent in usable else None))
 
     def joints(self, table: Entity | None) -> list[nodes.Joint]:
-        pivots = _pivots(table)
+        pivots = list(map(finite, Spaced(table).rows.tolist())) if table else []
         return [
             nodes.Joint(*link, pivots[id_] if 0 <= id_ < len(pivots) else nodes.ORIGIN)
             for id_, link in zip(self._ids, self._links, strict=True)
@@ -102,6 +98,7 @@ class SceneBuilder:
             part(materials.material, block, times, len(textures), len(texture_anims))
             for block in blocks_in(model, Space.MATERIAL)
         ]
+        # Of several for one geoset the last shows. It is not known which the game takes.
         anims = {anim.integer("GeosetId"): anim for anim in model.blocks(GEOSET_ANIM)}
         geosets = [
             part(_geoset, block, anims.get(index), times, index_within(Mesh(block).material, len(surfaces)))

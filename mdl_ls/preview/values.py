@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from mdl_ls.model import Entity, implied
+from mdl_ls.model.tables import Floats
 from mdl_ls.model.views.extents import has_box, stored_extent
 from mdl_ls.preview import parts
 from mdl_ls.schema import Field
@@ -40,11 +41,11 @@ def packed_indices(numbers: ArrayLike) -> bytes:
     return np.asarray(numbers).astype("<u4").tobytes()
 
 
-def unpacked_indices(data: bytes) -> "np.ndarray[tuple[int], np.dtype[np.uint32]]":
+def unpacked_indices(data: bytes) -> NDArray[np.uint32]:
     return np.frombuffer(data, "<u4")
 
 
-def for_page(field: Field, numbers: ArrayLike) -> "np.ndarray[tuple[int, ...], np.dtype[np.float64]]":
+def for_page(field: Field, numbers: ArrayLike) -> Floats:
     """Values in the last axis. The page takes red first, and all angles in radians."""
     array = np.asarray(numbers, np.float64)
     if field.type is COLOR:

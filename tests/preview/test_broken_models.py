@@ -74,6 +74,11 @@ def test_a_half_typed_vertex_leaves_the_others_in_place(line):
         assert scene | {"meshes": WHOLE["meshes"]} == WHOLE, text
 
 
+def test_two_half_typed_vertices_each_keep_their_place():
+    mesh = scene_with("{ 10, 11, 12 },", "{ 10, },", "{ 30, 31, 32 },", "{ 30, x, 32 },")["meshes"][0]
+    assert floats(mesh["positions"], 3)[:, 0].tolist() == [0, 20, 0, 40]
+
+
 def test_a_half_typed_new_vertex_takes_no_number_yet():
     assert scene_with("{ 30, 31, 32 },", "{ 25, \n\t\t{ 30, 31, 32 },") == WHOLE
 

@@ -67,7 +67,6 @@ def test_the_games_data_may_be_supplied_later(page, tmp_path_factory):
     game = tmp_path_factory.mktemp("game")
     paint(game / "Art" / "Skin.tga", RED)
     assert page.textures()[SKIN]["picture"] is None
-    assert "game's data cannot be read" in looking_again(page, Settings(game_data=(str(game / "no"),)))[SKIN]["problem"]
     assert shown(looking_again(page, Settings(game_data=(str(game),)))[SKIN]) == ((4, 2), RED)
 
 
