@@ -39,11 +39,7 @@ def share_that_differs(drawing):
 
         def share_that_differs(text, path):
             view.open(text, path, coarse)
-            sequences = view.messages[0]["sequences"]
-            stand = next((n for n, each in enumerate(sequences) if each["name"].lower().startswith("stand")), 0)
-            if sequences:
-                view.go_to(stand, (sequences[stand]["end"] - sequences[stand]["start"]) * 2 // 5)
-            view.frame()
+            view.go_to_stand()
             ours = view.pixels()
             theirs = peer.pixels(view, ours.shape[1::-1], meshes_only=True)
             covered = ((ours != BACKDROP) | (theirs != BACKDROP)).any(axis=-1).sum()

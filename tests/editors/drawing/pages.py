@@ -119,6 +119,13 @@ class View:
         script = "([sequence, elapsed]) => { view.player.choose(sequence); view.player.playhead.elapsed = elapsed }"
         self.page.evaluate(script, [sequence, elapsed])
 
+    def go_to_stand(self):
+        """Some way into that sequence, or else into the first, and framed."""
+        if sequences := self.messages[0]["sequences"]:
+            stand = next((n for n, each in enumerate(sequences) if each["name"].lower().startswith("stand")), 0)
+            self.go_to(stand, min((sequences[stand]["end"] - sequences[stand]["start"]) * 2 // 5, 2000))
+        self.frame()
+
     def frame(self):
         """As when a model is first opened."""
         self.page.evaluate("frameAfresh()")
