@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import mdl_ls
 from tests.editors.files import until
 from tests.editors.previews import GROVE, GROVE_TEXT, OAK_LINE, SHIELD, SHIELD_LINE, PreviewPage
+from tests.maps.archives import packed_map
 
 PACKAGE = "linux-x64"
 
@@ -74,3 +75,18 @@ def test_it_follows_the_active_editor_and_rests_while_hidden(window):
     expect(page.types).to_have_count(2)
     preview_tab.click()
     expect(page.types).to_have_text(["LTlt 3"])
+
+
+def test_a_member_of_a_packed_map_is_shown_again_after_a_reload(window):
+    window.start({"Arena.w3x": packed_map({"Shield.mdl": SHIELD})})
+    window.file("Arena.w3x").dblclick()
+    window.page.get_by_role("tree", name="Packed Maps").get_by_text("Shield.mdl").click()
+    window.shows("Shield.mdl")
+    window.run("MDL: Open Preview")
+    page = page_in(window)
+    expect(page.sequences).to_contain_text("Stand")
+    window.reload()
+    expect(page.sequences).to_contain_text("Stand")
+    page.click_middle()
+    expect(page.label).to_contain_text("geoset 1")
+    window.cursor_is_on(SHIELD_LINE)
