@@ -2,13 +2,9 @@
 
 import json
 
-from playwright.sync_api import expect
-
 import doo_support
-from tests.editors.files import PATIENCE, as_json
+from tests.editors.files import as_json
 from tests.mapdata.builder import NAMED_PLACEMENTS
-
-expect.set_options(timeout=PATIENCE * 1000)
 
 _GEOSET = """Geoset {
 \tVertices 4 {

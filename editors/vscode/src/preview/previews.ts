@@ -40,6 +40,7 @@ export class Previews {
   }
 
   async open(chosen = activeUri()): Promise<void> {
+    if (!chosen && this.panel?.tab.active) return;
     const format = chosen && formatNamedBy(chosen);
     const uri = format ? viewOf(chosen, format) : chosen;
     const document = uri && (openDocument(uri) ?? (await vscode.workspace.openTextDocument(uri)));
