@@ -2,16 +2,14 @@
 
 import json
 import random
-import shutil
 from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from playwright.sync_api import sync_playwright
-
 import doo_support
 from tests.benchmarks.stdio_client import Session
+from tests.chromium import chromium
 
 RECORDS = 30_000
 URI = Path("war3map.doo").absolute().as_uri()
@@ -71,12 +69,7 @@ def _frame_rows(page):
 
 def run():
     texts = _texts()
-    flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags) as browser,
-        Session(b"") as session,
-    ):
+    with chromium() as browser, Session(b"") as session:
         page = browser.new_page(viewport={"width": 900, "height": 640})
         page.add_init_script(_TIME_FRAMES)
         address = _execute(session, "mdl.openPreview", text=texts[RECORDS], browser=True)[1]["address"]

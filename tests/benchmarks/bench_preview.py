@@ -5,18 +5,16 @@ ours over places spread through the file, and the peer's over warm loads. WebGL 
 far longer than all the rest. So a frame is timed twice: until it is handed to WebGL, and until its pixels are there.
 """
 
-import shutil
 import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import sync_playwright
-
 from tests.benchmarks.bench_server import KEYSTROKES, places
 from tests.benchmarks.measure import PASSES, megabytes, real_models, shape
 from tests.benchmarks.stdio_client import Session
+from tests.chromium import chromium
 
 FRAMES = Path(__file__).with_name("preview_frames.js")
 PEER = Path(__file__).with_name("node_modules") / "mdx-m3-viewer" / "dist" / "umd" / "viewer.min.js"
@@ -128,12 +126,8 @@ def _memory_rows(watched):
 
 
 def run():
-    flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
     paths = real_models(2.5e6) or [shape("generated 5 MB")]
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags) as browser,
-    ):
+    with chromium() as browser:
         for path in paths:
             peer = _peer_seconds(browser, path)
             with Session(path.read_bytes()) as session, _page(browser) as page:

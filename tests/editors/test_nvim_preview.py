@@ -1,13 +1,13 @@
 """`:MdlPreview` in real Neovim, with the real page in Chromium."""
 
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import mdl_ls
+from tests.chromium import chromium
 from tests.editors.files import PATIENCE, until
 from tests.editors.nvim import started
 from tests.editors.previews import GROVE, OAK_LINE, SHIELD, SHIELD_LINE, PreviewPage
@@ -36,8 +36,8 @@ def nvim(tool, tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 import mdl_ls.ops
 from mdl_ls.model import Model, spaces
 from mdl_ls.preview import Preview
 from mdl_ls.syntax import parse
+from tests.chromium import chromium
 from tests.corpus import ROOT
 from tests.editors.files import NODE
 from tests.markup import encoded
@@ -65,10 +65,8 @@ def started(folder):
     bundling = [f"preview={HERE / 'ours.js'}", "--bundle", "--target=es2022", f"--outdir={folder}", "--log-level=error"]
     subprocess.run([*esbuild, *bundling], check=True, env=os.environ | {"NODE_PATH": str(PACKAGE / "node_modules")})
     shutil.copy(PACKAGE / "src" / "index.html", folder)
-    with sync_playwright() as playwright:
-        flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        with playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags) as browser:
-            yield Browser(browser, folder)
+    with chromium() as browser:
+        yield Browser(browser, folder)
 
 
 class View:
