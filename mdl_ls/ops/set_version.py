@@ -41,7 +41,8 @@ class SetVersion(Operation, frozen=True):
     def edits(self, model: Model) -> Result:
         conversion, old = converted(model, self.version), model[spaces.format_version]
         if conversion.losses and not self.allow_loss:
-            raise MdlError(f"version {self.version} would lose {conversion.lost}. Give `--allow-loss` to go ahead")
+            advice = "To go ahead, allow the loss (`--allow-loss`)"
+            raise MdlError(f"version {self.version} would lose {conversion.lost}. {advice}")
         notes = [f"lost {loss}" for loss in conversion.losses]
         if conversion.changes and self.version == CLASSIC:
             notes += _texture_notes(conversion.model)
