@@ -24,7 +24,6 @@ def test_a_model_and_its_picture_follow_each_other(window):
     window.page.locator(".editor-actions").get_by_label(re.compile("^Open Preview")).click()
     page = page_in(window)
     expect(page.sequences).to_contain_text("<b>Stand")
-    window.editor.locator(".view-line").first.click()
     window.go_to(SHIELD, "{ -1, |2, -2 }")
     expect(page.label).to_have_text("vertex 1 of geoset 0")
 
@@ -59,10 +58,11 @@ def test_it_follows_the_active_editor_and_rests_while_hidden(window):
 
     window.open("war3map.doo", "war3map.doo.json")
     expect(page.types).to_have_text(["LTlt 2", "B000 Old oak1"])
-    window.go_to(GROVE_TEXT, "[|900")
+    window.go_to(GROVE_TEXT, '|"id": 2')  # Far to the right.
     expect(page.label).to_have_text("LTlt at 900, 0")
     page.click_middle()
     window.cursor_is_on(OAK_LINE)
+    expect(window.editor.locator(".cursor")).to_be_in_viewport()
     expect(page.label).to_have_text("Old oak (B000) at 0, 0")
 
     preview_tab = window.tabs.filter(has_text="Preview war3map.doo")
