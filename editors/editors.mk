@@ -57,8 +57,10 @@ test-editors: extension real-editors tests/benchmarks/node_modules/.installed
 
 bench: preview-page chromium $(EDITOR_TOOLS)
 
-screenshots: test-editors
-	cp build/screenshots/vscode-light.png build/screenshots/vscode-dark.png docs/images/
+screenshots: extension real-editors
+	$(WITH_NODE) $(BIN)/python -m editors.packaging linux-x64
+	$(BIN)/pytest -q tests/editors/first_picture.py tests/editors/test_vscode.py::test_screenshots
+	cp build/screenshots/preview.png build/screenshots/vscode-dark.png docs/images/
 
 time-editors: extension real-editors
 	$(WITH_NODE) $(BIN)/python -m editors.packaging linux-x64

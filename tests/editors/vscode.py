@@ -197,6 +197,7 @@ class Window:
         return self.page.locator(".explorer-item").filter(has=self.page.get_by_text(name, exact=True))
 
     def open(self, name, shown_as=None):
+        self._catch_up()
         self.file(name).dblclick()
         self.shows(shown_as or name)
         if shown_as:  # The file's own tab closes after its view has opened, and that moves the focus.
