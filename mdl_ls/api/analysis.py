@@ -21,12 +21,12 @@ from mdl_ls.schema.materials import TEXTURES
 from mdl_ls.syntax import Tree
 
 
-def _checker_for(settings: Settings) -> Checker:
+def _checker_for(settings: Settings, codes: frozenset[str]) -> Checker:
     if settings.preset == "hive":
         from mdl_ls.rules.hive.checker import HiveChecker  # Only those who ask for the preset wait for it.
 
-        return HiveChecker()
-    return Checker()
+        return HiveChecker(codes)
+    return Checker(codes=codes)
 
 
 class Analysis:
@@ -37,10 +37,7 @@ class Analysis:
         self.settings = settings
         self.path = path
         self._selection = Selection(settings)
-        self._checker = _checker_for(settings)
-        self._slow_checks = [
-            check for check in self._checker.slow_checks if any(map(self._selection.is_on, check.rules))
-        ]
+        self._checker = _checker_for(settings, self._selection.enabled)
         self._model: Model | None = None
         self.finder = Finder(path, settings)
         self._flaw_of = flaws_by_image(self.finder)
@@ -58,7 +55,7 @@ class Analysis:
 
     def check_slowly(self, model: Model) -> list[Report]:
         """What `check_quickly` left out. It may run in another thread."""
-        return self.selected(slow_reports(self._slow_checks, model))
+        return self.selected(slow_reports(self._checker.slow_checks, model))
 
     def check_quickly(self, tree: Tree) -> tuple[Model, list[Report]]:
         model = self._model = Model(tree, self._model, self._given)

@@ -43,12 +43,12 @@ class Selection:
         levels = {code: Severity(level) for code, level in settings.severity.items() if level != "off"}
         if "default" in settings.select:  # Giving a severity to a check that is off by default turns it on.
             chosen = chosen.union(levels)
-        self._enabled = chosen - ignored - (settings.severity.keys() - levels.keys())
+        self.enabled = chosen - ignored - (settings.severity.keys() - levels.keys())
         self._levels = _preset_levels() if settings.preset else levels
 
     def is_on(self, rule: Rule) -> bool:
-        return rule.code in self._enabled
+        return rule.code in self.enabled
 
     def severity(self, code: str, own: Severity) -> Severity | None:
         """None for a check that is off."""
-        return self._levels.get(code, own) if code in self._enabled else None
+        return self._levels.get(code, own) if code in self.enabled else None

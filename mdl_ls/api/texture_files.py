@@ -1,7 +1,6 @@
 """What is wrong with the files of textures."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import TYPE_CHECKING
 
 from mdl_ls.api.files import explain
@@ -29,9 +28,12 @@ def flaw_in(found: Found, on_model: bool) -> "Flaw | None":
 def flaws_by_image(finder: Finder) -> Callable[[bytes], "Flaw | None"]:
     """Each is looked at once, when it is first asked for. The game's own files are not the user's to mend."""
 
-    @cache
+    known: dict[bytes, Flaw | None] = {}
+
     def flaw_of(image: bytes) -> "Flaw | None":
-        found = finder.find(image, TEXTURE_EXTENSIONS)
-        return flaw_in(found, on_model=True) if found and not finder.is_of_game(found) else None
+        if image not in known:
+            found = finder.find(image, TEXTURE_EXTENSIONS)
+            known[image] = flaw_in(found, on_model=True) if found and not finder.is_of_game(found) else None
+        return known[image]
 
     return flaw_of

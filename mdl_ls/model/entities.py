@@ -5,9 +5,11 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 from weakref import ref
 
+from msgspec import Struct
+
 from mdl_ls.schema import FILE, TRACK, Field, Form, Heading, Kind
 from mdl_ls.schema.common import IN_TAN, OUT_TAN
-from mdl_ls.schema.types import INTS, NOTHING, SKIN
+from mdl_ls.schema.types import INTS, NOTHING, SKIN, Usual
 from mdl_ls.syntax import Block, Closer, Comment, Header, Leaf, Node, Rows, Segment, Span, Statement, decode, to_float
 from mdl_ls.syntax.leaves import BARE
 
@@ -32,6 +34,8 @@ class NoteKind(Enum):
 
 
 _DAMAGING = (NoteKind.UNKNOWN, NoteKind.MISFIT, NoteKind.UNKNOWN_WORD)
+_BLOCK, _NAMED = Form.BLOCK, Heading.NAME  # An enum's members take long to look up.
+_UNUSUAL: Usual = "", frozenset(), False, frozenset()
 
 
 class Note(NamedTuple):
@@ -42,61 +46,62 @@ class Note(NamedTuple):
     field: Field | None = None
 
 
-class Entity:
+class Entity(Struct, eq=False, weakref=True):
     """A block, table or track. It depends on its own segment alone, and lasts as long as that does."""
 
-    __slots__ = (
-        "__weakref__", "_inside", "_parent", "block", "children", "damaged", "field", "items", "kind", "memo",
-        "notes", "number_count", "repeats", "row_count", "rows", "segment",
-    )  # fmt: skip
-
-    def __init__(self, block: Block, field: Field, kind: Kind, segment: Segment, parent: "Entity | None") -> None:
-        self.block = block
-        self.field = field
-        """How its parent describes it. For a track or table, `field.type` is the type of a row."""
-        self.kind = kind
-        self.segment = segment
-        # Weak, so that a replaced block and its arrays are freed at once.
-        self._parent = None if parent is None else ref(parent)
-        self.items: dict[str, Statement | Entity] = {}
-        """The first of each field that is well formed, by its usual name."""
-        self.repeats: dict[str, list[Statement | Entity]] = {}
-        self.children: list[Entity] = []
-        self.rows: list[Rows] = []
-        """The rows that fit. A long list is here as its bare numbers."""
-        self.row_count = self.number_count = 0
-        self.notes: list[Note] = []
-        self.damaged = False
-        """Something directly inside could not be read, so nothing follows from a count or an absence."""
-        self.memo: dict[object, Any] = {}
-        self._inside: list[Entity] | None = None
-        if not kind.opaque:
-            self._read()
+    block: Block
+    field: Field
+    """How its parent describes it. For a track or table, `field.type` is the type of a row."""
+    kind: Kind
+    segment: Segment
+    broken: bool
+    """Whether the braces around here do not balance, so that the nesting is a guess."""
+    _parent: "ref[Entity] | None"
+    """Weak, so that a replaced block and its arrays are freed at once."""
+    items: "dict[str, Statement | Entity]" = {}
+    """The first of each field that is well formed, by its usual name."""
+    repeats: "dict[str, list[Statement | Entity]]" = {}
+    children: "list[Entity]" = []
+    rows: list[Rows] = []
+    """The rows that fit. A long list is here as its bare numbers."""
+    row_count: int = 0
+    number_count: int = 0
+    notes: list[Note] = []
+    damaged: bool = False
+    """Something directly inside could not be read, so nothing follows from a count or an absence."""
+    memo: dict[object, Any] = {}
+    _inside: "list[Entity] | None" = None
 
     def __repr__(self) -> str:
         return f"Entity({self.block.head.text.strip()!r})"
 
     def _read(self) -> None:
-        fields, items, is_file = self.kind.fields, self.items, self.kind is FILE
+        kind, items = self.kind, self.items
         for node in self.block.children:
             item: Statement | Entity | None
-            if type(node) is Statement and not is_file:
-                field = fields.get(node.name)
-                if field and node.shape in field.usual_shapes and node.static is field.wants_static and node.plain:
+            if type(node) is Statement and kind is not FILE:
+                name, shapes, static, words = kind.usual.get(node.name, _UNUSUAL)
+                fits = node.shape in shapes or (node.shape == "w" and node.args[0] in words)
+                if fits and node.static is static and node.plain:
                     item = node
+                elif (field := self._resolve(node)) and self._holds_value(node, field):
+                    name, item = field.name, node
                 else:
-                    field = self._resolve(node)
-                    item = node if field and self._holds_value(node, field) else None
+                    continue
             elif type(node) is Block and node.head.name:
-                field = fields.get(node.head.name) or self._resolve(node.head)
-                item = self._child(node, field) if field else None
+                field = kind.fields.get(node.head.name) or self._resolve(node.head)
+                if field is None or (item := self._child(node, field)) is None:
+                    continue
+                name = field.name
             else:
                 self._read_nameless(node)
                 continue
-            if field is None or item is None:
-                pass
-            elif items.setdefault(field.name, item) is not item:
-                self.repeats.setdefault(field.name, []).append(item)
+            if name not in items:
+                items[name] = item
+            elif name in self.repeats:
+                self.repeats[name].append(item)
+            else:
+                self.repeats[name] = [item]
 
     def _note(self, kind: NoteKind, leaf: Leaf, field: Field | None = None) -> None:
         self.notes.append(Note(kind, leaf, field))
@@ -138,7 +143,9 @@ class Entity:
                 self._note(NoteKind.MISFIT, head, field)
             self.damaged = True
             return None
-        child = Entity(block, field, kind, self.segment, self)
+        child = Entity(block, field, kind, self.segment, self.broken, ref(self))
+        if not kind.opaque:
+            child._read()
         if head.problem:
             child.damaged = True
         elif head.shape not in kind.heading_shapes and not kind.opaque:
@@ -174,7 +181,7 @@ class Entity:
 
     def _fits(self, rows: Rows) -> bool:
         (keyed, width, _), row = rows.shape, self.field.type
-        if self.field.form is Form.BLOCK or keyed is not (self.kind is TRACK):
+        if self.field.form is _BLOCK or keyed is not (self.kind is TRACK):
             return False
         return width == row.width or (row is INTS and width > 0) or (row is SKIN and width == 0)
 
@@ -206,11 +213,6 @@ class Entity:
         """The top-level block that this is, or is in."""
         return self if self.parent.kind is FILE else self.parent.top
 
-    @property
-    def broken(self) -> bool:
-        """Whether the braces around here do not balance, so that the nesting is a guess."""
-        return self.segment.broken
-
     def walk(self) -> list["Entity"]:
         """This entity and all those inside it, each level before the next."""
         if not self.children:
@@ -230,15 +232,16 @@ class Entity:
     def name(self) -> bytes | None:
         """The quoted name in the heading."""
         head = self.block.head
-        return head.args[0][1:-1] if head.shape == "s" and self.kind.heading is Heading.NAME else None
+        return head.args[0][1:-1] if head.shape == "s" and self.kind.heading is _NAMED else None
 
     @property
     def label(self) -> str:
         return decode(self.name or b"")
 
     def all(self, name: str) -> list["Statement | Entity"]:
-        first = self.items.get(name)
-        return [] if first is None else [first, *self.repeats.get(name, ())]
+        if name not in self.items:
+            return []
+        return [self.items[name], *self.repeats[name]] if name in self.repeats else [self.items[name]]
 
     def members(self) -> Iterator[tuple[Field, "Statement | Entity"]]:
         """Every well-formed field, in the order of the text."""
@@ -259,7 +262,7 @@ class Entity:
     def child(self, name: str) -> "Entity | None":
         """The field's block, table or track."""
         item = self.items.get(name)
-        if item is None or isinstance(item, Entity):
+        if item is None or type(item) is Entity:
             return item
         return next((item for item in self.repeats.get(name, ()) if isinstance(item, Entity)), None)
 
@@ -268,7 +271,9 @@ class Entity:
         item = self.items.get(name)
         if type(item) is Statement and item.shape == "i":
             return int(item.args[0])
-        statement = None if item is None else self.statement(name)
+        if item is None:
+            return None
+        statement = item if type(item) is Statement else self.statement(name)
         return None if statement is None else integer_of(statement, self.kind.fields[name])
 
     def number(self, name: str) -> float | None:
@@ -325,6 +330,6 @@ _NO_HEAD = Header(b"")
 
 def read_segment(segment: Segment) -> Entity:
     """An entity of the kind `FILE`, whose children are the segment's top-level blocks. It has no span of its own."""
-    block = Block(_NO_HEAD)
-    block.children = segment.nodes
-    return Entity(block, _FILE_FIELD, FILE, segment, None)
+    root = Entity(Block(_NO_HEAD, segment.nodes), _FILE_FIELD, FILE, segment, segment.broken, None)
+    root._read()
+    return root

@@ -5,6 +5,7 @@ A sequence in which a track has no keys shows the value under it. That is a `sta
 """
 
 import re
+from functools import cache
 
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.mdx_text import mdx_comments
@@ -26,8 +27,9 @@ def is_unset(index: int) -> bool:
     return index in UNSET
 
 
+@cache
 def default_of(field: Field) -> Spelling:
-    """Of a field that holds numbers. MDX stores 0 where the schema names no default."""
+    """Of a field that holds numbers. MDX stores 0 where the schema names no default. It is not to be changed."""
     numbers = field.default if isinstance(field.default, tuple) else (field.default or 0,) * (field.type.width or 1)
     return [(b"%.10f" % float(number)).rstrip(b"0").rstrip(b".") for number in numbers]
 

@@ -23,9 +23,10 @@ def remembered(compute: Callable[[Holder, *Rest], T]) -> Callable[[Holder, *Rest
     @wraps(compute)
     def recall(holder: Holder, *rest: *Rest) -> T:
         key: Hashable = (compute, rest) if rest else compute
-        if key not in holder.memo:
-            holder.memo[key] = compute(holder, *rest)
-        answer: T = holder.memo[key]
+        memo = holder.memo
+        if key not in memo:
+            memo[key] = compute(holder, *rest) if rest else compute(holder)  # type: ignore[call-arg]
+        answer: T = memo[key]
         return answer
 
     return recall

@@ -23,6 +23,12 @@ class _Blocks(dict[tuple[Kind, ...], list[Entity]]):
     def __missing__(self, kinds: tuple[Kind, ...]) -> list[Entity]:
         if not kinds:
             found = list(chain.from_iterable(map(attrgetter("children"), self[FILE,])))
+            by_kind: dict[tuple[Kind, ...], list[Entity]] = {}
+            for block in found:
+                by_kind.setdefault((block.kind,), []).append(block)
+            self.update(by_kind)
+        elif len(kinds) == 1:
+            found = self.get(kinds, []) if self[()] else []  # The list of all files each block under its own kind.
         else:
             wanted = frozenset(kinds)
             found = [block for block in self[()] if block.kind in wanted]
@@ -50,7 +56,7 @@ class Model:
         """One entity of the kind `FILE` for each segment."""
         self._before: dict[Query[Any], Answer] = previous._answers if previous else {}
         self._answers: dict[Query[Any], Answer] = {}
-        self._blocks, self._removed, self._added = map(_Blocks, (self.roots, self.removed, self.added))
+        self.blocks_of, self._removed, self._added = map(_Blocks, (self.roots, self.removed, self.added))
         self.memo: dict[object, Any] = {}
         """For results that hold entities, and so last for this version only."""
 
@@ -59,11 +65,18 @@ class Model:
         return cls(parse(data))
 
     def __getitem__(self, query: Query[T]) -> T:
-        answer = self._answers.get(query)
-        if answer is None:
-            answer = self._answers[query] = query.answer(self, self._before.get(query))
-        value: T = answer[0]
+        value: T = (self._answers.get(query) or self._answer(query))[0]
         return value
+
+    def values_of(self, queries: Iterable[Query[Any]]) -> list[Any]:
+        answers, values = self._answers, []
+        for query in queries:
+            values.append((answers[query] if query in answers else self._answer(query))[0])
+        return values
+
+    def _answer(self, query: Query[Any]) -> Answer:
+        answer = self._answers[query] = query.answer(self, self._before.get(query))
+        return answer
 
     def give(self, given: Given[T], value: T) -> None:
         """For a value that can be found only once the text is read. Nothing may have asked for it yet."""
@@ -71,14 +84,14 @@ class Model:
 
     def blocks(self, *kinds: Kind) -> list[Entity]:
         """The top-level blocks of these kinds, in the order of the text. With no kinds, all of them."""
-        return self._blocks[kinds]
+        return self.blocks_of[kinds]
 
     def replaced(self, kinds: tuple[Kind, ...]) -> tuple[list[Entity], list[Entity]]:
         """The top-level blocks of these kinds that went since the previous version, and those that came."""
         return self._removed[kinds], self._added[kinds]
 
     def first(self, kind: Kind) -> Entity | None:
-        return next((entity for root in self.roots for entity in root.children if entity.kind is kind), None)
+        return next(iter(self.blocks_of[kind,]), None)
 
     @cached_property
     def entities(self) -> dict[Kind, list[Entity]]:

@@ -32,7 +32,7 @@ class Query(Generic[T]):
 
 
 Answer = tuple[Any, list[Any]]
-"""A value, and the values that it was derived from."""
+"""A value, and the values or blocks that it was derived from."""
 
 
 class Fact(Query[tuple[T, ...]]):
@@ -48,22 +48,21 @@ class Fact(Query[tuple[T, ...]]):
         value: T = entity.memo[self]
         return value
 
-    def _over(self, entities: list[Entity]) -> list[T]:
-        """As `of` for each, without its call."""
-        compute, values = self._compute, []
-        for entity in entities:
-            memo = entity.memo
-            if self not in memo:
-                memo[self] = compute(entity)
-            values.append(memo[self])
-        return values
-
     def answer(self, model: "Model", before: Answer | None) -> Answer:
         if before:
             removed, added = model.replaced(self.kinds)
-            if not (removed or added) or self._over(removed) == self._over(added):
+            if not (removed or added):
                 return before
-        return tuple(self._over(model.blocks(*self.kinds))), []
+            for value, block in zip(*before, strict=False):
+                block.memo[self] = value
+            if list(map(self.of, removed)) == list(map(self.of, added)):
+                return before[0], []
+        blocks, values = model.blocks_of[self.kinds], []
+        # Most models have one version, so the first keeps its values out of the entities until there is an edit.
+        compute, unstored = (self.of, []) if model.previous_roots else (self._compute, blocks)
+        for block in blocks:
+            values.append(block.memo[self] if self in block.memo else compute(block))
+        return tuple(values), unstored
 
 
 class Derived(Query[T]):
@@ -72,7 +71,7 @@ class Derived(Query[T]):
         self._compute = compute
 
     def answer(self, model: "Model", before: Answer | None) -> Answer:
-        inputs = [model[query] for query in self._inputs]
+        inputs = model.values_of(self._inputs)
         if before and all(map(is_, inputs, before[1])):
             return before
         value = self._compute(*inputs)

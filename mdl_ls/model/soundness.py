@@ -14,7 +14,7 @@ _is_damaged = attrgetter("damaged")
 
 @fact(FILE)
 def _is_readable(root: Entity) -> bool:
-    return not root.segment.broken and not any(map(_is_damaged, root.walk()))
+    return not root.broken and not any(map(_is_damaged, root.walk()))
 
 
 @derived(_is_readable)

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections import Counter
 from difflib import get_close_matches
 from functools import cache
+from itertools import chain
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from mdl_ls.model.entities import Entity, NoteKind
@@ -18,6 +20,7 @@ from mdl_ls.syntax import Span, Statement, decode
 
 _ORDER = list(FILE.fields)
 _NO_WORDS = frozenset[str]()
+_keyword = attrgetter("field.name")
 
 
 def _defines(field: Field, space: Space) -> bool:
@@ -54,13 +57,19 @@ def _doubts(root: Entity) -> frozenset[str]:
 
 @fact(FILE)
 def _outline(root: Entity) -> tuple[tuple[str, ...], bool]:
-    return tuple([child.field.name for child in root.children]), root.segment.ends_open
+    return tuple(map(_keyword, root.children)), root.segment.ends_open
 
 
 @derived(_outline)
-def block_counts(outline: tuple[tuple[tuple[str, ...], bool], ...]) -> Counter[str]:
+def block_keywords(outline: tuple[tuple[tuple[str, ...], bool], ...]) -> tuple[tuple[str, ...], ...]:
+    """By segment, so that a finding on the first or second block of a kind follows when blocks change places."""
+    return tuple([names for names, _ in outline])
+
+
+@derived(block_keywords)
+def block_counts(keywords: tuple[tuple[str, ...], ...]) -> Counter[str]:
     """How many top-level blocks there are with each keyword."""
-    return Counter([name for names, _ in outline for name in names])
+    return Counter(chain.from_iterable(keywords))
 
 
 @fact(FILE)
@@ -102,8 +111,11 @@ def format_version(versions: tuple[int | None, ...]) -> int | None:
 def entries(container: Entity) -> list[Statement | Entity]:
     """What a list such as `Textures` or `Groups` lists."""
     listed = container.kind.listed
-    if len(listed) == 1 or len(container.items) == 1:
-        return [item for member in listed for item in container.all(member.name)]
+    if len(listed) == 1:
+        return container.all(listed[0].name)
+    if len(container.items) == 1:
+        (name,) = container.items
+        return container.all(name) if container.kind.fields[name].defines else []
     return [item for field, item in container.members() if field.defines]
 
 
@@ -112,21 +124,26 @@ def _kinds(space: Space) -> tuple[Kind, ...]:
     return tuple(field.kind for field in HOMES[space] if field.kind)
 
 
-def _size_of(space: Space) -> Query[int | None]:
-    @fact(*_kinds(space))
-    def sizes(block: Entity) -> int | None:
-        return 1 if block.field.defines else None if block.damaged else len(entries(block))
-
-    @derived(sizes, doubtful)
-    def size(sizes: tuple[int | None, ...], doubts: frozenset[str]) -> int | None:
-        if None in sizes or (doubts and any(field.name in doubts for field in HOMES[space])):
-            return None
-        return sum(filter(None, sizes))
-
-    return size
+_SPACE_OF = {kind: space for space in HOMES for kind in _kinds(space)}
 
 
-SIZES = {space: _size_of(space) for space in HOMES}
+@fact(*_SPACE_OF)
+def _shares(block: Entity) -> tuple[Space, int | None]:
+    return _SPACE_OF[block.kind], 1 if block.field.defines else None if block.damaged else len(entries(block))
+
+
+@derived(_shares, doubtful)
+def _sizes(shares: tuple[tuple[Space, int | None], ...], doubts: frozenset[str]) -> dict[Space, int | None]:
+    sizes: dict[Space, int | None] = dict.fromkeys(HOMES, 0)
+    for space, share in shares:
+        size = sizes[space]
+        sizes[space] = None if share is None or size is None else size + share
+    if doubts:
+        sizes |= {space: None for space, homes in HOMES.items() if any(field.name in doubts for field in homes)}
+    return sizes
+
+
+SIZES: dict[Space, Query[int | None]] = {space: derived(_sizes)(itemgetter(space)) for space in HOMES}
 """How many members each space has, or None where a syntax error makes that uncertain."""
 
 

@@ -107,6 +107,8 @@ class Word:
 
 
 Default = int | float | str | tuple[float, ...] | None
+Usual = tuple[str, frozenset[str], bool, frozenset[bytes]]
+"""The lines of a field that need no closer look: its name, their shapes, whether they are `static`, and their words."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -160,10 +162,12 @@ class Field:
             return frozenset(self.extra_shapes)
         return frozenset((*_shapes(self.type), *self.extra_shapes, *(["w"] if self.type is INT and self.words else [])))
 
-    @cached_property
-    def usual_shapes(self) -> frozenset[str]:
-        """The shapes that need no closer look. Words do, and so does a fixed value for what should be a track."""
-        return frozenset(shape for shape in self.shapes if "w" not in shape and self.form is not Form.TRACK)
+    @property
+    def usual(self) -> Usual:
+        """A fixed value for what should be a track is never so."""
+        shapes = frozenset() if self.form is Form.TRACK else self.shapes
+        words = frozenset(word.name.encode() for word in self.words if "w" in shapes)
+        return self.name, frozenset(shape for shape in shapes if "w" not in shape), self.wants_static, words
 
     @cached_property
     def wants_static(self) -> bool:
@@ -173,7 +177,11 @@ class Field:
         return shape in self.shapes or (self.type is INTS and self.form is Form.PLAIN and shape.startswith("{i"))
 
     def word(self, name: str) -> Word | None:
-        return next((word for word in self.words if word.name == name), None)
+        return self._words_by_name.get(name)
+
+    @cached_property
+    def _words_by_name(self) -> dict[str, Word]:
+        return {word.name: word for word in self.words}
 
 
 def _shapes(type_: Type) -> Iterable[str]:
@@ -202,10 +210,12 @@ class Kind:
     """A node's kind bit in MDX."""
     fields: dict[str, Field] = field(init=False)
     """Members by every valid spelling."""
+    usual: dict[str, Usual] = field(init=False)
 
     def __post_init__(self) -> None:
         spellings = {name: member for member in self.members for name in (member.name, *member.aliases)}
         object.__setattr__(self, "fields", spellings)
+        object.__setattr__(self, "usual", {name: member.usual for name, member in spellings.items()})
 
     def __repr__(self) -> str:
         return f"Kind({self.name})"

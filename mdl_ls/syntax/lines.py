@@ -43,7 +43,7 @@ class _Piece:
 
     @cached_property
     def line_starts(self) -> memoryview:
-        return (np.flatnonzero(self._line_ends()) + 1).astype(np.int32).data
+        return (self._line_ends().nonzero()[0] + 1).astype(np.int32).data
 
     @cached_property
     def _characters(self) -> tuple[memoryview, memoryview]:

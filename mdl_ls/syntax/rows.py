@@ -31,10 +31,10 @@ _AFTER_BARE_ROW = re.compile(rb"(,)(%b)" % _TRAILING_COMMENT.pattern)
 _CLOSING_LINE = re.compile(rb"\n[ \t]*+\}")
 _MAYBE_TANGENT = re.compile(rb"(?:%s%s)*+%s(?:[Ii]n[Tt]an|/\*)" % (SPACE, LINE_COMMENT, SPACE))
 
-# Rows become JSON byte for byte, a tangent's word becoming an empty array. Any other byte becomes `x`.
+# Rows become JSON byte for byte, a tangent's word becoming an empty object. Any other byte becomes `x`.
 _AS_JSON = bytearray(b"x" * 256)
 for _old, _new in zip(
-    b"{}:,IOTanut" + NUMBER_BYTES + WHITESPACE, b"[],,[[],   " + NUMBER_BYTES + WHITESPACE, strict=True
+    b"{}:,IOTanut" + NUMBER_BYTES + WHITESPACE, b"[],,{{},   " + NUMBER_BYTES + WHITESPACE, strict=True
 ):
     _AS_JSON[_old] = _new
 _validate_json = msgspec.json.Decoder(msgspec.Raw).decode
@@ -49,12 +49,27 @@ def _shape_of(skeleton: bytes) -> RowShape | None:
     return RowShape(skeleton.startswith(b":"), value.count(b",") if b"{" in value else 0, bool(tangents))
 
 
+def _after_whole_keys(data: bytes, start: int, end: int) -> int:
+    """For a chunk of keys with tangents, which may end inside one."""
+    last = max(data.rfind(b":", start, end), start)
+    return end if data.find(b"O", last, end) >= 0 else data.rfind(b",", start, last) + 1
+
+
+def _has_whole_words(text: bytes, spaced: bytes, count: int, shape: RowShape) -> bool:
+    """Whether each `InTan` and `OutTan` is in one piece. `spaced` is the text without its numbers."""
+    first = spaced[: len(spaced) // count]
+    # JSON refuses a number inside these words if a vector follows. So the first key speaks for all that are so spaced.
+    if shape.width and first * count == spaced:
+        text, count = first, 1
+    return text.count(b"InTan ") == text.count(b"OutTan ") == count
+
+
 class RowReader:
     def __init__(self, data: bytes, cuts: Sequence[int] = ()) -> None:
         """Chunks end at the offsets in `cuts` where they can, so that a reparse falls back into step."""
         self._data = data
         self._cuts = cuts
-        self._json = b""
+        self._json = bytearray()
         self._json_start = self._json_end = 0
         self._bulk_from = 0
 
@@ -99,7 +114,7 @@ class RowReader:
         if limit > self._json_end:
             done = self._json[start - self._json_start :]
             self._json_start, self._json_end = start, limit + _WINDOW_BYTES
-            self._json = done + data[start + len(done) : self._json_end].translate(_AS_JSON)
+            self._json = done + bytearray(memoryview(data)[start + len(done) : self._json_end]).translate(_AS_JSON)
         json, base = self._json, self._json_start
         # The next keyword soon has a letter that no row has, and no comma comes between the last row and it.
         if (foreign := json.find(b"x", start - base, limit - base)) >= 0:
@@ -107,19 +122,19 @@ class RowReader:
         if not width and (brace := data.find(b"}", start, limit)) >= 0:
             limit = brace
         end = data.rfind(b"},", start, limit) + 2 if width else data.rfind(b",", start, limit) + 1
+        if tangents:
+            end = _after_whole_keys(data, start, end)
         text = data[start:end]
-        skeleton = text.translate(None, _NOT_SKELETON)
-        if tangents and len(skeleton) % len(unit):  # The chunk ends inside a key.
-            end = data.rfind(b",", start, data.rfind(b":", start, end)) + 1
-            text, skeleton = data[start:end], skeleton[: skeleton.rfind(b":")]
+        spaced = text.translate(None, NUMBER_BYTES) if tangents else text
+        skeleton = spaced.translate(None, _NOT_SKELETON)
         count = len(skeleton) // len(unit)
         # Should this fail, trying again after each odd row would cost a whole chunk each time.
         self._bulk_from = limit
         if not count or skeleton != unit * count or _TRAILING_COMMENT.match(data, end):
             return None
-        if keyed and self._is_cut_off(end, shape):
+        if keyed and not tangents and self._is_cut_off(end, shape):
             return None
-        if tangents and not text.count(b"InTan ") == text.count(b"OutTan ") == count:
+        if tangents and not _has_whole_words(text, spaced, count, shape):
             return None
         try:
             _validate_json(b"".join((b"[", memoryview(json)[start - base : end - base - 1], b"]")))

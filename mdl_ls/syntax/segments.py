@@ -5,6 +5,7 @@ A segment's structure depends on its own leaves alone, so a mistake never reache
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
@@ -33,10 +34,13 @@ text_of = attrgetter("text")
 _NEVER_STRAY = (Block, Comment, Blank, Unread)
 
 
+def _sizes(leaves: list[Leaf]) -> list[int]:
+    return [leaf.room if type(leaf) is Unprinted else len(leaf.text) for leaf in leaves]
+
+
 def offsets_of(leaves: list[Leaf]) -> list[int]:
     """Where each leaf starts, and where the last ends."""
-    sizes = [leaf.room if type(leaf) is Unprinted else len(leaf.text) for leaf in leaves]
-    return list(accumulate(sizes, initial=0))
+    return list(accumulate(_sizes(leaves), initial=0))
 
 
 def trouble_of(leaf: Leaf) -> int:
@@ -58,30 +62,46 @@ class Span(NamedTuple):
 
 
 class Segment:
+    # As they are in most segments, which need not each say so.
+    faulty: Sequence[Leaf] = ()
+    trouble = 0
+    stray: Sequence[Leaf] = ()
+    """The text that is in no block."""
+    ends_open = False
+    broken = False
+    """Whether the nesting here is a guess."""
+    problems: Sequence[Problem] = ()
+    """The syntax errors, one for each mistake as far as that can be told."""
+
     def __init__(self, leaves: list[Leaf]) -> None:
         self.leaves = leaves
-        self.offsets = offsets_of(leaves)
-        self.size = self.offsets[-1]
+        self._sizes = _sizes(leaves)
+        self.size = sum(self._sizes)
         self.unusual = [leaf for leaf in leaves if not leaf.plain or type(leaf) is Comment]
         """Among them are all that hold a comment."""
-        irregular = [leaf for leaf in self.unusual if not leaf.plain] if self.unusual else ()
-        self.faulty = [leaf for leaf in irregular if leaf.problem] if irregular else []
-        self.trouble = sum(map(trouble_of, irregular)) if irregular else 0
         nodes = nest(leaves)
         self._recovery = Recovery(leaves) if nodes is None else None
         self.nodes: list[Node] = self._recovery.outermost if self._recovery else nodes or []
-        self.ends_open = self._recovery is not None and self._recovery.ends_open
+        if self.unusual or self._recovery or len(self.nodes) != 1 or type(self.nodes[0]) is not Block:
+            self._find_faults()
+
+    def _find_faults(self) -> None:
+        if irregular := [leaf for leaf in self.unusual if not leaf.plain]:
+            self.faulty = [leaf for leaf in irregular if leaf.problem]
+            self.trouble = sum(map(trouble_of, irregular))
         self.stray = [node for node in self.nodes if not isinstance(node, _NEVER_STRAY)]
-        """The text that is in no block."""
-        is_clean = not (self.faulty or self.stray or self._recovery)
-        self.broken = not is_clean and self._is_broken()
-        """Whether the nesting here is a guess."""
-        self.problems = [] if is_clean else self._problems()
-        """The syntax errors, one for each mistake as far as that can be told."""
+        if self.faulty or self.stray or self._recovery:
+            self.ends_open = self._recovery is not None and self._recovery.ends_open
+            self.broken = self._is_broken()
+            self.problems = self._problems()
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        return list(accumulate(self._sizes, initial=0))
 
     @cached_property
     def _offset_of(self) -> dict[Leaf, int]:
-        return dict(zip(self.leaves, self.offsets, strict=False))
+        return dict(zip(self.leaves, accumulate(self._sizes, initial=0), strict=False))
 
     @cached_property
     def line_ends(self) -> Counter[bytes]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, chain, islice
 
+from mdl_ls.schema.keywords import TOP_LEVEL
 from mdl_ls.syntax.leaves import Blank, Comment, Leaf, ProblemKind, Rows, Unread
 from mdl_ls.syntax.lexer import lex
 from mdl_ls.syntax.limits import LOOKAHEAD_BYTES, MAX_FILE_BYTES, MAX_ITEMS, MAX_MISSING_COMMAS, MAX_PROBLEMS
@@ -175,16 +176,21 @@ def parse(data: bytes, quick: bool = True) -> Tree:
 
 
 def tree_of(source: Iterable[Leaf]) -> Tree | Refusal:
+    """Each segment is made as soon as it is read, while its leaves are still in the processor's cache."""
+    segments: list[Segment] = []
     leaves: list[Leaf] = []
-    trouble = 0
+    items = trouble = 0
     for leaf in islice(source, MAX_ITEMS):
+        if leaf.name in TOP_LEVEL and leaves and starts_segment(leaf):
+            segments.append(Segment(leaves))
+            items, leaves = items + len(leaves), []
         leaves.append(leaf)
         if not leaf.plain and (trouble := trouble + trouble_of(leaf)) >= MAX_MISSING_COMMAS:
             break
-    if trouble >= MAX_MISSING_COMMAS or len(leaves) >= MAX_ITEMS:
-        return _past_a_limit(leaves)
-    segments = list(map(Segment, split(leaves)))
-    return Tree(segments, [segment.size for segment in segments], len(leaves), trouble)
+    if trouble >= MAX_MISSING_COMMAS or items + len(leaves) >= MAX_ITEMS:
+        return _past_a_limit([*chain.from_iterable(segment.leaves for segment in segments), *leaves])
+    segments.append(Segment(leaves))
+    return Tree(segments, [segment.size for segment in segments], items + len(leaves), trouble)
 
 
 def _past_a_limit(leaves: list[Leaf]) -> Refusal:

@@ -37,7 +37,7 @@ async def test_a_request_is_refused_and_the_next_is_served(monkeypatch, feature,
     assert await editor.ask(feature)
 
 
-@pytest.mark.parametrize("culprit", ["mdl_ls.syntax.lines.Lines.edit", "mdl_ls.rules.engine.checker._Subjects.added"])
+@pytest.mark.parametrize("culprit", ["mdl_ls.syntax.lines.Lines.edit", "mdl_ls.rules.engine.checker._Subjects.replace"])
 async def test_a_model_that_missed_a_change_is_dropped_until_it_is_opened_again(monkeypatch, culprit):
     await (editor := Editor()).open(MARKED)
     change = {"range": {"start": editor.cursor, "end": editor.cursor}, "text": "1"}

@@ -78,6 +78,13 @@ def test_rows_that_json_reads_differently(row):
     assert_paths_agree(f"PivotPoints 3 {{\n{{ 1, 2, 3 }},\n{row}\n{{ 1, 2, 3 }},\n}}".encode())
 
 
+@pytest.mark.parametrize("slip", [b" ", b"5", b"e"])
+def test_a_slip_anywhere_in_a_key_with_vectors_for_tangents(slip):
+    key = b" 5: { 1, 2 }, InTan { 1, 2 }, OutTan { 1, 2 },"
+    for at in range(len(key)):
+        assert_paths_agree(b"Bone { Scaling 3 {%b } }" % (key + key[:at] + slip + key[at:] + key))
+
+
 @pytest.mark.parametrize("tangent", ["In Tan 1,", "In5Tan 1,", "5 InTan ,", "InTan1,", "inTan 1,", "// c\nInTan 1,"])
 def test_tangents_that_json_reads_differently(tangent):
     assert_paths_agree(f"GeosetAnim {{ Alpha 2 {{ 0: 1, InTan 1, OutTan 1, 5: 1, {tangent} OutTan 1, }} }}".encode())

@@ -66,11 +66,12 @@ class Finder:
         self._answers: dict[tuple[GamePath, tuple[str, ...]], tuple[Found | None, object]] = {}
         self.map: GameMap | None = None
         self._campaign: GameMap | None = None
-        with suppress(MdlError, OSError):  # Whoever reads the file itself reports that its map cannot be read.
-            self.map = map_of(path) if path else None
-            self._campaign = self.map.campaign if self.map else None
-        base = settings.source.parent if settings.source else Path()
-        self._roots = [Folder((base / root.replace("\\", "/")).absolute()) for root in settings.texture_roots]
+        if path:
+            with suppress(MdlError, OSError):  # Whoever reads the file itself reports that its map cannot be read.
+                self.map = map_of(path)
+                self._campaign = self.map.campaign if self.map else None
+        base = settings.source.parent if settings.source else ""
+        self._roots = [Folder(Path(base, root.replace("\\", "/")).absolute()) for root in settings.texture_roots]
         self._game: list[Source] = []
         with suppress(MdlError):  # Whoever takes the setting reports this.
             self._game = game_sources(settings.game_data)
@@ -104,7 +105,7 @@ class Finder:
 
     def find(self, written: str | bytes, extensions: Sequence[str]) -> Found | None:
         """The game ignores the extension that is written, and tries each of its own in one place before the next."""
-        return self._answer(game_path(written), tuple(extensions))[0]
+        return self._answer(game_path(written), tuple(extensions))[0] if self._path or self.can_tell else None
 
     def is_outdated(self) -> bool:
         """Whether the map has changed, or a new finder would find another file or version for what this was asked."""

@@ -124,8 +124,10 @@ def all_items(tree: Tree) -> Iterator[Item]:
 
 def items_of(segment: Segment, subject: Leaf) -> dict[str, Item]:
     """The items that trail one statement or heading, by name."""
-    index = bisect_right(segment.offsets, segment.offset_of(subject))
     found: dict[str, Item] = {}
+    if not segment.unusual:
+        return found
+    index = bisect_right(segment.offsets, segment.offset_of(subject))
     while index < len(segment.leaves) and type(leaf := segment.leaves[index]) is Comment and not leaf.starts_line:
         found |= {item.name: item for item in _items(segment, index, subject)}
         index += 1

@@ -1,7 +1,5 @@
 """A whole skeleton at a few moments of each sequence, for work that cannot wait for the model to be played."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from mdl_ls.model.model import Model
@@ -22,9 +20,8 @@ MOMENTS = len(_EVENLY) + 2
 class Glimpses:
     """Gives what `Skeleton.matrices` does, a generation of nodes at a time."""
 
-    def __init__(self, model: Model, ids: Iterable[int]) -> None:
+    def __init__(self, model: Model, skeleton: Skeleton) -> None:
         self._schedule = schedule_of(model[timeline.intervals])
-        skeleton = Skeleton(model, ids)
         self.rows: dict[int | None, int] = {None: 0}
         """Where each node is in `matrices`. Row 0 is at rest, and a node that only follows shares its parent's."""
         parents, depths, pivots = [0], [0], [np.zeros(3)]

@@ -13,9 +13,11 @@ from mdl_ls.model.posing.glimpses import MOMENTS, Glimpses
 from mdl_ls.model.posing.opacity import Opacities
 from mdl_ls.model.posing.playback import Moments
 from mdl_ls.model.posing.poses import Patch, extremes, patches
+from mdl_ls.model.posing.skeleton import Skeleton
+from mdl_ls.model.posing.tethers import stay_within
 from mdl_ls.model.tables import Floats, Positions, as_indices
 from mdl_ls.model.tables.boxes import Box
-from mdl_ls.model.views.extents import rest_box, union
+from mdl_ls.model.views.extents import rest_box
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.skin import bindings
 from mdl_ls.schema import NODE_KINDS
@@ -145,9 +147,10 @@ def _is_still(model: Model) -> bool:
     return all(_TRANSFORMS.isdisjoint(node.items) for node in model.blocks(*NODE_KINDS))
 
 
-def _holds(limits: Limits, boxes: list[Box]) -> bool:
-    low, high = np.array(union(boxes))
-    return bool((_beyond(low, high, limits)[:, 0] <= limits.slack).all())
+def _room(limits: Limits) -> Box:
+    """What lies within this is within all the limits."""
+    slack = limits.slack[:, None]
+    return tuple((limits.low - slack).max(axis=0).tolist()), tuple((limits.high + slack).min(axis=0).tolist())
 
 
 @np.errstate(all="ignore")
@@ -159,9 +162,13 @@ def overhangs(model: Model, limits: Limits) -> Floats:
         if (binding := model[bindings][index]) and (box := rest_box(model.blocks(GEOSET)[index])):
             bones[index] = binding.used
             boxes.append(box)
-    if not boxes or (_is_still(model) and _holds(limits, boxes)):
+    room, meshes = _room(limits), list(zip(bones.values(), boxes, strict=True))
+    if not boxes or (_is_still(model) and stay_within(room, meshes, {})):
         return found
-    glimpses = Glimpses(model, frozenset[int]().union(*bones.values()))
+    skeleton = Skeleton(model, frozenset[int]().union(*bones.values()))
+    if stay_within(room, meshes, skeleton.joints):
+        return found
+    glimpses = Glimpses(model, skeleton)
     bounds = _bounds(bones, np.array(boxes), glimpses)
     layers = sum([len(material.children) for block in model.blocks(MATERIALS) for material in block.children])
     cost = MOMENTS * max(len(glimpses.rows), len(bounds.rows), layers, len(model.blocks(GEOSET_ANIM)))

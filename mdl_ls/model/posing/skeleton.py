@@ -26,6 +26,8 @@ AT_REST = np.eye(3, 4)
 class Driver(Flag):
     """What moves a node, through its own tracks or its ancestors'."""
 
+    __hash__ = object.__hash__
+
     NOTHING = 0
     SEQUENCE = auto()
     GLOBAL_SEQUENCE = auto()

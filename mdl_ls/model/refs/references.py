@@ -60,6 +60,11 @@ def referring_kinds(space: Space) -> tuple[Kind, ...]:
     return tuple(kind for kind in KINDS if referring_fields(kind, space))
 
 
+@cache
+def _other_names(kind: Kind, space: Space) -> frozenset[str]:
+    return frozenset(field.name for field in referring_fields(kind, space)[1:])
+
+
 def indices_in(statement: Statement, field: Field) -> list[int]:
     return list(map(int, statement.args)) if field.type is INTS else [integer_of(statement, field)]
 
@@ -83,6 +88,18 @@ def references_in(entity: Entity, space: Space, window: tuple[int, int] | None =
                 yield _in_rows(table, rows)
     if fields and fields[0].default == 0 and not any(field.name in entity.items for field in fields):
         yield References(entity, fields[0], [0])
+
+
+def indices_of(entity: Entity, space: Space) -> list[int]:
+    """What `references_in` name, and quickly where that is one plain line or none."""
+    fields = referring_fields(entity.kind, space)
+    first, item = fields[0], entity.items.get(fields[0].name)
+    if first.name not in entity.repeats and _other_names(entity.kind, space).isdisjoint(entity.items):
+        if item is None:
+            return [0] if first.default == 0 else []
+        if type(item) is Statement:
+            return indices_in(item, first)
+    return [int(index) for found in references_in(entity, space) for index in set(found.indices)]
 
 
 def references_under(entity: Entity, space: Space) -> Iterator[References]:

@@ -7,7 +7,7 @@ from mdl_ls.model import spaces
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.implied import is_unset
 from mdl_ls.model.queries import derived, fact
-from mdl_ls.model.refs.references import references_in, referring_fields
+from mdl_ls.model.refs.references import indices_of, referring_fields
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.schema import FILE, KINDS, TRACK, Space
 from mdl_ls.schema.materials import MATERIALS, TEXTURE_ANIMS
@@ -29,7 +29,8 @@ def uses_in(block: Entity) -> Uses:
         # Spares thousands of tracks a closer look.
         if _SPACES_USED[entity.kind] and (entity.kind is not TRACK or "GlobalSeqId" in entity.items):
             for space in _SPACES_USED[entity.kind]:
-                found += [(space, int(index)) for refs in references_in(entity, space) for index in set(refs.indices)]
+                for index in indices_of(entity, space):
+                    found.append((space, index))
     return frozenset(found)
 
 

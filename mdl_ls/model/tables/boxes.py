@@ -16,7 +16,7 @@ Box = tuple[Vector, Vector]
 @remembered
 def _box_of(rows: Rows) -> Box | None:
     axes = decoding.numbers(rows).reshape(-1, 3).T.copy()
-    low, high = axes.min(axis=1).tolist(), axes.max(axis=1).tolist()
+    low, high = np.minimum.reduce(axes, 1).tolist(), np.maximum.reduce(axes, 1).tolist()
     if math.isfinite(sum(low) + sum(high)):
         return tuple(low), tuple(high)
     axes = axes[:, np.isfinite(axes).all(axis=0)]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mdl_ls.model.tables import row_text
 from mdl_ls.syntax import Rows, to_float
 from mdl_ls.syntax.rows import CHUNK_BYTES
-from mdl_ls.syntax.tokens import LINE_COMMENT, WHITESPACE
+from mdl_ls.syntax.tokens import LINE_COMMENT
 
 Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
@@ -22,7 +22,6 @@ _FLATTEN = bytes.maketrans(b":{}InTaOut", b",         ")
 _COMMENT = re.compile(LINE_COMMENT)
 _NEGATIVE_ZERO = re.compile(rb"-0(?<![eE]-0)(?![.\deE])")
 _read_floats = msgspec.json.Decoder(tuple[float, ...]).decode
-_AROUND = WHITESPACE + b"{}"
 _NEAR, _USUAL_NUMBER_BYTES = 1000, 24
 _FURTHEST = 2.0**62
 
@@ -44,7 +43,7 @@ def _decode_words(text: bytes) -> Floats:
 
 def _decode_as_json(text: bytes) -> Floats:
     try:
-        values = _read_floats(b"[%b]" % text.translate(_FLATTEN).rstrip(b", \t"))
+        values = _read_floats(bytearray().join((b"[", text.rstrip(b", \t"), b"]")).translate(_FLATTEN))
     except msgspec.DecodeError:  # A spelling that JSON lacks, or a number too large for a float.
         return _decode_words(text)
     # Three times as fast as `np.array(values)`. A tuple is passed on without a copy.
@@ -67,7 +66,7 @@ def peek(rows: Rows, index: int, count: int) -> list[float] | None:
     if not rows.fits_json or rows.shape.keyed or (end := index + count) > _NEAR:
         return None
     texts = rows.text[: end * _USUAL_NUMBER_BYTES].split(b",", end)
-    return [float(text.strip(_AROUND)) for text in texts[index:end]] if len(texts) > end else None
+    return list(map(float, b" ".join(texts[index:end]).translate(_FLATTEN).split())) if len(texts) > end else None
 
 
 def exact_numbers(rows: Rows) -> Floats:

@@ -15,7 +15,8 @@ from mdl_ls.syntax.leaves import Unprinted
 from mdl_ls.syntax.tokens import BLOCK_COMMENT, LINE_COMMENT
 
 _COMMENT = re.compile(LINE_COMMENT + b"|" + BLOCK_COMMENT)
-_WORTH_SCANNING = 2000
+_WINDOW = 8
+_WORTH_SCANNING = 1000
 """Bytes. Below this, NumPy's cost for each call outweighs decoding."""
 
 
@@ -69,21 +70,15 @@ def distinct(table: Entity) -> frozenset[int]:
 
 
 def _largest_in(text: bytes) -> int | None:
-    """Finds the longest runs of digits and narrows them digit by digit: several times as fast as decoding."""
-    digits = np.frombuffer(text, np.uint8) - np.uint8(ord("0"))
-    starts = is_digit = digits < 10
+    """The longest runs of digits compare as their bytes do, which is several times as fast as decoding."""
+    starts = is_digit = np.frombuffer(text, np.uint8) - np.uint8(ord("0")) < 10
     length = 1
     while np.count_nonzero(longer := starts[:-1] & is_digit[length:]):
         starts, length = longer, length + 1
-        if length > 9:
+        if length > _WINDOW:
             return None
-    largest = 0
-    for place in range(length):
-        column = digits[place : place + len(starts)]
-        best = (column * starts.view(np.uint8)).max()
-        starts = starts & (column == best)
-        largest = largest * 10 + int(best)
-    return largest
+    windows = np.ndarray(len(starts), f">u{_WINDOW}", text + bytes(_WINDOW), strides=1)
+    return int(int(windows[starts.nonzero()[0]].max()).to_bytes(_WINDOW)[:length])
 
 
 @remembered

@@ -45,7 +45,10 @@ class TrackKeys(NamedTuple):
         table = Table(self.track)
         if self.track.kind is not TRACK:
             return _NUMBER_BYTES * len(self.keys)
-        vectors = len(self.keys) + (2 * int(table.has_tangents[self.keys].sum()) if table.keys_with_tangents else 0)
+        curved = table.keys_with_tangents
+        if curved:
+            curved = len(self.keys) if curved == table.length else int(table.has_tangents[self.keys].sum())
+        vectors = len(self.keys) + 2 * curved
         heading = _HEADING_BYTES if len(self.keys) == self.track.row_count else 0
         return _NUMBER_BYTES * (len(self.keys) + vectors * table.width) + heading
 
@@ -60,10 +63,9 @@ class KeyTable:
         decoding.decode_together(runs)
         numbers = np.concatenate([decoding.numbers(rows) for rows in runs])
         self._singles = numbers.astype(np.float32)
-        counts = [rows.count for rows in runs]
-        sizes = np.array([rows.shape.numbers for rows in runs]).repeat(counts)
+        shapes = [(rows.shape.numbers, rows.shape.width or rows.shape.keyed) for rows in runs]
+        sizes, self._widths = np.array(shapes, np.intp).T.repeat([rows.count for rows in runs], axis=1)
         self._at = sizes.cumsum() - sizes
-        self._widths = np.array([rows.shape.width or rows.shape.keyed for rows in runs], np.intp).repeat(counts)
         self.has_tangents: Marks = sizes > self._widths + 1
         self.lengths = np.array([track.row_count for track in tracks])
         self.starts: Positions = self.lengths.cumsum() - self.lengths

@@ -6,6 +6,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from mdl_ls.model.entities import Entity, NoteKind
 from mdl_ls.model.memo import remembered
@@ -59,19 +60,19 @@ def _keys(track: Entity) -> Keys:
     return parts[0] if len(parts) == 1 else Keys(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class Table:
+class Table(Struct, eq=False, gc=False):
     """An *index* counts numbers, in the order of the text.
 
     A *row* is a vector, a key with its time and tangents, a vertex's eight skin numbers with or without braces, or one
     number of a list. Offsets are within the entity's segment. Nothing is decoded that is not asked for.
     """
 
-    __slots__ = ("entity", "width")
+    entity: Entity
 
-    def __init__(self, entity: Entity) -> None:
-        self.entity = entity
-        self.width = entity.field.type.width or 1
+    @property
+    def width(self) -> int:
         """How many numbers a row has; for a key, its value."""
+        return self.entity.field.type.width or 1
 
     @property
     def number_count(self) -> int:
@@ -80,7 +81,7 @@ class Table:
     @property
     def length(self) -> int:
         """How many whole rows there are."""
-        return self.entity.row_count if self.entity.kind is TRACK else self.number_count // self.width
+        return self.entity.row_count if self.entity.kind is TRACK else self.entity.number_count // self.width
 
     # Reading
 
@@ -112,7 +113,16 @@ class Table:
 
     @property
     def keys_with_tangents(self) -> int:
-        return sum([rows.count for rows in self.entity.rows if rows.shape.tangents])
+        count = 0
+        for rows in self.entity.rows:
+            count += rows.count * rows.shape.tangents
+        return count
+
+    @property
+    def largest_part(self) -> float:
+        """How far from 0 the numbers in a track's values and tangents go. It is `nan` if one of them is."""
+        runs = [np.abs(decoding.numbers(rows).reshape(rows.count, -1)[:, 1:]).max() for rows in self.entity.rows]
+        return float(runs[0] if len(runs) == 1 else np.max(runs, initial=0))
 
     def take(self, indices: Positions) -> Floats:
         """As `flat[indices]`, for indices that rise and lie near each other."""

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
+
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.tables import Marks
 from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
@@ -16,7 +18,9 @@ _KEYS_AT_ONCE = 2**15
 
 
 def _heading(found: TrackKeys) -> Span:
-    return found.track.name_span()
+    segment, head = found.track.segment, found.track.head
+    brace = segment.offset_of(head) + len(head.text) - 1
+    return Span(segment, brace, brace + 1)
 
 
 class KeyBatch:
@@ -31,13 +35,14 @@ class KeyBatch:
         """Where to report keys that only add to the size."""
         self.fractional: Marks = table.times != table.times.round()
         self.beyond_32_bits: Marks = (table.times >= 2**32) | (table.times < -(2**31))
-        has_bad_time = table.any_in_track(self.fractional | self.beyond_32_bits)
-        self.readable = table.of_tracks(~has_bad_time & [not track.damaged for track in tracks])
+        self.readable = table.of_tracks([not track.damaged for track in tracks])
         """The keys of tracks that are not damaged, and whose times can all be stored."""
+        if np.count_nonzero(has_bad_time := self.fractional | self.beyond_32_bits):
+            self.readable &= table.of_tracks(~table.any_in_track(has_bad_time))
         self.falling: Marks = self.readable & (table.gaps < 0)
         self.ordered = self.readable
         """Those of them whose track is in order of time."""
-        if self.falling.any():
+        if np.count_nonzero(self.falling):
             self.ordered = self.readable & table.of_tracks(~table.any_in_track(self.falling))
         self.memo: dict[object, Any] = {}
 

@@ -1,6 +1,7 @@
 """A geoset's vertices, faces and material."""
 
 import numpy as np
+from msgspec import Struct
 
 from mdl_ls.model import implied
 from mdl_ls.model.entities import Entity
@@ -8,13 +9,10 @@ from mdl_ls.model.tables import Floats, Table
 from mdl_ls.schema import Form
 
 
-class Mesh:
+class Mesh(Struct, eq=False, gc=False):
     """For what moves it, see `Skin`."""
 
-    __slots__ = ("geoset",)
-
-    def __init__(self, geoset: Entity) -> None:
-        self.geoset = geoset
+    geoset: Entity
 
     @property
     def material(self) -> int:
@@ -56,7 +54,7 @@ class Mesh:
 
     @property
     def index_count(self) -> int:
-        return sum([table.number_count for table in self.faces])
+        return sum([table.entity.number_count for table in self.faces])
 
     @property
     def sequence_extents(self) -> list[Entity]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from mdl_ls.model.counts import Groups, group_bones, group_lines
 from mdl_ls.model.entities import Entity
+from mdl_ls.model.memo import remembered
 from mdl_ls.model.queries import derived, fact
 from mdl_ls.model.tables import Floats, Indices, Marks, Positions, Table, as_indices, integers, weights
 from mdl_ls.schema.geometry import GEOSET
@@ -47,6 +48,13 @@ def _tally(numbers: Indices) -> dict[int, int]:
     return dict(zip(values.tolist(), counts.tolist(), strict=True))
 
 
+@remembered
+def _groups(geoset: Entity) -> Groups | None:
+    if (block := geoset.child("Groups")) is None:
+        return None if geoset.damaged else ()
+    return None if block.damaged or any(child.damaged for child in block.children) else group_bones(block)
+
+
 class Skin:
     __slots__ = ("geoset", "weighted")
 
@@ -59,10 +67,7 @@ class Skin:
     @property
     def groups(self) -> Groups | None:
         """The ids in each matrix group, or None where they cannot be read."""
-        block = self.geoset.child("Groups")
-        if block is None:
-            return None if self.geoset.damaged else ()
-        return None if block.damaged or any(child.damaged for child in block.children) else group_bones(block)
+        return _groups(self.geoset)
 
     @property
     def vertex_groups(self) -> Indices:

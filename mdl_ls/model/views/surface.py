@@ -16,6 +16,15 @@ def _unit(vectors: Floats) -> Floats:
     return scaled
 
 
+def _vectors_at(table: Table, rows: list[int]) -> list[float]:
+    """One after the other. Those of a mesh's first triangle are mostly neighbours, and one look gets them all."""
+    first, span = min(rows), max(rows) - min(rows) + 1
+    if span > 2 * len(rows):
+        return [number for row in rows for number in table.peek(3 * row, 3)]
+    near = table.peek(3 * first, 3 * span)
+    return [number for row in rows for number in near[3 * (row - first) : 3 * (row - first + 1)]]
+
+
 class Surface:
     """Triangles, with a position and a normal at each corner."""
 
@@ -53,14 +62,12 @@ class Surface:
     def _agreement_of(self, corners: list[float]) -> float:
         if not 0 <= min(corners) <= max(corners) < self.vertices.length:
             return math.nan
-        starts = [3 * int(corner) for corner in corners]
-        (x, y, z), (ax, ay, az), (bx, by, bz) = [self.vertices.peek(start, 3) for start in starts]
+        points = list(map(int, corners))
+        x, y, z, ax, ay, az, bx, by, bz = _vectors_at(self.vertices, points)
         ax, ay, az, bx, by, bz = ax - x, ay - y, az - z, bx - x, by - y, bz - z
         front = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
-        x = y = z = 0.0
-        for start in starts:
-            dx, dy, dz = self.normals.peek(start, 3)
-            x, y, z = x + dx, y + dy, z + dz
+        x, y, z, ax, ay, az, bx, by, bz = _vectors_at(self.normals, points)
+        x, y, z = x + ax + bx, y + ay + by, z + az + bz
         lengths = math.hypot(*front) * math.hypot(x, y, z)
         return (front[0] * x + front[1] * y + front[2] * z) / lengths if lengths else math.nan
 

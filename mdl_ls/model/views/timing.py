@@ -28,7 +28,7 @@ class Timing:
         self.shared = table.of_tracks([clock is None for clock in clocks])
         self.sequence = schedule.sequence_at(table.times)
         self.usable = usable & self.shared if judged else np.zeros_like(usable)
-        if not self.shared.all():
+        if clocks.count(None) < len(clocks):
             lap = self.laps[table.track]
             self.usable |= usable & ~np.isnan(lap)
             in_lap = (table.times >= 0) & (table.times <= lap)
@@ -39,7 +39,7 @@ class Timing:
         """The keys that play, in order of track and sequence, and where each such group starts among them."""
         keys = self.played.nonzero()[0]
         group = self.table.track[keys] * len(self.schedule.starts) + self.sequence[keys]
-        if (group[1:] < group[:-1]).any():
+        if np.count_nonzero(group[1:] < group[:-1]):
             order = group.argsort(kind="stable")
             keys, group = keys[order], group[order]
         return keys, run_starts(group)
@@ -86,7 +86,7 @@ def level_keys(timing: Timing, same: float) -> Positions:
     if not len(keys):
         return keys
     runs = run_starts(keys - np.arange(len(keys)))
-    lengths = np.append(runs[1:], len(keys)) - runs
+    lengths = np.concatenate((runs[1:], [len(keys)])) - runs
     drift = np.abs(table.values[:, keys + 1] - table.values[:, (keys[runs] - 1).repeat(lengths)]).max(axis=0)
     stays: Marks = (np.maximum.reduceat(drift, runs) < same).repeat(lengths)
     stays |= (table.steps[keys] == 0) & (table.steps[keys + 1] == 0)

@@ -37,8 +37,6 @@ def _playable_keys(track: Entity) -> Keys:
 class Track(Table):
     """A track or an `EventTrack`. For the value under it, see `implied`."""
 
-    __slots__ = ()
-
     @property
     def clock(self) -> int | None:
         """Its global sequence. None on the shared timeline."""

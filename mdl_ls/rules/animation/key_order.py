@@ -121,7 +121,7 @@ def report_repeated(table: KeyTable, repeated: Marks, tolerance: float) -> Itera
             )
 
 
-@checks_keys
+@checks_keys.only_for(DUPLICATE_KEY)
 def duplicates(keys: KeyBatch) -> Iterator[Report]:
     return report_repeated(keys.table, keys.ordered & (keys.table.gaps == 0), UNSEEN)
 
@@ -132,6 +132,6 @@ def report_negative(table: KeyTable, negative: Marks) -> Iterator[Report]:
         yield NEGATIVE_KEY.at(found.span(), message + and_more(len(found.keys) - 1, "key"))
 
 
-@checks_keys
+@checks_keys.only_for(NEGATIVE_KEY)
 def negative_times(keys: KeyBatch) -> Iterator[Report]:
     return report_negative(keys.table, keys.ordered & (keys.table.times < 0))

@@ -82,7 +82,7 @@ def report_unplayed(
         )
 
 
-@checks_keys
+@checks_keys.only_for(KEY_OUTSIDE_SEQUENCE)
 def outside(keys: KeyBatch) -> Iterator[Report]:
     timing = timing_of(keys)
     return report_unplayed(timing, unplayed_keys(timing), keys.place_dead)
@@ -106,7 +106,7 @@ def late_starts(timing: Timing) -> Openings | None:
     keys, cuts = timing.groups()
     if not len(keys):
         return None
-    first, last = keys[cuts], keys[np.append(cuts[1:], len(keys)) - 1]
+    first, last = keys[cuts], keys[np.concatenate((cuts[1:], [len(keys)])) - 1]
     sequence = timing.sequence[first]
     starts = np.where(timing.shared[first], timing.schedule.starts[sequence], 0)
     late = timing.table.times[first] != starts
@@ -139,7 +139,7 @@ def report_openings(timing: Timing, late: Openings, faulty: Marks) -> Iterator[R
         )
 
 
-@checks_keys
+@checks_keys.only_for(MISSING_OPENING_KEY)
 def late_openings(keys: KeyBatch) -> Iterator[Report]:
     table, timing = keys.table, timing_of(keys)
     if (late := late_starts(timing)) is None:
@@ -154,7 +154,9 @@ def late_openings(keys: KeyBatch) -> Iterator[Report]:
     change[turns & (np.abs(table.values[:, first] + table.values[:, last]).max(axis=0) <= UNSEEN)] = 0
     faulty = (change > UNSEEN) & (table.times[first] != late.starts)
     plain = faulty & (change > _SLIGHT) & (table.times[first] - late.starts > _BRIEF)
-    in_plain_track = np.isin(owners, owners[plain])
+    if not faulty.any():
+        return
+    in_plain_track = np.bincount(owners, plain)[owners] > 0
     late = late._replace(first=first, last=last)
     yield from report_openings(timing, late, faulty & in_plain_track)
     yield from as_information(report_openings(timing, late, faulty & ~in_plain_track))
@@ -186,7 +188,7 @@ def report_alike(
         )
 
 
-@checks_keys
+@checks_keys.only_for(REDUNDANT_KEY)
 def redundant(keys: KeyBatch) -> Iterator[Report]:
     return report_alike(
         keys.table,

@@ -98,7 +98,7 @@ def report_unknown_name(sequence: Entity, others: int = 0, fix: Fix | None = Non
     return SEQUENCE_NAME.at(sequence.arg_span(sequence.head), message, fix)
 
 
-@checks_blocks(SEQUENCES, even_damaged=True)
+@checks_blocks(SEQUENCES, even_damaged=True).only_for(SEQUENCE_NAME, DEATH_LOOPS)
 def names(lists: list[Entity]) -> Iterator[Report]:
     for block in lists:
         unknown = []

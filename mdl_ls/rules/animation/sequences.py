@@ -169,7 +169,9 @@ def report_early(model: Model, index: int, later_name: str, others: int = 0) -> 
     )
 
 
-@checks_model(timeline.sequences, spaces.SIZES[Space.SEQUENCE], spaces.format_version)
+@checks_model(timeline.sequences, spaces.SIZES[Space.SEQUENCE], spaces.format_version).only_for(
+    SEQUENCE_ORDER, SEQUENCE_OVERLAP
+)
 def arrangement(
     model: Model, sequences: tuple[SequenceInfo, ...], size: int | None, version: int | None
 ) -> Iterator[Report]:

@@ -88,7 +88,7 @@ def _out_of_range(entity: Entity, line: Statement, top: int) -> Report | None:
     return VALUE_RANGE.at(edits[0].span, message, Fix(f"Bring it within 0 to {top}", lambda _: edits))
 
 
-@checks_blocks(*_RANGED, even_damaged=True)
+@checks_blocks(*_RANGED, even_damaged=True).only_for(VALUE_RANGE)
 def fixed_values(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         for field in _RANGED[entity.kind]:
@@ -103,7 +103,7 @@ def _normalised(numbers: list[float]) -> list[float]:
     return [number / length for number in numbers] if length else [0, 0, 0, 1]
 
 
-@checks_keys
+@checks_keys.only_for(VALUE_RANGE, QUATERNION_LENGTH, ZERO_SCALE)
 def keyed_values(keys: KeyBatch) -> Iterator[Report]:
     table, usable = keys.table, keys.readable
     fields, values = [track.field for track in table.tracks], table.values

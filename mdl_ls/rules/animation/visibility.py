@@ -57,21 +57,24 @@ _MOST_NAMED = 3
 class _Showing(NamedTuple):
     """What one track does in each sequence."""
 
-    keyed: Marks
-    hidden: Marks
+    is_keyed: Marks
+    keyed: int
+    hidden: int
+    """In how many it has keys, and in how many those are all 0."""
 
 
 @np.errstate(all="ignore")
 def _showings(switches: list[Entity], schedule: Schedule) -> list[_Showing | None]:
     """None for a track that is out of order."""
     table, count = KeyTable(switches), len(schedule.starts) - 1
-    shown_before = np.append(0, (~(table.values[0] <= 0)).cumsum())
+    shown_before = np.concatenate(([0], (~(table.values[0] <= 0)).cumsum()))
     owners = np.arange(len(switches))[:, None]
     first, last = table.between(owners, schedule.starts[:count], schedule.ends[:count])
     keyed = first <= last
     hidden = keyed & (shown_before[last + 1] == shown_before[first])
     disordered = table.any_in_track(~(table.gaps >= 0)).tolist()
-    return [None if fault else _Showing(*rows) for fault, *rows in zip(disordered, keyed, hidden, strict=True)]
+    rows = zip(disordered, keyed, keyed.sum(axis=1).tolist(), hidden.sum(axis=1).tolist(), strict=True)
+    return [None if fault else _Showing(*row) for fault, *row in rows]
 
 
 def _switch(entity: Entity) -> Entity | None:
@@ -88,10 +91,10 @@ def _is_ordinary_stand(name: str) -> bool:
 
 
 def _gap(track: Entity, showing: _Showing, sequences: tuple[SequenceInfo, ...]) -> Report | None:
-    keyed, hidden = int(np.count_nonzero(showing.keyed)), int(np.count_nonzero(showing.hidden))
+    is_keyed, keyed, hidden = showing
     if hidden < 2 or hidden * 2 <= keyed or not 0 < len(sequences) - keyed < hidden:
         return None
-    words = {index: words_of(sequences[index].name) for index in (~showing.keyed).nonzero()[0].tolist()}
+    words = {index: words_of(sequences[index].name) for index in (~is_keyed).nonzero()[0].tolist()}
     gaps = [index for index, found in words.items() if found.isdisjoint(_SHOWN_ON_PURPOSE)]
     stands = {index for index, (name, _) in enumerate(sequences) if _is_ordinary_stand(name)}
     if not gaps or any("alternate" in found for found in words.values()) or (stands and stands <= words.keys()):
@@ -116,9 +119,10 @@ def _is_always_hidden(entity: Entity, hidden_tracks: set[Entity]) -> bool:
 
 
 _SWITCHED = (MATERIAL, GEOSET_ANIM, *(k for k in NODE_KINDS if "Visibility" in k.fields and k not in (BONE, HELPER)))
+_of_switches = checks_blocks(*_SWITCHED, even_damaged=True).only_for(VISIBILITY_GAP, NEVER_VISIBLE)
 
 
-@checks_blocks(*_SWITCHED, even_damaged=True).needing(timeline.sequences, timeline.known_intervals)
+@_of_switches.needing(timeline.sequences, timeline.known_intervals)
 def visibility(
     entities: list[Entity], sequences: tuple[SequenceInfo, ...], intervals: tuple[Interval | None, ...] | None
 ) -> Iterator[Report]:
@@ -132,7 +136,7 @@ def visibility(
         if showing is None:
             continue
         shows_without_keys = implied.numbers_under(track)[0] > 0
-        if showing.hidden[showing.keyed].all() and (showing.keyed.all() or not shows_without_keys):
+        if showing.hidden == showing.keyed and (showing.keyed == len(sequences) or not shows_without_keys):
             hidden_tracks.add(track)
         elif shows_without_keys and (report := _gap(track, showing, sequences)):
             yield report

@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from itertools import chain
 from operator import is_
 from typing import Any
 
-from msgspec import Struct
-
 from mdl_ls.model import Entity, Model
+from mdl_ls.model.soundness import is_sound
 from mdl_ls.model.views import timeline
 from mdl_ls.rules.engine.base import Report
 from mdl_ls.rules.engine.keys import in_one_pass
@@ -53,40 +51,31 @@ class _Subjects:
     """What there is for the checks to look at, and which of it is new."""
 
     def __init__(self) -> None:
-        self._all: dict[object, dict[Any, None]] = {}
-        self._added: dict[object, list[Any]] = {}
-        self.kinds = self._all.keys()
+        self.all: dict[object, dict[Any, None]] = {}
+        self.added: dict[object, list[Any]] = {}
 
     def replace(self, removed: list[Entity], added: list[Entity]) -> None:
         for kind, items in _subjects_in(removed).items():
             for item in items:
-                del self._all[kind][item]
-        self._added = _subjects_in(added)
-        for kind, items in self._added.items():
-            self._all.setdefault(kind, {}).update(dict.fromkeys(items))
-
-    def added(self, check: Check) -> list[Any]:
-        return _asked_for(check, self._added)
-
-    def all(self, check: Check) -> list[Any]:
-        return _asked_for(check, self._all)
+                del self.all[kind][item]
+        self.added = _subjects_in(added)
+        for kind, items in self.added.items():
+            if kind in self.all:
+                self.all[kind].update(dict.fromkeys(items))
+            else:
+                self.all[kind] = dict.fromkeys(items)
 
 
-class _Results(Struct):
-    """What one check found, and the values that it was given."""
-
-    values: list[Any]
-    by_segment: dict[Segment, list[Report]] = {}
-
-    def add(self, check: Check, subjects: object) -> None:
-        try:
-            for report in check.run(subjects, *self.values):
-                self.by_segment.setdefault(report.span.segment, []).append(report)
-        except MemoryError:
-            raise  # No fault of the check, and the model must not pass for clean.
-        except Exception:
-            # One faulty check must not cost the user all the others.
-            _log_failure("the check", check)
+def _reports_of(check: Check, subjects: object, values: list[Any]) -> list[Report]:
+    reports: list[Report] = []
+    try:
+        reports += check.run(subjects, *values)
+    except MemoryError:
+        raise  # No fault of the check, and the model must not pass for clean.
+    except Exception:
+        # One faulty check must not cost the user all the others.
+        _log_failure("the check", check)
+    return reports
 
 
 def in_order(model: Model, reports: list[Report]) -> list[Report]:
@@ -100,11 +89,7 @@ def in_order(model: Model, reports: list[Report]) -> list[Report]:
 
 def slow_reports(checks: list[Check], model: Model) -> list[Report]:
     """This shares nothing with a `Checker`, so it can run while later versions are checked."""
-    reports: list[Report] = []
-    for check in checks:
-        results = _Results([model[query] for query in check.needs])
-        results.add(check, model)
-        reports += chain.from_iterable(results.by_segment.values())
+    reports = [report for check in checks for report in _reports_of(check, model, model.values_of(check.needs))]
     return Namer().named(model, reports)
 
 
@@ -119,8 +104,10 @@ def still_placed(model: Model, reports: list[Report]) -> list[Report]:
 
 
 @lru_cache(8)
-def _by_turn(checks: tuple[Check, ...]) -> tuple[list[Check], list[Check], list[Check]]:
+def _by_turn(checks: tuple[Check, ...], codes: frozenset[str] | None) -> tuple[list[Check], list[Check], list[Check]]:
     """Those that come first, those for every version, with the checks of keys as one, and the slow ones."""
+    if codes is not None:
+        checks = tuple(check for check in checks if not check.rules or any(rule.code in codes for rule in check.rules))
     usual = [check for check in checks if check.scope not in (Scope.FILE, Scope.KEYS, Scope.SLOW)]
     if of_keys := [check.run for check in checks if check.scope is Scope.KEYS]:
         needs = timeline.known_intervals, timeline.known_durations, roughly_placed
@@ -132,10 +119,13 @@ def _by_turn(checks: tuple[Check, ...]) -> tuple[list[Check], list[Check], list[
 class Checker:
     """Follows one document. Give `check` each model that was made from the one before; any other is checked whole."""
 
-    def __init__(self, checks: Iterable[Check] = CHECKS) -> None:
-        self._file_checks, self._checks, self.slow_checks = _by_turn(tuple(checks))
+    def __init__(self, checks: Iterable[Check] = CHECKS, codes: frozenset[str] | None = None) -> None:
+        """Given the `codes` that are wanted, it may leave out others."""
+        self._file_checks, self._checks, self.slow_checks = _by_turn(tuple(checks), codes)
         """`check` leaves the slow ones to `slow_reports`."""
-        self._results: dict[Check, _Results] = {}
+        self._values: dict[Check, list[Any]] = {}
+        """Those with which each check last ran."""
+        self._found: dict[Check, dict[Segment, list[Report]]] = {}
         self._subjects = _Subjects()
         self._roots: list[Entity] | None = None
         self._namer = Namer()
@@ -143,48 +133,54 @@ class Checker:
     def check(self, model: Model) -> list[Report]:
         """All reports but the slow ones, in the order of the text."""
         if faults := [report for check in self._file_checks for report in check.run(model)]:
-            self._results, self._roots = {}, None
+            self._roots = None
             return faults
         if model.roots is not self._roots:
             self._update(model, afresh=model.previous_roots is not self._roots)
             self._roots = model.roots
-        found = [results.by_segment for results in self._results.values() if results.by_segment]
-        reports = [report for by_segment in found for some in by_segment.values() for report in some]
+        reports = [report for by_segment in self._found.values() for some in by_segment.values() for report in some]
         return in_order(model, self._namer.named(model, reports))
 
     def _update(self, model: Model, afresh: bool) -> None:
         gone, added = ([], model.roots) if afresh else (model.removed, model.added)
         if afresh:
-            self._results, self._subjects = {}, _Subjects()
+            self._values, self._found, self._subjects = {}, {}, _Subjects()
         self._subjects.replace(gone, added)
-        removed, kinds = [root.segment for root in gone], self._subjects.kinds
+        self._forget([root.segment for root in gone])
+        known, kinds, is_whole = self._values, self._subjects.all.keys(), model[is_sound]
         for check in self._checks:
             if check.subjects and kinds.isdisjoint(check.subjects):
                 continue  # Not even its queries are worked out.
             try:
-                values = list(map(model.__getitem__, check.needs)) if check.needs else []
+                values = model.values_of(check.needs) if check.needs else []
             except MemoryError:
                 raise
             except Exception:
                 _log_failure("an input of the check", check)
-                self._results.pop(check, None)
+                known.pop(check, None)
+                self._found.pop(check, None)
                 continue
-            results = self._results.get(check)
-            is_current = results is not None and all(map(is_, values, results.values))
+            is_current = check in known and all(map(is_, values, known[check]))
+            if not is_current:
+                known[check] = values
+                self._found.pop(check, None)
+            subjects: Any
             if check.scope is _MODEL:
-                if results is None or not is_current or not results.by_segment.keys().isdisjoint(removed):
-                    results = self._results[check] = _Results(values)
-                    results.add(check, model)
-                continue
-            if results is None or not is_current:
-                results = self._results[check] = _Results(values)
-                subjects = model.roots if check.scope is _SEGMENTS else self._subjects.all(check)
+                subjects = None if is_current else model
+            elif check.scope is _SEGMENTS:
+                subjects = added if is_current else model.roots
             else:
-                subjects = added if check.scope is _SEGMENTS else self._subjects.added(check)
-                if results.by_segment:
-                    for segment in removed:
-                        results.by_segment.pop(segment, None)
-            if subjects and check.skips_damaged:
-                subjects = [entity for entity in subjects if not entity.damaged]
-            if subjects:
-                results.add(check, subjects)
+                subjects = _asked_for(check, self._subjects.added if is_current else self._subjects.all)
+                if check.skips_damaged and not is_whole:
+                    subjects = [entity for entity in subjects if not entity.damaged]
+            if subjects and (reports := _reports_of(check, subjects, values)):
+                by_segment = self._found.setdefault(check, {})
+                for report in reports:
+                    by_segment.setdefault(report.span.segment, []).append(report)
+
+    def _forget(self, segments: list[Segment]) -> None:
+        """Drops the reports there. A check of the whole model that had any must run again."""
+        for check, by_segment in self._found.items():
+            for segment in segments:
+                if by_segment.pop(segment, None) and check.scope is _MODEL:
+                    self._values.pop(check, None)

@@ -16,6 +16,7 @@ from mdl_ls.schema.materials import LAYER
 from mdl_ls.syntax import excerpt
 
 _LONGEST = 60
+_QUOTED_OR_MENTION = re.compile(rf'"[^"]*"|(?:{"|".join(space.value for space in Space)}) -?\d+\b')
 
 
 def own_name(entity: Entity) -> str:
@@ -55,7 +56,7 @@ def _named(report: Report, names: list[str]) -> Report:
 
     def filled(text: str) -> str:
         # What is in quotes comes from the model, and stays as it is.
-        return re.sub(rf'"[^"]*"|(?:{"|".join(in_full)})\b', lambda found: in_full.get(found[0], found[0]), text)
+        return _QUOTED_OR_MENTION.sub(lambda found: in_full.get(found[0], found[0]), text)
 
     fixes = tuple([fix._replace(title=filled(fix.title)) for fix in report.fixes])
     return replace(report, message=filled(report.message), fixes=fixes)

@@ -1,9 +1,9 @@
 """How the functions that look for faults are registered, so that mypy matches their parameters to their inputs."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Any, Generic, TypeVar, TypeVarTuple, overload
+from typing import Any, Generic, Self, TypeVar, TypeVarTuple, overload
 
 from mdl_ls.model import Entity, Model, Note, NoteKind, Query
 from mdl_ls.model.views.key_batch import KeyBatch
@@ -39,11 +39,8 @@ class Check:
     needs: tuple[Query[Any], ...]
     subjects: tuple[object, ...] = ()
     skips_damaged: bool = False
-
-    @property
-    def rules(self) -> list[Rule]:
-        """Those that a slow check reports."""
-        return [subject for subject in self.subjects if isinstance(subject, Rule)]
+    rules: tuple[Rule, ...] = ()
+    """If it names any, it reports no others, and does not run while they are off."""
 
 
 @dataclass(frozen=True)
@@ -55,12 +52,17 @@ class _Decorator(Generic[Subject, *Values]):
     subjects: tuple[object, ...] = ()
     skips_damaged: bool = False
     needs: tuple[Query[Any], ...] = ()
+    rules: tuple[Rule, ...] = ()
 
     def __call__(
         self, function: Callable[[Subject, *Values], Iterable[Report]]
     ) -> Callable[[Subject, *Values], Iterable[Report]]:
-        self.into.append(Check(self.scope, function, self.needs, self.subjects, self.skips_damaged))
+        self.into.append(Check(self.scope, function, self.needs, self.subjects, self.skips_damaged, self.rules))
         return function
+
+    def only_for(self, *rules: Rule) -> Self:
+        """For a costly function: all the rules that it reports. Neither it nor its queries run while they are off."""
+        return replace(self, rules=rules)
 
     @overload
     def needing(self) -> "_Decorator[Subject]": ...
@@ -82,7 +84,7 @@ class _Decorator(Generic[Subject, *Values]):
     ) -> "_Decorator[Subject, A, B, C, D, E, F]": ...
     def needing(self, *needs: Query[Any]) -> Any:
         """The function gets the value of each of these queries too."""
-        return _Decorator(self.into, self.scope, self.subjects, self.skips_damaged, needs)
+        return replace(self, needs=needs)
 
 
 class Registry:
@@ -119,7 +121,7 @@ class Registry:
         It runs only if one of these rules is on, and in the server in a thread, which its next `progress.steps` can
         stop. Until it has run again, its reports stay for as long as the top-level blocks that they point at do.
         """
-        return _Decorator(self.checks, Scope.SLOW, rules)
+        return _Decorator(self.checks, Scope.SLOW, rules=rules)
 
     def notes(self, *kinds: NoteKind) -> _Decorator[list[tuple[Entity, Note]]]:
         """As `blocks`, for `function([(entity, note), ...], *values_of_needs)`."""

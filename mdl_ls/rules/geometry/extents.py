@@ -105,7 +105,7 @@ def _bare_geosets(model: Model) -> list[Entity]:
     return [geoset for geoset in model.blocks(GEOSET) if _geosets_lack.of(geoset)]
 
 
-@checks_model(_model_lacks, _sequences_lack, _geosets_lack)
+@checks_model(_model_lacks, _sequences_lack, _geosets_lack).only_for(MISSING_EXTENTS)
 def missing_extents(
     model: Model, on_model: tuple[bool, ...], on_lists: tuple[tuple[bool, ...], ...], on_geosets: tuple[bool, ...]
 ) -> Iterator[Report]:
@@ -157,7 +157,7 @@ def report_inverted(entities: list[Entity]) -> Report:
     )
 
 
-@checks_blocks(*EXTENT_KINDS)
+@checks_blocks(*EXTENT_KINDS).only_for(INVERTED_EXTENT)
 def inverted_extents(entities: list[Entity]) -> Iterator[Report]:
     faults: dict[Entity, list[Entity]] = {}
     for entity in entities:

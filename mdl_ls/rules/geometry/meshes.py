@@ -162,7 +162,7 @@ def _faulty_faces(faces: Entity, count: int | None, most: int) -> Iterator[Repor
                 break
 
 
-@checks_blocks(GEOSET, even_damaged=True)
+@checks_blocks(GEOSET, even_damaged=True).only_for(VERTEX_LIST_LENGTH, FACE_INDEX, FACE_COUNT, UV_SET_COUNT)
 def vertex_lists(geosets: list[Entity]) -> Iterator[Report]:
     for geoset in geosets:
         count, vertices = Mesh(geoset).vertex_count, geoset.child("Vertices")
@@ -243,7 +243,7 @@ def report_extent_count(model: Model, positions: list[int], count: int, wanted: 
     )
 
 
-@checks_model(extent_counts, wanted_extents)
+@checks_model(extent_counts, wanted_extents).only_for(GEOSET_EXTENT_COUNT)
 def geoset_extents(model: Model, counts: tuple[int | None, ...], wanted: int | None) -> Iterator[Report]:
     if wanted is None:
         return

@@ -49,7 +49,7 @@ def _severity_of_zeros(geosets: tuple[bool, ...], models: tuple[bool, ...]) -> S
     return Severity.WARNING if any(models[:1]) else Severity.INFO
 
 
-@checks_blocks(SEQUENCES).needing(_severity_of_zeros)
+@checks_blocks(SEQUENCES).needing(_severity_of_zeros).only_for(MISSING_EXTENTS)
 def zero_extents(blocks: list[Entity], severity: Severity | None) -> Iterator[Report]:
     for block in blocks:
         if severity and (zeroed := list(filter(is_all_zero, block.children))):
@@ -64,14 +64,14 @@ def zero_extents(blocks: list[Entity], severity: Severity | None) -> Iterator[Re
             )
 
 
-def _slack(sequence: Entity) -> float | None:
-    """How far it may reach out. None where another rule has something to say first, or nothing is played."""
+def _limit(sequence: Entity) -> tuple[float, ...] | None:
+    """Its corners, and how far it may reach out. None where another rule speaks first, or nothing is played."""
     if not has_box(sequence) or not can_hold_keys(interval_of(sequence)):
         return None
     low, high = box = stored_box(sequence)
     if is_inside_out(box) or is_all_zero(sequence):
         return None
-    return max(_LEAST_OVERHANG, *map(sub, high, low), 2 * (sequence.number("BoundsRadius") or 0))
+    return *low, *high, max(_LEAST_OVERHANG, *map(sub, high, low), 2 * (sequence.number("BoundsRadius") or 0))
 
 
 def _report_overhangs(distances: dict[Entity, float]) -> Report:
@@ -95,10 +95,10 @@ def outgrown_extents(model: Model, sound: bool) -> Iterator[Report]:
     if not (sound and model.blocks(GEOSET)):
         return
     sequences = [sequence for block in model.blocks(SEQUENCES) for sequence in block.children]
-    slacks = {index: slack for index, slack in enumerate(map(_slack, sequences)) if slack}
-    if not slacks:
+    limits = {index: limit for index, limit in enumerate(map(_limit, sequences)) if limit}
+    if not limits:
         return
-    low, high = np.array([stored_box(sequences[index]) for index in slacks]).swapaxes(0, 1)
-    found = overhangs(model, Limits(np.array(list(slacks)), low, high, np.array(list(slacks.values()), np.float64)))
-    if distances := {sequences[index]: far for index, far in zip(slacks, found.tolist(), strict=True) if far}:
+    rows = np.array(list(limits.values()))
+    found = overhangs(model, Limits(np.array(list(limits)), rows[:, :3], rows[:, 3:6], rows[:, 6]))
+    if distances := {sequences[index]: far for index, far in zip(limits, found.tolist(), strict=True) if far}:
         yield _report_overhangs(distances)

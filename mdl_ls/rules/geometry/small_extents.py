@@ -144,7 +144,7 @@ def _report(block: Entity, distance: float, ending: str, fix: Fix) -> Report:
     return EXTENT_TOO_SMALL.at(block.name_span(block.items["MinimumExtent"]), message, fix, COMPUTE_ALL)
 
 
-@checks_model(_overhangs)
+@checks_model(_overhangs).only_for(EXTENT_TOO_SMALL)
 def small_extents(model: Model, overhangs: _Overhangs) -> Iterator[Report]:
     if overhangs.model:
         block = model.blocks(MODEL)[0]

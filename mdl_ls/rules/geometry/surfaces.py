@@ -101,7 +101,7 @@ def _with_tangents(model: Model, positions: list[int]) -> Iterator[Edit]:
         yield splice.replace(model, geoset, empty, text) if empty else splice.add_field(model, geoset, "Tangents", text)
 
 
-@checks_model(_material_without_tangents, _needs, spaces.format_version)
+@checks_model(_material_without_tangents, _needs, spaces.format_version).only_for(MISSING_TANGENTS)
 def missing_tangents(
     model: Model, materials: tuple[int | None, ...], needs: dict[int | None, _Needs], version: int | None
 ) -> Iterator[Report]:
@@ -140,7 +140,7 @@ def _turned_normals(_: Model, surface: Surface) -> Iterator[Edit]:
     return rows.write(surface.normals, -surface.normals.values)
 
 
-@checks_model(_material_if_inside_out, _needs)
+@checks_model(_material_if_inside_out, _needs).only_for(INSIDE_OUT_FACES)
 def inside_out_geosets(
     model: Model, materials: tuple[int | None, ...], needs: dict[int | None, _Needs]
 ) -> Iterator[Report]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import wraps
 
 from mdl_ls.model import Model
-from mdl_ls.rules.animation import key_order, key_timing
 from mdl_ls.rules.engine.base import Report
 from mdl_ls.rules.engine.checker import Checker
 from mdl_ls.rules.engine.registry import CHECKS, Check
@@ -13,30 +12,26 @@ from mdl_ls.rules.hive import geometry, header, materials, nodes, sequences, tra
 from mdl_ls.rules.hive.exemptions import unexempt
 from mdl_ls.rules.hive.own import DECIDED, OWN
 
-WASTED = (
-    key_order.duplicates,
-    key_order.negative_times,
-    key_timing.outside,
-    key_timing.late_openings,
-    key_timing.redundant,
-)
-"""Costly checks whose every report would be dropped. Leaving them out only saves time."""
+
+def _is_undecided(report: Report) -> bool:
+    return report.rule not in DECIDED
 
 
 def _undecided(check: Check) -> Check:
     @wraps(check.run)
     def run(*arguments: object) -> Iterator[Report]:
-        return (report for report in check.run(*arguments) if report.rule not in DECIDED)
+        return filter(_is_undecided, check.run(*arguments))
 
     return replace(check, run=run)
 
 
-_CHECKS = [*(_undecided(check) for check in CHECKS if check.run not in WASTED), *OWN.checks]
+_STANDARD = [check for check in CHECKS if not (check.rules and DECIDED.issuperset(check.rules))]
+_CHECKS = (*map(_undecided, _STANDARD), *OWN.checks)
 
 
 class HiveChecker(Checker):
-    def __init__(self) -> None:
-        super().__init__(_CHECKS)
+    def __init__(self, codes: frozenset[str] | None = None) -> None:
+        super().__init__(_CHECKS, codes)
 
     def check(self, model: Model) -> list[Report]:
         return unexempt(model, super().check(model))

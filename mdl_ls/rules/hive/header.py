@@ -21,7 +21,7 @@ def header_kind(counts: Counter[str]) -> Kind | None:
 
 
 @decides(fields.MISSING_BLOCK)
-@OWN.model(spaces.block_counts, spaces.doubtful, fields.block_keywords)
+@OWN.model(spaces.block_counts, spaces.doubtful, spaces.block_keywords)
 def missing_version(model: Model, counts: Counter[str], doubtful: frozenset[str], _: object) -> Iterator[Report]:
     if not counts["Version"] and "Version" not in doubtful:
         yield from fields.report_absent(model, "Version")
@@ -31,10 +31,11 @@ def missing_version(model: Model, counts: Counter[str], doubtful: frozenset[str]
 @OWN.blocks(VERSION, even_damaged=True)
 def unknown_versions(blocks: list[Entity]) -> Iterator[Report]:
     for block in blocks:
-        version, span = block.integer("FormatVersion"), field_span(block, "FormatVersion")
-        if version is None:
+        version = block.integer("FormatVersion")
+        if version is None or (version in VERSIONS and version <= 1000):
             continue
+        span = field_span(block, "FormatVersion")
         if version not in VERSIONS:
             yield versions.report_unknown(span, version)
-        elif version > 1000:
+        else:
             yield versions.UNKNOWN_VERSION.at(span, f"the Hive checker does not know version {version}")

@@ -146,7 +146,7 @@ def report_idle(model: Model, idle: list[int], sound: bool) -> Report:
     )
 
 
-@checks_model(_idle_bones, is_sound)
+@checks_model(_idle_bones, is_sound).only_for(BONE_WITHOUT_VERTICES)
 def idle_bones(model: Model, idle: list[int], sound: bool) -> Iterator[Report]:
     if idle:
         yield report_idle(model, idle, sound)

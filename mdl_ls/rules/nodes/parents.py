@@ -140,7 +140,9 @@ def _corrected(stale: dict[int, bytes], model: Model) -> list[Edit]:
     return [Edit(_comment_span(model, position), name) for position, name in stale.items()]
 
 
-@checks_model(hierarchy.nodes, hierarchy.parents, spaces.node_positions, hierarchy.names, hierarchy.names_after_parent)
+@checks_model(
+    hierarchy.nodes, hierarchy.parents, spaces.node_positions, hierarchy.names, hierarchy.names_after_parent
+).only_for(STALE_PARENT_COMMENT)
 def parent_comments(
     model: Model,
     nodes: Nodes | None,

@@ -116,7 +116,9 @@ def report_no_origin(header: Entity, nodes: Nodes | None, rows: NodeRows | None)
     )
 
 
-@checks_model(_origins, purpose.is_unit, header_kind, hierarchy.nodes, hierarchy.node_rows, is_sound)
+@checks_model(_origins, purpose.is_unit, header_kind, hierarchy.nodes, hierarchy.node_rows, is_sound).only_for(
+    MISSING_ORIGIN
+)
 def missing_origin(
     model: Model,
     origins: tuple[bool, ...],

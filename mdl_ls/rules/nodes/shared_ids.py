@@ -52,7 +52,7 @@ def _fixes(nodes: list[Entity], dispute: Dispute, certainly_new: list[int]) -> I
         yield _separating(f"Give {who} its own id and pivot", leaving)
 
 
-@checks_model(disputes, spaces.node_ids, hierarchy.names, is_sound)
+@checks_model(disputes, spaces.node_ids, hierarchy.names, is_sound).only_for(DUPLICATE_OBJECT_ID)
 def shared_ids(
     model: Model, disputed: tuple[Dispute, ...], ids: tuple[int, ...], _names: object, sound: bool
 ) -> Iterator[Report]:

@@ -269,7 +269,7 @@ def _fewest_uv_sets(geosets: tuple[tuple[int, int], ...]) -> dict[int, tuple[int
     return {material: (sets, position) for sets, position, material in reversed(ranked)}
 
 
-@checks_model(_coord_ids, _fewest_uv_sets, spaces.SIZES[Space.MATERIAL])
+@checks_model(_coord_ids, _fewest_uv_sets, spaces.SIZES[Space.MATERIAL]).only_for(BAD_COORD_ID)
 def coord_ids(
     model: Model, lists: tuple[tuple[tuple[int, ...], ...], ...], fewest: dict[int, tuple[int, int]], size: int | None
 ) -> Iterator[Report]:

@@ -80,12 +80,12 @@ def report_unused(model: Model, shown: list[Unused], unused: tuple[Unused, ...])
         )
 
 
-@checks_model(usage.unused)
+@checks_model(usage.unused).only_for(UNUSED_RESOURCE)
 def unused_resources(model: Model, unused: tuple[Unused, ...]) -> Iterator[Report]:
     return report_unused(model, [member for member in unused if not member.may_be_meant], unused)
 
 
-@checks_model(copies)
+@checks_model(copies).only_for(DUPLICATE_RESOURCE)
 def duplicate_resources(model: Model, found: tuple[Copy, ...]) -> Iterator[Report]:
     shown = [copy for copy in found if copy.space in (Space.TEXTURE, Space.MATERIAL)]
     for (space, index, original), rest in _limited(model, shown):

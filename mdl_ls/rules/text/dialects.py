@@ -47,7 +47,7 @@ def _fix(target: str, safe: bool) -> Fix:
     return Fix(f"Write the whole file in the {target} dialect", partial(translated, target=target), safe)
 
 
-@checks_model(_dialects, inputs.DIALECT)
+@checks_model(_dialects, inputs.DIALECT).only_for(DIALECT_MISMATCH)
 def dialects(model: Model, blocks: tuple[frozenset[str], ...], wanted: str | None) -> Iterator[Report]:
     found = frozenset[str]().union(*blocks)
     if wanted and (other := _OTHER[wanted]) in found:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, splice
-from mdl_ls.model import Entity, Model, Note, NoteKind, fact, implied, spaces
+from mdl_ls.model import Entity, Model, Note, NoteKind, implied, spaces
 from mdl_ls.model.views import timeline
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
 from mdl_ls.rules.engine.helpers import pointing_at, removing
@@ -145,19 +145,13 @@ def _with_block(keyword: str, model: Model) -> list[Edit]:
     return [Edit(start._replace(end=start.start), text)]
 
 
-@fact(FILE)
-def block_keywords(root: Entity) -> tuple[str, ...]:
-    """So that a finding on the first or second block of a kind follows when blocks change places."""
-    return tuple([block.field.name for block in root.children])
-
-
 def report_absent(model: Model, keyword: str) -> Iterator[Report]:
     if first := _first_block(model):
         fix = Fix(f"Add `{keyword}`", partial(_with_block, keyword))
         yield MISSING_BLOCK.at(first.name_span(), f"the file has no `{keyword}` block", fix)
 
 
-@checks_model(spaces.block_counts, spaces.doubtful, block_keywords)
+@checks_model(spaces.block_counts, spaces.doubtful, spaces.block_keywords)
 def single_blocks(model: Model, counts: Counter[str], doubtful: frozenset[str], _: object) -> Iterator[Report]:
     for field in FILE.members:
         if field.name in doubtful or field.kind is None:

@@ -93,7 +93,7 @@ def _is_plain_integer(field: Field) -> bool:
 _INTEGERS = {kind: names for kind in KINDS if (names := [f.name for f in kind.members if _is_plain_integer(f)])}
 
 
-@checks_blocks(*_INTEGERS, even_damaged=True)
+@checks_blocks(*_INTEGERS, even_damaged=True).only_for(INTEGER_RANGE)
 def large_integers(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         for name in _INTEGERS[entity.kind]:
@@ -105,7 +105,7 @@ def large_integers(entities: list[Entity]) -> Iterator[Report]:
                         yield INTEGER_RANGE.at(entity.arg_span(item, index), f"{int(text)} does not fit in 32 bits")
 
 
-@checks_blocks(EVENT_TRACK, even_damaged=True)
+@checks_blocks(EVENT_TRACK, even_damaged=True).only_for(INTEGER_RANGE)
 def large_event_times(tracks: list[Entity]) -> Iterator[Report]:
     for track in tracks:
         if is_whole(track) and (index := outside_int32(track)) is not None:
@@ -134,7 +134,7 @@ def _string_faults(entity: Entity, statement: Statement, limit: int) -> Iterator
 _USUAL_STRING = re.compile(rb"[ -~]{0,%d}" % (NAME_BYTES + 2)).fullmatch
 
 
-@checks_blocks(*_STRINGS, even_damaged=True)
+@checks_blocks(*_STRINGS, even_damaged=True).only_for(STRING_TOO_LONG, STRING_NOT_PORTABLE)
 def strings(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         head = entity.block.head

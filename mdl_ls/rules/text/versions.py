@@ -73,11 +73,12 @@ def report_unknown(span: Span, version: int) -> Report:
 @checks_blocks(VERSION, even_damaged=True)
 def version_numbers(blocks: list[Entity]) -> Iterator[Report]:
     for block in blocks:
-        version, span = block.integer("FormatVersion"), field_span(block, "FormatVersion")
+        version = block.integer("FormatVersion")
         if version == 900:
+            span = field_span(block, "FormatVersion")
             yield VERSION_900.at(span, "the game may not load version 900", replacing("Change to 1000", span, 1000))
         elif version is not None and version not in VERSIONS:
-            yield report_unknown(span, version)
+            yield report_unknown(field_span(block, "FormatVersion"), version)
 
 
 @fact(*VERSIONED)
@@ -106,7 +107,7 @@ def _in_version(version: int, model: Model) -> list[Change]:
     return conversion.changes
 
 
-@checks_model(_newer_fields, spaces.format_version, needed_version)
+@checks_model(_newer_fields, spaces.format_version, needed_version).only_for(NEEDS_NEWER_VERSION)
 def newer_fields(
     model: Model, blocks: tuple[frozenset[Use], ...], version: int | None, needed: int
 ) -> Iterator[Report]:
@@ -143,7 +144,7 @@ def animation_files(headers: list[Entity]) -> Iterator[Report]:
             yield ANIMATION_FILE_SET.at(header.arg_span(line), "the game is not known to use an animation file", fix)
 
 
-@checks_blocks(PARTICLE_EMITTER2, EVENT_TRACK, GEOSET, even_damaged=True)
+@checks_blocks(PARTICLE_EMITTER2, EVENT_TRACK, GEOSET, even_damaged=True).only_for(LEGACY_EDITOR_LIMIT)
 def legacy_limits(entities: list[Entity]) -> Iterator[Report]:
     for entity in entities:
         found: list[tuple[Statement | Entity | None, str]] = []
