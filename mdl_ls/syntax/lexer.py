@@ -7,7 +7,7 @@ from mdl_ls.schema import keywords
 from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Statement
 from mdl_ls.syntax.rows import RowReader
 from mdl_ls.syntax.statements import StatementReader
-from mdl_ls.syntax.tokens import BYTE_ORDER_MARK, FINITE, INTEGER, SPACE, WORD
+from mdl_ls.syntax.tokens import BYTE_ORDER_MARK, FINITE, INTEGER, SHORT_STRING, SPACE, WORD
 
 _Form = tuple[type[Statement], list[str], bytes, dict[bytes, str]]
 """The type of leaf, its shape by number of values, what parts them, and the keywords for which that is certain."""
@@ -32,7 +32,7 @@ _USUAL = re.compile(
         )
       | (?P<comment>//)[^\r\n]*+
     )"""
-    % {b"space": SPACE, b"word": WORD, b"integer": INTEGER, b"finite": FINITE, b"string": rb'"[^"\r\n]{0,300}+"'},
+    % {b"space": SPACE, b"word": WORD, b"integer": INTEGER, b"finite": FINITE, b"string": SHORT_STRING},
     re.VERBOSE,
 )
 

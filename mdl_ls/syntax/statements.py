@@ -58,12 +58,9 @@ class StatementReader:
             self._plain = False
         self._end, self._next = token.end, self._after(token.end)
         self._taken += 1
-        if token.kind in ("word", "string") and len(token.text) > MAX_TOKEN_BYTES + 2 * (token.kind == "string"):
-            self._complain(
-                ProblemKind.TOKEN_TOO_LONG,
-                token,
-                f"this {token.kind} is longer than the limit of {MAX_TOKEN_BYTES:,} bytes",
-            )
+        if token.kind == "word" and len(token.text) > MAX_TOKEN_BYTES:
+            message = f"this word is longer than the limit of {MAX_TOKEN_BYTES:,} bytes"
+            self._complain(ProblemKind.TOKEN_TOO_LONG, token, message)
         if self._taken == MAX_STATEMENT_TOKENS:
             message = f"this statement is longer than the limit of {MAX_STATEMENT_TOKENS:,} tokens"
             self._complain(ProblemKind.STATEMENT_TOO_LONG, token, message, unclosed=True)
@@ -91,7 +88,10 @@ class StatementReader:
 
     def _take_unreadable(self) -> None:
         token = self._take()
-        if token.kind == "open_string":
+        if token.kind == "open_string" and len(token.text) > MAX_TOKEN_BYTES + 1:
+            message = f'this string has no closing `"` within the limit of {MAX_TOKEN_BYTES:,} bytes'
+            self._complain(ProblemKind.TOKEN_TOO_LONG, token, message, unclosed=True)
+        elif token.kind == "open_string":
             self._complain(ProblemKind.OPEN_STRING, token, 'this string has no closing `"`', unclosed=True)
         elif token.kind == "open_comment":
             self._complain(ProblemKind.OPEN_COMMENT, token, "this comment has no closing `*/`", unclosed=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.syntax.limits import MAX_INTEGER_DIGITS
+from mdl_ls.syntax.limits import MAX_INTEGER_DIGITS, MAX_TOKEN_BYTES
 from mdl_ls.wording import printable
 
 WHITESPACE = b" \t\r\n"
@@ -18,6 +18,12 @@ WORD = rb"[A-Za-z_]\w*+"
 LINE_COMMENT = rb"//[^\r\n]*+"
 BLOCK_COMMENT = rb"/\*(?s:.*?)\*/"
 _ENDS = rb"(?![\w.#+\-\x80-\xff])"
+SHORT_STRING = rb'"[^"\r\n]{0,300}+"'
+# Were a stray quote closed by the one that opens the next name, every later string on its line would turn inside out.
+_NAME = rb'"(?![ \t/])[^"\r\n,{}]{0,260}+"[ \t]{0,64}+[,{]'
+_LONG_STRING = rb'"[^"\r\n]{0,%d}+(?!%b)"' % (MAX_TOKEN_BYTES, _NAME)
+# Only Popcorn strings really span lines. Anywhere else, a line break means that a quote is missing.
+_STRING_OF_LINES = rb'"[^"]{0,260}+"(?=[ \t\r\n]{0,64}+[,{])'
 
 
 def _token_pattern(comment: bytes) -> re.Pattern[bytes]:
@@ -27,10 +33,9 @@ def _token_pattern(comment: bytes) -> re.Pattern[bytes]:
         b"float": FINITE + _ENDS,
         b"non_finite": NON_FINITE + _ENDS,
         b"word": WORD + _ENDS,
-        # Only Popcorn strings really span lines. Anywhere else, a line break means that a quote is missing.
-        b"string": rb'"[^"\r\n]*+"|"[^"]{0,260}+"(?=[ \t\r\n]{0,64}+[,{])',
+        b"string": b"|".join((SHORT_STRING, _LONG_STRING, _STRING_OF_LINES)),
         b"comment": comment,
-        b"open_string": rb'"[^\r\n]*+',
+        b"open_string": rb'"[^"\r\n]{0,%d}+' % (MAX_TOKEN_BYTES + 1),
         b"open_comment": rb"/\*[^\r\n]*+",
         b"junk": rb'(?:[^ \t\r\n{},:"/]++|/(?![/*]))++',
     }
