@@ -87,15 +87,12 @@ def press(window, text, button):
 
 
 def rename(window, file, name):
+    """Only while no file has changed: the explorer refreshes some time after a change, and that closes the box."""
     window.choose_in_menu(window.file(file), "Rename")
     box = window.page.locator(".explorer-item input")
     expect(box).to_be_focused()
-    # The explorer leaves this state only once all that follows a rename is done, and that would end the next one.
-    renaming = window.page.locator(".explorer-folders-view.highlight")
-    expect(renaming).to_be_visible()
     box.fill(name)
     window.keyboard.press("Enter")
-    expect(renaming).to_have_count(0)
 
 
 def accept_name(window, name):
@@ -277,20 +274,24 @@ def test_a_refused_save_as_leaves_no_file(window):
     assert not (window.folder / "copy.doo").exists()
 
 
-def test_a_view_follows_its_file_and_its_folder_with_its_edits(window):
-    window.start({"torch.mdx": MODEL})
-    (window.folder / "units").mkdir()
+@pytest.mark.parametrize(
+    ("renamed", "name", "result"),
+    [("torch.mdx", "old/lamp.mdx", "units/old/lamp.mdx"), ("units", "doodads", "doodads/torch.mdx")],
+    ids=["file", "folder"],
+)
+def test_a_view_follows_its_file_and_its_folder_with_its_edits(window, renamed, name, result):
+    window.start({"units/torch.mdx": MODEL})
+    window.file("units").click()
     window.open("torch.mdx", "torch.mdx.mdl")
     window.overwrite(MODEL_TEXT, "BlendTime |150", 1, "2")
-    rename(window, "torch.mdx", "units/lamp.mdx")
-    expect(window.tabs.locator(".label-name")).to_have_text(["lamp.mdx.mdl"])
-    rename(window, "units", "doodads")
-    expect(window.editor).to_have_attribute("data-uri", re.compile("/doodads/lamp.mdx.mdl$"))
+    rename(window, renamed, name)
+    expect(window.editor).to_have_attribute("data-uri", re.compile(f"/{result}.mdl$"))
+    expect(window.tabs).to_have_count(1)
     window.tab.click()
     window.is_dirty()
     window.save()
-    until_holds(window.folder / "doodads/lamp.mdx", EDITED)
-    assert {path.name for path in window.folder.iterdir()} == {".vscode", "doodads"}
+    until_holds(window.folder / result, EDITED)
+    assert list(window.folder.rglob("*.mdx*")) == [window.folder / result]
 
 
 def test_a_view_closes_with_its_file_unless_it_has_edits_to_make_it_again(window):

@@ -151,6 +151,7 @@ class Window:
         (self.folder / ".vscode").mkdir(parents=True)
         (self.folder / ".vscode/settings.json").write_text(json.dumps(settings or {}))
         for name, data in files.items():
+            (self.folder / name).parent.mkdir(exist_ok=True)
             (self.folder / name).write_bytes(data)
         self.page.goto(f"{self._code_server.url}/?folder={quote(str(self.folder))}")
         expect(self.page.locator(".explorer-item")).to_have_count(len(files))
