@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 Content = TypeVar("Content")
 
 _FAILED = "this version could not be drawn; the log of mdl-ls says why"
-_PAUSE_SECONDS = 0.01
+_PAUSE_SECONDS = 0.002
 """Edits that are closer together than this are one burst, and the editor's own answers go before its picture."""
 _LONGEST_BURST_SECONDS = 0.2
 _POLL_SECONDS = 0.25
