@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from mdl_ls import mdx
 from mdl_ls.api import conversion, files
 from mdl_ls.api.formats import Format, format_of
 from mdl_ls.api.gc_pause import paused_collection
@@ -64,15 +65,19 @@ def with_sources(operation: Operation) -> Operation:
     return msgspec.structs.replace(operation, **read)
 
 
+def _model_of_mdx(data: bytes, settings: Settings) -> Model:
+    tree = mdx.printed_tree(data, settings.dialect == "fan")
+    return Model(tree) if tree else Model.of(conversion.convert(data, Format.MDX, settings=settings).data)
+
+
 @paused_collection()
 def edit(data: bytes, format_: Format, operations: Iterable[Operation], settings: Settings = DEFAULTS) -> Edited:
     """The operations must have been through `with_sources`."""
     if format_ not in (Format.MDL, Format.MDX):
         raise MdlError("this is not a model, and only `.mdl` and `.mdx` files can be edited")
-    old_text = conversion.convert(data, format_, settings=settings).data if format_ is Format.MDX else data
-    model = Model.of(old_text)
+    model = _model_of_mdx(data, settings) if format_ is Format.MDX else Model.of(data)
     model.give(stored_as_text, format_ is Format.MDL)
-    old_tree = model.tree
+    old_tree, old_text = model.tree, model.tree.to_bytes()
     changes, summaries, notes = list[Change](), list[str](), list[str]()
     for operation in operations:
         outcome = operation.run(model)

@@ -1,6 +1,6 @@
 """A whole MDX as text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple, cast
@@ -14,6 +14,7 @@ from mdl_ls.mdx.reader import Damage, Reader
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema import FILE, NODE_KINDS, Field
 from mdl_ls.schema.header import MODEL
+from mdl_ls.syntax.leaves import Leaf, Unprinted
 from mdl_ls.syntax.lexer import lex
 from mdl_ls.syntax.limits import MAX_FILE_BYTES
 from mdl_ls.syntax.tree import Tree, tree_of
@@ -135,10 +136,25 @@ def decode(data: bytes, fan_dialect: bool = False, incomplete: Sequence[Incomple
 
 def unprinted_tree(data: bytes, fan_dialect: bool = False) -> Tree | None:
     """The tree of what `decode` gives, with its rows `Unprinted`. None for a file that is damaged or near a limit."""
+    return _tree(data, fan_dialect, lambda rows: [rows])
+
+
+def printed_tree(data: bytes, fan_dialect: bool = False) -> Tree | None:
+    """As `unprinted_tree`, but with all its text, so that it can be edited."""
+    return _tree(data, fan_dialect, lambda rows: rows.printed())
+
+
+def _tree(data: bytes, fan_dialect: bool, leaves_of: Callable[[Unprinted], Iterable[Leaf]]) -> Tree | None:
     try:
         pieces = _pieces(data, fan_dialect, (), keeps_arrays=True)
     except MdlError:
         return None
+    leaves: list[Leaf] = []
     runs: Iterable[tuple[type, Iterator[Any]]] = groupby(pieces, type)
-    tree = tree_of(chain.from_iterable(lex(b"".join(run)) if kind is bytes else run for kind, run in runs))
+    for kind, run in runs:
+        if kind is Unprinted:
+            leaves += chain.from_iterable(map(leaves_of, run))
+        else:
+            leaves += lex(b"".join(run)) if kind is bytes else run
+    tree = tree_of(leaves)
     return tree if isinstance(tree, Tree) and tree.size <= MAX_FILE_BYTES else None

@@ -20,7 +20,7 @@ def _decoded(leaves: list[Rows]) -> Iterator[decoding.Floats]:
     size = 0
     for rows in leaves:
         # The last number of a long list has no comma, and nothing else is odd about it.
-        in_bulk = rows.fits_json or _LAST_OF_LIST.fullmatch(rows.text)
+        in_bulk = "stored" not in rows.memo and (rows.fits_json or _LAST_OF_LIST.fullmatch(rows.text))
         if in_bulk:
             batch.append(rows.text if rows.fits_json else rows.text + b",")
             size += len(rows.text)
@@ -28,7 +28,7 @@ def _decoded(leaves: list[Rows]) -> Iterator[decoding.Floats]:
             yield decoding.exact_numbers(Rows(b"".join(batch), fits_json=True))
             batch, size = [], 0
         if not in_bulk:
-            yield decoding.exact_numbers(rows)
+            yield rows.memo["stored"] if "stored" in rows.memo else decoding.exact_numbers(rows)
 
 
 def misfits(numbers: decoding.Floats, least: int, most: int) -> NDArray[np.intp]:

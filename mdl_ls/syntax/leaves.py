@@ -4,7 +4,7 @@ A leaf holds the white space before it. It never changes and does not know its p
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -168,7 +168,7 @@ class Rows(Leaf):
     fits_json: bool = False
     """With other brackets it is JSON, so it can be decoded in bulk: it is plain, and has no `.5`, `+1` or `007`."""
     memo: dict[object, Any] = field(default_factory=dict)
-    """Facts about these rows that need no context."""
+    """Facts about these rows that need no context. Those from an MDX have its numbers as `stored`."""
 
 
 class Unprinted(Rows, kw_only=True):
@@ -177,7 +177,8 @@ class Unprinted(Rows, kw_only=True):
     So its length is not known, and offsets after it are not those of the whole text. Its tree is not for editing.
     """
 
-    printed: Callable[[], bytes]
+    printed: Callable[[], Iterable[Rows]]
+    """The same rows with their text, in chunks."""
     room: int
     """The offsets that it takes up. Its text needs no more."""
     line_ends: int
@@ -187,6 +188,6 @@ class Unprinted(Rows, kw_only=True):
     @property  # type: ignore[misc]
     def text(self) -> bytes:  # type: ignore[override]
         if "text" not in self.memo:
-            self.memo["text"] = self.printed()
+            self.memo["text"] = b"".join([rows.text for rows in self.printed()])
         text: bytes = self.memo["text"]
         return text

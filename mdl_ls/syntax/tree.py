@@ -110,6 +110,8 @@ class Tree:
         last_safe = high if to_the_end else _first_to_see(old, offsets, offsets[high])
         first_stop = min(bisect_left(offsets, end + LOOKAHEAD_BYTES), len(old))
         stops = {offsets[index] + shift: index for index in range(first_stop, last_safe + 1)}
+        if not stops:
+            return None
         new: list[Leaf] = []
         position = 0
         for leaf in lex(window, at_start=first == low == 0, cuts=list(stops)):

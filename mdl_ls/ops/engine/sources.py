@@ -8,6 +8,7 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Model
 from mdl_ls.model.soundness import require_model, require_sound
 from mdl_ls.ops.engine.arguments import Source
+from mdl_ls.syntax import parse
 
 
 def source_model(source: Source) -> Model:
@@ -32,7 +33,7 @@ def in_the_source() -> Iterator[None]:
 def _read(data: bytes) -> Model:
     from mdl_ls import mdx  # Checking a text imports this module, and need not wait for that one.
 
-    model = Model.of(mdx.decode(data) if data.startswith(b"MDLX") else data)
+    model = Model((mdx.printed_tree(data) or parse(mdx.decode(data))) if data.startswith(b"MDLX") else parse(data))
     require_model(model)
     require_sound(model)
     return model
