@@ -77,7 +77,7 @@ def edit(data: bytes, format_: Format, operations: Iterable[Operation], settings
         raise MdlError("this is not a model, and only `.mdl` and `.mdx` files can be edited")
     model = _model_of_mdx(data, settings) if format_ is Format.MDX else Model.of(data)
     model.give(stored_as_text, format_ is Format.MDL)
-    old_tree, old_text = model.tree, model.tree.to_bytes()
+    old_tree, old_text = model.tree, model.tree.to_bytes() if format_ is Format.MDX else data
     changes, summaries, notes = list[Change](), list[str](), list[str]()
     for operation in operations:
         outcome = operation.run(model)

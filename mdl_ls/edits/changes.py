@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from mdl_ls.formatter import Change
-from mdl_ls.syntax import Span, Tree
+from mdl_ls.syntax import Rows, Span, Tree
 
 
 class Edit(NamedTuple):
@@ -17,6 +17,13 @@ class WholeNumbers(Edit):
     """One that only puts whole numbers in the place of numbers. The text then reads as well as it did."""
 
     __slots__ = ()
+
+
+class Respelling(Edit):
+    """One whose result is known, so that it need not be read: done alone, it turns the chunk `old` into `new`."""
+
+    old: Rows
+    new: Rows
 
 
 AnyEdit = Edit | Change

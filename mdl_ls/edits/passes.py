@@ -1,14 +1,15 @@
 """Edits that are simplest in several rounds, each on the result of the last."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from mdl_ls.edits.changes import AnyEdit, apply, compose, resolve
+from mdl_ls.edits.changes import AnyEdit, Respelling, apply, compose, resolve
 from mdl_ls.edits.splice import text_between
 from mdl_ls.formatter import Change
 from mdl_ls.model import Model
-from mdl_ls.syntax import Tree, parse
+from mdl_ls.syntax import Leaf, Rows, Segment, Tree, parse
 from mdl_ls.syntax.limits import LOOKAHEAD_BYTES
 
 _EDIT_COST = 100
@@ -25,20 +26,24 @@ class Passes:
         """To the first model, and doing all the rounds so far."""
         self._model = model
         self._unread: list[Change] = []
+        self._respellings: list[Respelling] = []
+        """Of the edits that gave `_unread`."""
 
     @property
     def model(self) -> Model:
         """As it is now."""
         if self._unread:
-            self._model = Model(_edited(self._model.tree, self._unread), self._model, self._model.given)
-            self._unread = []
+            tree, rest = _respelled(self._model.tree, self._unread, self._respellings)
+            self._model = Model(_edited(tree, rest) if rest else tree, self._model, self._model.given)
+            self._unread, self._respellings = [], []
         return self._model
 
     def add(self, edits: Iterable[AnyEdit]) -> None:
         """A round of edits to `model`."""
-        tree = self.model.tree
+        tree, edits = self.model.tree, list(edits)
         if changes := _effective(tree, resolve(tree, edits)):
             self._unread = changes
+            self._respellings = [edit for edit in edits if isinstance(edit, Respelling)]
             self.changes = compose(self.changes, changes)
 
 
@@ -57,6 +62,23 @@ def _effective(tree: Tree, changes: list[Change]) -> list[Change]:
     base = changes[0].start
     old = text_between(tree, base, changes[-1].end)
     return [change for change in changes if change.text != old[change.start - base : change.end - base]]
+
+
+def _respelled(tree: Tree, changes: list[Change], respellings: list[Respelling]) -> tuple[Tree, list[Change]]:
+    """The tree after those changes whose result is known, and the others by its offsets."""
+    if not respellings:
+        return tree, changes
+    known = {tree.range(edit.span): edit for edit in respellings}
+    replaced: dict[Segment, dict[Leaf, Rows]] = defaultdict(dict)
+    rest, shift = list[Change](), 0
+    for start, end, text in changes:
+        edit = known.get((start, end))
+        if edit and edit.text == text and edit.old not in replaced[edit.span.segment]:
+            replaced[edit.span.segment][edit.old] = edit.new
+            shift += len(text) - (end - start)
+        else:
+            rest.append(Change(start + shift, end + shift, text))
+    return tree.with_rows(replaced), rest
 
 
 def _edited(tree: Tree, changes: list[Change]) -> Tree:

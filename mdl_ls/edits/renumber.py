@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mdl_ls.edits import mdx_items, splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.node_rows import rearrange_node_rows
-from mdl_ls.edits.rows import write_texts
+from mdl_ls.edits.rows import write_numbers
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.entities import integer_of
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.model.refs.references import References, references_in, references_under
 from mdl_ls.model.soundness import require_sound
-from mdl_ls.model.tables import Table
+from mdl_ls.model.tables import Positions, Table
 from mdl_ls.model.views.skin import Skin
 from mdl_ls.schema import NODE_KINDS, TRACK, Space, geometry
 from mdl_ls.schema.materials import LAYER
@@ -79,20 +80,28 @@ def renumber(
 
 def renumber_table(table: Table, mapping: Mapping[int, int]) -> Iterator[Edit]:
     """Rewrites a table that holds nothing but indices into its own geoset, as `Faces` and `VertexGroup` do."""
-    changed = [(index, b"%d" % mapping[old]) for index, old in enumerate(table.flat.tolist()) if old in mapping]
-    return write_texts(table, [index for index, _ in changed], [text for _, text in changed])
+    return _mapped(table, np.arange(len(table.flat)), table.flat, mapping)
+
+
+def _mapped(table: Table, places: Positions, old: ArrayLike, mapping: Mapping[int, int]) -> Iterator[Edit]:
+    """`old` has the index at each of the places. A long table holds few different ones."""
+    distinct, which = np.unique(old, return_inverse=True)
+    listed = np.array([index in mapping for index in distinct.tolist()], np.bool_)[which]
+    new = np.array([mapping.get(index, 0) for index in distinct.tolist()], np.int64)[which]
+    return write_numbers(table, places[listed], new[listed])
 
 
 def _rewritten(model: Model, found: References, mapping: Numbering) -> Iterator[Edit]:
     entity, field, line = found.entity, found.field, found.statement
-    indices = np.asarray(found.indices).tolist()
-    changed = [(which, new) for which, old in enumerate(indices) if (new := mapping.get(old, old)) != old]
     if found.places is not None:
         # A skin can only name a deleted bone with weight 0.
-        kept = [(which, new or 0) for which, new in changed if new is not None or field.type is SKIN]
-        places = found.places[[which for which, _ in kept]].tolist()
-        yield from write_texts(Table(entity), places, [b"%d" % new for _, new in kept])
-    elif line and changed:
+        is_skin = field.type is SKIN
+        kept = {old: new or 0 for old, new in mapping.items() if new != old and (new is not None or is_skin)}
+        yield from _mapped(Table(entity), found.places, found.indices, kept)
+        return
+    indices = np.asarray(found.indices).tolist()
+    changed = [(which, new) for which, old in enumerate(indices) if (new := mapping.get(old, old)) != old]
+    if line and changed:
         tokens = line.arg_tokens()
         for which, new in changed:
             span = entity.segment.span(line, tokens[which])

@@ -1,14 +1,14 @@
 """Writes to a `Table`. Numbers that do not change keep their spelling, and comments stay."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from mdl_ls.edits import splice
-from mdl_ls.edits.changes import Edit, WholeNumbers
+from mdl_ls.edits.changes import Edit, Respelling, WholeNumbers
 from mdl_ls.model import Model
 from mdl_ls.model.tables import Floats, Indices, Marks, Positions, Table, decoding, row_text, spelling
 from mdl_ls.schema import TRACK
@@ -17,6 +17,8 @@ from mdl_ls.syntax.rows import CHUNK_BYTES
 
 _FEW = 32
 """Up to this many numbers are quicker to find one by one."""
+_LEAST_ROUNDED = 2**24
+"""From here on, the shortest text of a 32-bit float may be another whole number than the float is."""
 _BRACE = re.compile(rb"(//[^\r\n]*+|/\*(?s:.*?)\*/)|\{[ \t]*+|[ \t]*+\}")
 
 
@@ -94,29 +96,41 @@ def _batches(tables: Sequence[Table], indices: Positions) -> Iterator[list[_Part
         yield batch
 
 
-def _written(tables: Sequence[Table], indices: Positions, spell: Callable[[slice], Sequence[bytes]]) -> Iterator[Edit]:
+def _kept_arrays(rows: Rows, indices: Positions, numbers: Floats | Indices) -> dict[object, Floats]:
+    """The `memo` of a chunk, once these numbers are written in it. A float is known as stored, but not as spelled."""
+    is_whole, memo = numbers.dtype.kind != "f", dict[object, Floats]()
+    for name in rows.memo.keys() & (("stored", "numbers") if is_whole else ("stored",)):
+        array = memo[name] = rows.memo[name].copy()
+        array[indices] = numbers if is_whole else spelling.as_written(numbers)
+        array.flags.writeable = False
+    return memo
+
+
+def _written(tables: Sequence[Table], indices: Positions, numbers: Floats | Indices) -> Iterator[Edit]:
+    are_tame = bool((np.abs(numbers) < _LEAST_ROUNDED).all())
     for parts in _batches(tables, indices):
-        texts = spell(slice(parts[0].wanted.start, parts[-1].wanted.stop))
+        texts = spelling.texts_of(numbers[parts[0].wanted.start : parts[-1].wanted.stop])
         if len(parts) > 1 or (parts[0].rows.plain and len(texts) > _FEW):
             results = _together(parts, indices, texts)
         else:
             results = [_one_by_one(parts[0], indices, texts)]
         for part, (start, end, text) in zip(parts, results, strict=True):
-            base = part.segment.offset_of(part.rows)
-            yield Edit(Span(part.segment, base + start, base + end), text)
-
-
-def write_texts(table: Table, indices: Sequence[int], texts: Sequence[bytes]) -> Iterator[Edit]:
-    """Spells the numbers at some rising indices anew, with one edit for many."""
-    return _written([table], np.asarray(indices, np.intp), texts.__getitem__)
+            old, base = part.rows, part.segment.offset_of(part.rows)
+            span = Span(part.segment, base + start, base + end)
+            if not (are_tame and old.fits_json):
+                yield Edit(span, text)
+                continue
+            edit, whole = Respelling(span, text), b"".join([old.text[:start], text, old.text[end:]])
+            memo = _kept_arrays(old, indices[part.wanted] - part.first, numbers[part.wanted])
+            edit.old, edit.new = old, Rows(whole, shape=old.shape, count=old.count, fits_json=True, memo=memo)
+            yield edit
 
 
 def write_times(tracks: Sequence[Table], old: Floats, new: Floats) -> Iterator[Edit]:
     """Gives the keys of many tracks or events new times. The arrays run on from one track to the next."""
     runs, moved = [rows for track in tracks for rows in track.entity.rows], (new != old) & np.isfinite(old)
     sizes = np.array([rows.shape.numbers for rows in runs], np.intp).repeat([rows.count for rows in runs])
-    times = new[moved].astype(np.int64)
-    edits = _written(tracks, (sizes.cumsum() - sizes)[moved], lambda part: spelling.texts_of(times[part]))
+    edits = _written(tracks, (sizes.cumsum() - sizes)[moved], new[moved].astype(np.int64))
     return (WholeNumbers(*edit) for edit in edits)
 
 
@@ -130,7 +144,7 @@ def write_numbers(table: Table, indices: Positions, numbers: Floats | Indices) -
     """Gives the numbers at some rising indices new values. Those that are integers are written as such."""
     indices, numbers = indices.ravel(), numbers.ravel()
     changed = _changed(table.take(indices), numbers)
-    return _written([table], indices[changed], lambda part: spelling.texts_of(numbers[changed[part]]))
+    return _written([table], indices[changed], numbers[changed])
 
 
 def numbers_of(tables: Sequence[Table]) -> Floats:
@@ -144,7 +158,7 @@ def write_all(tables: Sequence[Table], numbers: Floats | Indices) -> Iterator[Ed
     """Gives new values to all that `numbers_of` gives. For many tables this is much quicker than writing to each."""
     numbers = numbers.ravel()
     changed = _changed(numbers_of(tables), numbers)
-    return _written(tables, changed, lambda part: spelling.texts_of(numbers[changed[part]]))
+    return _written(tables, changed, numbers[changed])
 
 
 def write(table: Table, values: Floats | Indices) -> Iterator[Edit]:

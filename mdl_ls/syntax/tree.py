@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate, chain, islice
 
@@ -75,6 +75,15 @@ class Tree:
             return tree
         data = self.to_bytes()
         return parse(data[:start] + replacement + data[end:])
+
+    def with_rows(self, replaced: Mapping[Segment, Mapping[Leaf, Rows]]) -> "Tree":
+        """Puts plain chunks in the place of others that differ only in their numbers. Nothing is read again."""
+        segments = [
+            Segment([new.get(leaf, leaf) for leaf in segment.leaves]) if (new := replaced.get(segment)) else segment
+            for segment in self.segments
+        ]
+        tree = Tree(segments, [segment.size for segment in segments], self._items, self._trouble)
+        return tree if tree._is_readable(check_head=False) else parse(tree.to_bytes())
 
     def _is_readable(self, check_head: bool) -> bool:
         if self.size > MAX_FILE_BYTES or self._items >= MAX_ITEMS or self._trouble >= MAX_MISSING_COMMAS:

@@ -33,7 +33,12 @@ def as_stored(numbers: ArrayLike) -> NDArray[np.float32]:
         return np.asarray(numbers, np.float32)
 
 
+def as_written(numbers: ArrayLike) -> NDArray[np.float32]:
+    """Floats that an edit has worked out are rounded to 32 bits, and a zero has no sign."""
+    return as_stored(numbers) + np.float32(0)
+
+
 def texts_of(numbers: ArrayLike) -> list[bytes]:
-    """For numbers that an edit has worked out. Floats are rounded to 32 bits, and a zero has no sign."""
+    """For numbers that an edit has worked out."""
     array = np.ravel(numbers)
-    return spelled(as_stored(array) + np.float32(0) if array.dtype.kind == "f" else array.astype(np.int64))
+    return spelled(as_written(array) if array.dtype.kind == "f" else array.astype(np.int64))
