@@ -140,7 +140,8 @@ def _keep_listing_each_bone(model: Model, geoset: Entity, mapping: Numbering) ->
     count = max(mapping.get(index, index) or 0 for index in range(len(entries))) + 1
     yield from (splice.delete(model, groups, entry) for entry in entries[count:])
     if count > len(entries):
-        yield splice.append(model, groups, b"".join(b"Matrices{%d}," % index for index in range(len(entries), count)))
+        added = [b"Matrices { %d }," % index for index in range(len(entries), count)]
+        yield splice.append(model, groups, b"".join(added))
     if count != len(entries):
         yield from splice.set_counts(groups, count, count)
     for found in references_in(geoset, Space.MATRIX_GROUP):

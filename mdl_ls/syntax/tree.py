@@ -109,10 +109,6 @@ class Tree:
             return None
         high = min(bisect_right(offsets, end + reach) + 1, len(old))
         to_the_end = high == len(old) and last == len(self.segments)
-        window = b"".join(map(text_of, old[low:high]))
-        window = window[: start - offsets[low]] + replacement + window[end - offsets[low] :]
-        if b"*/" in window and self._trouble and any(map(_has_open_comment, self.segments[:last])):
-            return None
 
         # The new leaves are back in step once one ends where an old one did, with enough known text after it.
         shift = len(replacement) - (end - start) - offsets[low]
@@ -120,6 +116,10 @@ class Tree:
         first_stop = min(bisect_left(offsets, end + LOOKAHEAD_BYTES), len(old))
         stops = {offsets[index] + shift: index for index in range(first_stop, last_safe + 1)}
         if not stops:
+            return None
+        before = memoryview(b"".join(map(text_of, old[low:high])))
+        window = b"".join([before[: start - offsets[low]], replacement, before[end - offsets[low] :]])
+        if self._trouble and b"*/" in window and any(map(_has_open_comment, self.segments[:last])):
             return None
         new: list[Leaf] = []
         position = 0
