@@ -71,6 +71,7 @@ class KeyTable:
         self.starts: Positions = self.lengths.cumsum() - self.lengths
         self.track: Positions = np.arange(len(tracks)).repeat(self.lengths)
         self.times: Floats = numbers[self._at]
+        del numbers  # Large, and the next step needs as much again.
         self.values = self.parts(slice(None))
         self.gaps: Floats = np.empty(len(self.times))
         """The time since the key before; infinite for a track's first."""
@@ -85,7 +86,9 @@ class KeyTable:
         at, widths = self._at[keys], self._widths[keys]
         if which:
             at = at + which * widths * self.has_tangents[keys]
-        parts: NDArray[np.float32] = self._singles.take(at + np.minimum(_PARTS, widths))
+        places = np.minimum(_PARTS, widths)
+        places += at
+        parts: NDArray[np.float32] = self._singles.take(places)
         return parts
 
     @cached_property

@@ -59,7 +59,7 @@ def deleting(title: str, found: TrackKeys, safe: bool = False) -> Fix:
 
 
 def time_of(table: KeyTable, key: int) -> str:
-    return f"{table.times[key]:.0f}"
+    return f"{table.times.item(key):.0f}"
 
 
 @checks_keys

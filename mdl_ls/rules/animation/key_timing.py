@@ -70,8 +70,9 @@ def report_unplayed(
         track, count = found.track, len(found.keys)
         if track.row_count == 1:
             continue
-        lap = timing.laps[table.track[found.first]]
-        where = "in no sequence" if timing.shared[found.first] else f"outside its global sequence, 0 to {lap:.0f}"
+        where = "in no sequence"
+        if not timing.shared[found.first]:
+            where = f"outside its global sequence, 0 to {timing.laps[table.track[found.first]]:.0f}"
         # An event without any time breaks the game.
         keeps_enough = track.kind is TRACK or count < track.row_count
         yield KEY_OUTSIDE_SEQUENCE.at(
@@ -178,7 +179,7 @@ def report_alike(
         track, count = found.track, len(found.keys)
         if is_spared(track):
             continue
-        exact = not inexact[table.track[found.first]]
+        exact = not inexact[table.track.item(found.first)]
         safe = exact and may_be_safe and not Track(track).keys_with_tangents
         yield REDUNDANT_KEY.at(
             place(found),

@@ -93,7 +93,10 @@ class Report:
 
     @property
     def safe_fix(self) -> Fix | None:
-        return next((fix for fix in self.fixes if fix.safe), None)
+        for fix in self.fixes:
+            if fix.safe:
+                return fix
+        return None
 
     @property
     def own_fixes(self) -> list[Fix]:
