@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 
 from mdl_ls.edits.changes import AnyEdit, Respelling, apply, compose, resolve
@@ -24,10 +24,14 @@ class Passes:
     def __init__(self, model: Model) -> None:
         self.changes: list[Change] = []
         """To the first model, and doing all the rounds so far."""
-        self._model = model
+        self._first = self._model = model
         self._unread: list[Change] = []
         self._respellings: list[Respelling] = []
         """Of the edits that gave `_unread`."""
+
+    def __iter__(self) -> Iterator[Change]:
+        """So it can stand for its changes, as one round of another."""
+        return iter(self.changes)
 
     @property
     def model(self) -> Model:
@@ -40,11 +44,14 @@ class Passes:
 
     def add(self, edits: Iterable[AnyEdit]) -> None:
         """A round of edits to `model`."""
-        tree, edits = self.model.tree, list(edits)
-        if changes := _effective(tree, resolve(tree, edits)):
-            self._unread = changes
-            self._respellings = [edit for edit in edits if isinstance(edit, Respelling)]
-            self.changes = compose(self.changes, changes)
+        tree, listed = self.model.tree, list(edits)
+        if not (changes := _effective(tree, resolve(tree, listed))):
+            return
+        self.changes = compose(self.changes, changes)
+        if isinstance(edits, Passes) and edits._first is self._model:  # What it has read need not be read again.
+            self._model, self._unread, self._respellings = edits._model, edits._unread, edits._respellings
+        else:
+            self._unread, self._respellings = changes, [edit for edit in listed if isinstance(edit, Respelling)]
 
 
 def in_passes(model: Model, *steps: Callable[[Model], Iterable[AnyEdit]]) -> list[Change]:

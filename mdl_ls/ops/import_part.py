@@ -107,7 +107,7 @@ class ImportPart(Operation, frozen=True):
             notes.append("the part has collision shapes and the model had none, so they alone now catch clicks")
         host.add(bounds.around_part(host.model, bare))
         onto = "" if parent is None else f" onto {NODES.described(model, [parent])}"
-        return Result(host.changes, f"imported {what}{onto}", notes)
+        return Result(host, f"imported {what}{onto}", notes)
 
     @classmethod
     def offers(cls, cursor: Cursor) -> Iterator[Prompt]:

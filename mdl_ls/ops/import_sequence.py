@@ -67,7 +67,7 @@ class ImportSequence(Operation, frozen=True):
         passes = Passes(model)
         passes.add(edits)
         passes.add(bounds.around_last_sequence(passes.model))
-        return Result(passes.changes, summary, transfer.notes())
+        return Result(passes, summary, transfer.notes())
 
     @classmethod
     def offers(cls, cursor: Cursor) -> Iterator[Prompt]:

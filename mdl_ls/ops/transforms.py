@@ -37,10 +37,10 @@ class _WholeModel(Operation, frozen=True):
 
     def edits(self, model: Model) -> Result:
         transform = self.transform()
-        changes, added, distorted = moved(model, transform)
+        passes, added, distorted = moved(model, transform)
         adding = f", adding {counted(added, 'node')} to hold the turn" if added else ""
         notes = [f"look at {node}: it inherits an uneven scale but no turn, and may change shape" for node in distorted]
-        return Result(changes, self.summary() + adding, [*_notes(model, transform), *notes])
+        return Result(passes, self.summary() + adding, [*_notes(model, transform), *notes])
 
     @classmethod
     def offers(cls, cursor: Cursor) -> Iterator[Prompt]:

@@ -28,6 +28,7 @@ class Result(NamedTuple):
     """What `Operation.edits` gives."""
 
     edits: Iterable[AnyEdit]
+    """After several rounds, the `Passes` itself."""
     summary: str
     """What changed, as the end of a line: `deleted geoset 2`. It is not shown if the edits change nothing."""
     notes: Sequence[str] = ()
@@ -161,7 +162,7 @@ class Operation(msgspec.Struct, frozen=True):
         if reason := operation.why_not(model):
             raise MdlError(reason)
         edits, summary, notes = operation.edits(model)
-        passes, edits = Passes(model), list(edits)
+        passes, edits = Passes(model), edits if isinstance(edits, Passes) else list(edits)
         passes.add(edits)
         longest = model.tree.size + sum([len(change.text) for change in passes.changes])
         if longest > MAX_FILE_BYTES or not all(isinstance(edit, WholeNumbers) for edit in edits):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.edits import AnyEdit, Change, Edit, faces
+from mdl_ls.edits import AnyEdit, Edit, faces
 from mdl_ls.edits.node_rows import complete_pivots
 from mdl_ls.edits.passes import Passes
 from mdl_ls.errors import MdlError
@@ -23,7 +23,7 @@ from mdl_ls.schema.nodes import CAMERA
 
 
 class Moved(NamedTuple):
-    changes: list[Change]
+    passes: Passes
     added_nodes: int
     distorted: list[str]
     """The nodes that may not play as they did."""
@@ -60,6 +60,4 @@ def moved(model: Model, transform: Transform) -> Moved:
         deleted_any |= constants.deleted_any
     if deleted_any:
         passes.add(without_idle_clock(passes.model))
-    return Moved(
-        passes.changes, len(plan.above) + len(plan.below), [described(model, node) for node in distorted(model, plan)]
-    )
+    return Moved(passes, len(plan.above) + len(plan.below), [described(model, node) for node in distorted(model, plan)])
