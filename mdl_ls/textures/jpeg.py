@@ -53,15 +53,19 @@ def read_frame(stream: bytes) -> Frame:
 
 
 def pixels(stream: bytes) -> Pixels:
+    from PIL.Image import DecompressionBombError
     from PIL.JpegImagePlugin import JpegImageFile
 
+    frame = read_frame(stream)
+    require_decodable(frame.width, frame.height)
     if stream.count(_SCAN) > _MOST_SCANS:
         raise Undecodable(f"its JPEG data has more than {_MOST_SCANS} scans")
     try:
         image = JpegImageFile(BytesIO(stream + _END))  # Not every writer ends it.
-        require_decodable(*image.size)
+        if image.size != (frame.width, frame.height):  # It has a second frame header.
+            raise Undecodable(_DAMAGED)
         if image.mode == "CMYK":  # Pillow inverts those.
             return ~np.asarray(image).take([2, 1, 0, 3], axis=2)
         return np.asarray(image.convert("RGBA")).take([2, 1, 0, 3], axis=2)
-    except (OSError, SyntaxError, ValueError):
+    except (DecompressionBombError, OSError, SyntaxError, ValueError):
         raise Undecodable(_DAMAGED) from None

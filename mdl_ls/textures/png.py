@@ -17,7 +17,7 @@ _SQUARE_GREYS = np.array([102, 153], np.uint8)
 def to_png(pixels: Pixels) -> bytes:
     """Of grey, RGB or RGBA pixels. It is sent once and not stored, so it is made quickly rather than small."""
     stream = BytesIO()
-    Image.fromarray(pixels).save(stream, "PNG", compress_level=1)
+    Image.fromarray(pixels).save(stream, "PNG", compress_level=2)  # At 1, zlib-ng lets noise grow by up to an eighth.
     return stream.getvalue()
 
 

@@ -132,6 +132,19 @@ def test_what_would_take_too_long_is_refused_but_is_no_fault():
         decode(blp1(0, 8, 16, 8, i32(0), [stream + stream[stream.rindex(b"\xff\xda") :] * 100]))
 
 
+@pytest.mark.parametrize("marker", [b"\xff\xc0", b"\xff\xc2"])
+@pytest.mark.parametrize("second_is_large", [False, True])
+def test_a_second_frame_header_does_not_get_past_the_limit(marker, second_is_large):
+    stream = builder.jpeg(PIXELS)
+    start = stream.index(b"\xff\xc0")
+    end = start + 2 + int.from_bytes(stream[start + 2 : start + 4])
+    small = stream[start:end]
+    large = patch(patch(small, 0, marker), 5, b"\x40\0\x40\0")
+    headers = small + large if second_is_large else large + small
+    with pytest.raises(MdlError):
+        decode(blp1(0, 8, 16, 8, i32(0), [stream[:start] + headers + stream[end:]]))
+
+
 FLAWED = [
     (JPEG[:-1], "error", "is cut short", True),
     (DXT5[:-1], "error", "is cut short", True),
@@ -187,7 +200,8 @@ def test_a_png_keeps_every_byte():
 
 def test_thumbnails_are_opaque_and_fit_in_a_hover():
     noise = np.random.default_rng(0).integers(0, 256, (128, 128, 4), np.uint8)
-    assert sum(len(data_uri(each)) for each in thumbnails(noise).values()) < 92_000
+    for pixels in (noise, noise | 0x90):  # Deflate's fixed codes take nine bits for such bytes.
+        assert sum(len(data_uri(each)) for each in thumbnails(pixels).values()) < 92_000
     red_and_hole = thumbnails(np.array([[[255, 0, 0, 255], [0, 255, 0, 0]]], np.uint8))
     assert red_and_hole["texture"][1, [0, 1, 65, 73]].tolist() == [[128] * 3, [255, 0, 0], [102] * 3, [153] * 3]
     assert red_and_hole["alpha"][64, [0, 1, 128]].tolist() == [128, 255, 0]
