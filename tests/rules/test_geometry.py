@@ -15,6 +15,8 @@ SKIN_ROW = "0, 0, 0, 0, 255, 0, 0, 0,"
 UVS = CLEAN[CLEAN.index("TVertices") : CLEAN.index("VertexGroup")]
 FACES = CLEAN[CLEAN.index("Faces") : CLEAN.index("Groups 1")]
 ANIM = CLEAN[CLEAN.index("\tAnim {") : CLEAN.rindex("\tAnim {")]
+NORMALS = CLEAN[CLEAN.index("Normals") : CLEAN.index("TVertices")]
+VERTEX_GROUP = CLEAN[CLEAN.index("VertexGroup") : CLEAN.index("Faces")]
 MARKED = ("Geoset {", "«Geoset» {")
 
 
@@ -28,6 +30,8 @@ MARKED = ("Geoset {", "«Geoset» {")
         (CLEAN, ("VertexGroup {\n\t\t0,", "«VertexGroup» {"), "vertex-list-length"),
         (CLEAN, ("Vertices 4 {\n\t\t{ -20, 0, 0 },", "«Vertices» 3 {"), "vertex-list-length: other lists have 4"),
         (HD, ("SkinWeights 4 {\n\t\t" + SKIN_ROW, "«SkinWeights» 3 {"), "vertex-list-length: has 3 rows"),
+        (CLEAN, (NORMALS, "", *MARKED), "vertex-list-length: has 4 vertices but no `Normals`"),
+        (CLEAN, (NORMALS, "", VERTEX_GROUP, "", *MARKED), "vertex-list-length: no `Normals` or `VertexGroup`"),
         (CLEAN, (UVS, "", *MARKED), "uv-set-count: no `TVertices`"),
         (CLEAN, (UVS, UVS * 16 + UVS.replace("TVertices", "«TVertices»")), "uv-set-count: 17 UV sets"),
         (CLEAN, ("0, 2, 3 }", "0, «4», 9 }"), "face-index: vertex 4 but the geoset has 4 vertices (0 to 3) (and 1"),

@@ -20,7 +20,7 @@ from mdl_ls.schema.geometry import GEOSET, SKIN_WEIGHTS, VERTEX_GROUP
 from mdl_ls.schema.materials import MATERIALS
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Block
-from mdl_ls.wording import and_more, counted, numbered
+from mdl_ls.wording import and_more, counted, listed, numbered
 
 EMPTY_GEOSET = Rule(
     "empty-geoset",
@@ -37,7 +37,8 @@ VERTEX_LIST_LENGTH = Rule(
     """`Normals`, a UV set, `Tangents`, `SkinWeights` or `VertexGroup` does not have one row for each vertex.
 
     The lists are matched by position, so every row after the fault goes with the wrong vertex. Blizzard's reader
-    refuses the file. `VertexGroup` may be empty beside `SkinWeights`, and so may `Tangents` and `SkinWeights`.
+    refuses the file. Where `Normals` or `VertexGroup` is left out, the MDX gets an empty list. `VertexGroup` may be
+    empty beside `SkinWeights`, and so may `Tangents` and `SkinWeights`.
     """,
 )
 UV_SET_COUNT = Rule(
@@ -127,6 +128,13 @@ def _lengths(geoset: Entity) -> Iterator[tuple[Entity, int]]:
             yield table, Table(table).length
 
 
+def _missing_lists(geoset: Entity) -> list[str]:
+    missing = [name for name in ("Normals", "VertexGroup") if not geoset.child(name)]
+    if not missing or geoset.damaged or geoset.broken:
+        return []
+    return [f"`{name}`" for name in missing if name == "Normals" or not Skin(geoset).weighted]
+
+
 def _uneven_lists(vertices: Entity, lengths: list[tuple[Entity, int]]) -> Report:
     count = vertices.row_count
     odd = [(table, length) for table, length in lengths if length != count]
@@ -173,6 +181,9 @@ def vertex_lists(geosets: list[Entity]) -> Iterator[Report]:
             # A vertex that is missing from one list only is one fault, not one for each face that names it.
             ((usual, _),) = Counter(length for _, length in lengths).most_common(1)
             most = max(count, usual)
+        elif count and (missing := _missing_lists(geoset)):
+            message = f"this geoset has {counted(count, 'vertex')} but no {listed(missing, 'or')}"
+            yield VERTEX_LIST_LENGTH.at(geoset.name_span(), message)
         if faces := geoset.child("Faces"):
             yield from _faulty_faces(faces, count, most)
         sets = Mesh(geoset).uv_sets
