@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 
@@ -70,3 +72,10 @@ def test_tangents_follow_u_and_a_mirrored_texture_changes_their_hand():
     assert computed_tangents(mirrored).tolist() == [[-1, 0, 0, -1]] * 4
     unmapped = computed_tangents(changed(HD, uvs, "TVertices 4 {" + "{ 0, 0 }," * 4 + "}"))
     assert np.allclose(np.linalg.norm(unmapped[:, :3], axis=1), 1) and not unmapped[:, 1].any()
+
+
+def test_a_corner_that_is_no_number_has_no_agreement():
+    text = CLEAN.replace("{ 0, 1, 2, 0, 2, 3 }", "{ 0, nan, 2, 0, 2, 3 }")
+    first, second = Surface.of(Model.of(text.encode()).first(GEOSET)).first_agreements(2)
+    assert math.isnan(first)
+    assert second > 0

@@ -60,7 +60,7 @@ class Surface:
         return (self._agreement_of(table.peek(at, 3)) for at in range(0, min(3 * count, table.number_count), 3))
 
     def _agreement_of(self, corners: list[float]) -> float:
-        if not 0 <= min(corners) <= max(corners) < self.vertices.length:
+        if not all(0 <= corner < self.vertices.length for corner in corners):
             return math.nan
         points = list(map(int, corners))
         x, y, z, ax, ay, az, bx, by, bz = _vectors_at(self.vertices, points)
