@@ -1,5 +1,6 @@
 """Operations through `mdl_ls.apply`."""
 
+import re
 from random import Random
 
 import pytest
@@ -32,6 +33,22 @@ def test_origin_ref_gets_an_attachment_id_from_the_fix_as_from_the_action():
     text = changed(TORCH, "Origin Ref", "Head Ref", '"Stand"', '"Walk"')
     assert 'Attachment "Origin Ref" {\n\tObjectId 3,\n\tAttachmentID 1,\n}' in fixed(text, "missing-origin")
     assert fixed(text, "missing-origin") == after(text, ops.AddNode("Attachment", "Origin Ref"))
+
+
+@pytest.mark.parametrize("operation", [ops.Scale(2), ops.Rotate("x", 30), ops.ComputeExtents(), ops.Move((1, 2, 3))])
+def test_the_copies_of_a_line_stay_equal(operation):
+    def doubled(text):
+        return re.sub(r"(?m)^\t+(?:M..imumExtent|BoundsRadius|static Width) .*\n", r"\g<0>\g<0>", text)
+
+    text = TORCH.replace("BoundsRadius ", "BoundsRadius 1")
+    assert after(doubled(text), operation) == doubled(after(text, operation))
+
+
+def test_a_second_line_with_another_value_is_left_to_the_user():
+    text = TORCH.replace("\tBoundsRadius", "\tBoundsRadius 1,\n\tBoundsRadius 7,\n//", 1)
+    result = after(text, ops.ComputeExtents())
+    assert "\tBoundsRadius 1,\n" not in result
+    assert "\tBoundsRadius 7,\n" in result
 
 
 def test_a_first_helper_adds_its_count_however_it_came():

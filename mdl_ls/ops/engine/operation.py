@@ -11,6 +11,7 @@ from mdl_ls.edits import AnyEdit, Change, mdx_items
 from mdl_ls.edits.changes import WholeNumbers
 from mdl_ls.edits.model_counts import recounted
 from mdl_ls.edits.passes import Passes
+from mdl_ls.edits.repeated_lines import copies_kept_equal
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.queries import Given
@@ -167,6 +168,7 @@ class Operation(msgspec.Struct, frozen=True):
         longest = model.tree.size + sum([len(change.text) for change in passes.changes])
         if longest > MAX_FILE_BYTES or not all(isinstance(edit, WholeNumbers) for edit in edits):
             passes.add(recounted(passes.model, model[spaces.block_counts], passes.model[spaces.block_counts]))
+            passes.add(copies_kept_equal(model, passes.model))
             _require_whole(model, passes.changes, passes.model)
         return Outcome(passes, summary, notes)
 
