@@ -1,5 +1,6 @@
 """Gives a model what the game needs to show it in the portrait frame."""
 
+import math
 from collections.abc import Iterator
 
 from mdl_ls.edits import AnyEdit, Edit, splice
@@ -8,7 +9,7 @@ from mdl_ls.edits.passes import Passes
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.posing.head import Figure
-from mdl_ls.model.tables import Table
+from mdl_ls.model.tables import Table, spelling
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.framing import Framing, framing
 from mdl_ls.ops.add_blocks import AddSequence
@@ -70,7 +71,10 @@ class AddPortrait(Operation, frozen=True):
             head = figure.head
             if not (box := head or figure.whole):
                 raise MdlError("no geoset shows, so there is nothing for a camera to frame")
-            passes.add(_first_camera(model, framing(box)))
+            view = framing(box)
+            if not all(map(math.isfinite, spelling.as_stored([*view.position, view.far_clip]))):
+                raise MdlError("the model is so large that the camera's place could not be stored")
+            passes.add(_first_camera(model, view))
             added.append(f"a camera that frames the {'head' if head else 'whole model'}")
             if not head:
                 notes.append("nothing shows at a bone or an attachment with `Head` in its name")

@@ -77,6 +77,11 @@ def test_a_portrait_sequence_is_not_added_twice():
     assert len(with_portrait(UNIT.replace(b"Walk", b"Portrait Talk - 1"))[timeline.sequences]) == 2
 
 
+def test_a_model_too_large_for_a_camera_is_refused():
+    with pytest.raises(MdlError, match="could not be stored"):
+        mdl_ls.apply(UNIT.replace(b"{ 0, -10, ", b"{ 0, -3e38, "), ops.AddPortrait())
+
+
 def test_a_model_that_shows_nothing_is_refused():
     with pytest.raises(MdlError, match="nothing for a camera to frame"):
         mdl_ls.apply(UNIT[: UNIT.index(b"Geoset")], ops.AddPortrait())

@@ -183,3 +183,10 @@ def test_it_says_what_cannot_follow(operation, text, note):
 def test_refusals(operation, text, reason):
     with pytest.raises(MdlError, match=reason):
         after(text, operation)
+
+
+def test_nodes_that_share_an_id_are_scaled_but_not_turned():
+    text = 'Bone "a" { ObjectId 0, }\nAttachment "b" { ObjectId 0, }\nPivotPoints 1 { { 1, 0, 0 }, }\n'
+    assert "{ 2, 0, 0 }" in after(text, DOUBLE)
+    with pytest.raises(MdlError, match="share an id"):
+        after(text, QUARTER)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.posing.skeleton import ignored_by, rotation_matrices
 from mdl_ls.model.tables import Floats, Table
@@ -163,6 +164,8 @@ def plan_axes(model: Model, transform: Transform) -> Plan:
     if not transform.turns:
         return Plan({}, {}, {}, {}, set())
     planner = _Planner(model, transform)
+    if len(planner.nodes) < len(model[spaces.node_ids]):
+        raise MdlError("two nodes share an id, so it is not clear what follows which; use the fix of that finding")
     for id_ in planner.nodes:
         if planner.needs_own_axes(id_):
             planner.give_own_axes(id_)
