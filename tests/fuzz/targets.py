@@ -14,6 +14,7 @@ from mdl_ls.syntax import parse
 from tests.doo.test_fuzz import assert_refused_or_kept, assert_refused_or_stable
 from tests.formatter.test_layout import assert_keeps_tokens_and_settles
 from tests.fuzz import inputs
+from tests.fuzz.operations import assert_refused_or_sound
 from tests.mapdata.fuzz import assert_map_is_checked, assert_readers_hold, damaged_map_data
 from tests.maps.fuzz import assert_read_or_refused, damaged_archive
 from tests.markup import reports_of
@@ -92,13 +93,14 @@ TARGETS = {
     "mdl-formatter": Target(30, inputs.model, formatter),
     "mdl-safe-fixes": Target(12, inputs.model, safe_fixes),
     "mdl-offered-fixes": Target(12, inputs.model, offered_fixes),
+    "mdl-operations": Target(20, inputs.model, assert_refused_or_sound),
     "mdl-to-mdx": Target(25, inputs.model, text_to_binary),
     "mdl-editor": Target(3, inputs.model, lambda data, rng: exercise(data, rng, positions=2)),
     "mdl-preview": Target(20, inputs.model, assert_follows_edits),
     "mdl-invented": Target(8, inputs.INVENTED_MODELS, everything),
     "mdx": Target(200, inputs.binary_model, binary_to_text),
     "mdx-invented": Target(5, inputs.INVENTED_BINARY_MODELS, binary_to_text),
-    "doo": Target(262, inputs.placements, placements),
+    "doo": Target(242, inputs.placements, placements),
     "doo-invented": Target(3, inputs.INVENTED_PLACEMENTS, placements),
     "archive": Target(40, damaged_archive, lambda data, _: assert_read_or_refused(data)),
     "texture": Target(60, damaged_texture, assert_shown_or_refused),
