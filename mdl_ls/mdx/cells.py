@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdl_ls.mdx import nans
+from mdl_ls.mdx import nans, values
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Part, blocks_of
 from mdl_ls.mdx.reader import Reader
@@ -31,7 +31,7 @@ class Cell(Part):
         self.within = within
         self.since, self.until = field.since, field.until
         self.name = field.name
-        self.keyword = (f"static {field.name}" if field.wants_static else field.name).encode()
+        self._static = field.wants_static
         self._what = f"`{field.name}`"
 
     def show(self, stored: bytes, draft: Draft) -> None:
@@ -59,8 +59,8 @@ class Cell(Part):
         item = entity.items.get(self.name)
         if type(item) is Statement and self.within is None and self.name not in entity.repeats:
             return self.pack(item, entity, writer)
-        values = [(item, self.pack(item, entity, writer)) for item in self.found(entity) if type(item) is Statement]
-        return writer.agreed(entity, self._what, values) if values else self.absent(entity, writer)
+        given = [(item, self.pack(item, entity, writer)) for item in self.found(entity) if type(item) is Statement]
+        return writer.agreed(entity, self._what, given) if given else self.absent(entity, writer)
 
 
 class Number(Cell):
@@ -83,11 +83,11 @@ class Number(Cell):
         self.size = self._struct.size
         self._step = -1 if (field.type is COLOR if reverse is None else reverse) else 1
         self._quiet = quiet
-        self._line = self.keyword + (b" { %b }," if field.type.width else b" %b,")
-        self._words = {word(named.value): named.name.encode() for named in field.words}
+        self._braced = bool(field.type.width)
+        self._words = {word(named.value): values.word(named.name) for named in field.words}
         given = field.default if default is None else default
-        values = given if isinstance(given, tuple) else [given] * self._count
-        self.default = None if given is None else self.packed([str(value).encode() for value in values])
+        parts = given if isinstance(given, tuple) else [given] * self._count
+        self.default = None if given is None else self.packed([str(part).encode() for part in parts])
 
     def packed(self, texts: Sequence[bytes]) -> bytes:
         """Raises `OverflowError` for a number that does not fit."""
@@ -115,8 +115,8 @@ class Number(Cell):
 
     def show(self, stored: bytes, draft: Draft, items: Sequence[bytes] = ()) -> None:
         if stored != self.default or not self._quiet or items:
-            text = self._words.get(stored) or _spelled(stored, self._code, self._step)
-            draft.line(self.name, self._line % text, [*items, *self._nan_items(stored)] if b"nan" in text else items)
+            value = self._words.get(stored) or _spelled(stored, self._code, self._step, self._braced)
+            draft.line(self.name, value, items if value.is_finite else [*items, *self._nan_items(stored)], self._static)
 
     def hide(self, item: bytes, stored: bytes) -> list[bytes]:
         """The comment item that holds the value in place of a line. A NaN is given by its bits."""
@@ -124,7 +124,7 @@ class Number(Cell):
             return []
         texts = [
             b"0x" + stored[4 * index : 4 * index + 4][::-1].hex().encode() if text.endswith(b"nan") else text
-            for index, text in enumerate(_spelled(stored, self._code).split(b", "))
+            for index, text in enumerate(_spelled(stored, self._code).args)
         ]
         return [item + b"=" + b",".join(texts[:: self._step])]
 
@@ -172,13 +172,13 @@ class Number(Cell):
 
 
 @lru_cache(4096)
-def _spelled(stored: bytes, code: str, step: int = 1) -> bytes:
+def _spelled(stored: bytes, code: str, step: int = 1, braced: bool = False) -> values.Value:
     """Ids, defaults and extents come again and again."""
     if code == "f":
         texts = spelling.spelled(np.frombuffer(stored, "<f4"))
     else:
         texts = [b"%d" % number for (number,) in struct.iter_unpack("<" + code, stored)]
-    return b", ".join(texts[::step])
+    return values.numbers(texts[::step], braced)
 
 
 def _overflows(text: bytes) -> bool:
@@ -213,7 +213,7 @@ class Text(Cell):
     def show(self, stored: bytes, draft: Draft) -> None:
         if stored[0] or not self._quiet:
             text, items = _shown_string(stored, self._lines)
-            draft.line(self.name, b'%b "%b",' % (self.keyword, text), items)
+            draft.line(self.name, values.string(text), items)
 
     def pack(self, statement: Statement, entity: Entity, writer: Writer) -> bytes:
         return _packed_string(statement, self.size, entity, writer)
@@ -224,7 +224,7 @@ class Name(Part):
 
     def decode(self, reader: Reader, draft: Draft) -> None:
         text, items = _shown_string(reader.take(NAME_BYTES + 1, "a name"))
-        draft.args = b' "%b"' % text
+        draft.heading = values.string(text)
         draft.items += items
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
@@ -246,7 +246,7 @@ class Switch(Cell):
 
     def show(self, stored: bytes, draft: Draft) -> None:
         if number := int.from_bytes(stored, "little"):
-            draft.line(self.name, self.keyword + b",", _value_item(number, 1))
+            draft.line(self.name, values.NONE, _value_item(number, 1))
 
     def pack(self, statement: Statement, entity: Entity, writer: Writer) -> bytes:
         number = checked(int(statement.args[0]), entity.value_span(statement), writer) if statement.args else 1
@@ -267,7 +267,7 @@ class Named(Cell):
     def show(self, stored: bytes, draft: Draft) -> None:
         number = int.from_bytes(stored, "little")
         named = next((named for named in self.field.words if named.value == number), self.field.words[0])
-        draft.line(self.name, b"%b %b," % (self.keyword, named.name.encode()), _value_item(number, named.value))
+        draft.line(self.name, values.word(named.name), _value_item(number, named.value))
 
     def pack(self, statement: Statement, entity: Entity, writer: Writer) -> bytes:
         return word(_with_noted_value(integer_of(statement, self.field), 0, len(self.field.words), statement, writer))
@@ -290,7 +290,7 @@ class Choice(Part):
 
     def show(self, number: int, draft: Draft) -> None:
         shown = number if number < len(self.names) else 0
-        draft.line(self.names[shown], self.names[shown].encode() + b",", _value_item(number, shown))
+        draft.line(self.names[shown], values.NONE, _value_item(number, shown))
 
     def chosen(self, entity: Entity, writer: Writer) -> Chosen | None:
         items = entity.items

@@ -1,12 +1,12 @@
 """A whole MDX as text."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import chain, groupby
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 from urllib.parse import quote_from_bytes
 
 from mdl_ls.errors import MdlError
+from mdl_ls.mdx import values
 from mdl_ls.mdx.draft import Draft, Piece
 from mdl_ls.mdx.framing import KNOWN, Frame, frames
 from mdl_ls.mdx.parts import Each
@@ -14,13 +14,14 @@ from mdl_ls.mdx.reader import Damage, Reader
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema import FILE, NODE_KINDS, Field
 from mdl_ls.schema.header import MODEL
-from mdl_ls.syntax.leaves import Leaf, Unprinted
+from mdl_ls.syntax.leaves import Blank, Comment, Leaf, Unprinted
 from mdl_ls.syntax.lexer import lex
 from mdl_ls.syntax.limits import MAX_FILE_BYTES
 from mdl_ls.syntax.tree import Tree, tree_of
 
 _FIRST_VERSION = 800
 _WOW_MODEL_BYTES = 373
+_NO_PARENT = b"\xff" * 4
 _UNWRITTEN_COUNTS = ("NumSoundEmitters", "NumMeshes", "NumCollisionShapes")
 
 
@@ -60,19 +61,18 @@ def _read_blocks(reader: Reader, found: list[Frame]) -> dict[Field, list[Draft]]
 
 
 def _name_parents(nodes: list[Draft]) -> None:
-    names = {node.stored["ObjectId"]: node.args for node in reversed(nodes)}
+    names = {node.stored["ObjectId"]: node.heading.text for node in reversed(nodes)}
     for node in nodes:
         parent = node.stored["Parent"]
-        if parent in names and (number := int.from_bytes(parent, "little", signed=True)) != -1:
-            node.withdraw("Parent")
-            node.line("Parent", b"Parent %d,\t//%b" % (number, names[parent]))
+        if parent in names and parent != _NO_PARENT:
+            node.remark("Parent", names[parent])
 
 
 def _count_blocks(model: Draft, blocks: dict[Field, list[Draft]], version: int) -> None:
     for field in MODEL.members:
         count = len(blocks.get(FILE.fields[field.counts], ())) if field.counts else 0
         if count and field.name not in _UNWRITTEN_COUNTS and field.since <= version:
-            model.line(field.name, b"%b %d," % (field.name.encode(), count))
+            model.line(field.name, values.whole(count))
 
 
 def _in_text_order(fields: list[Field]) -> list[Field]:
@@ -121,15 +121,17 @@ def _pieces(data: bytes, fan_dialect: bool, incomplete: Sequence[Incomplete], ke
         unknown.append(mdx_comments.hex_item("trailing", trailing))
     for item in unknown:
         reader.spend(1)
-        pieces.append(b"\n" + mdx_comments.written([item]).lstrip())
-    pieces[0] = cast(bytes, pieces[0]).lstrip()
-    pieces.append(b"\n")
+        pieces.append(Comment(b"\n" + mdx_comments.written([item]).lstrip()))
+    first = cast(Leaf, pieces[0])
+    first.text = first.text.lstrip()
+    pieces.append(Blank(b"\n"))
     return pieces
 
 
 def decode(data: bytes, fan_dialect: bool = False, incomplete: Sequence[Incomplete] = ()) -> bytes:
     """Raises `Damage`, or `MdlError` past a limit. A model that only the fan dialect can spell is all written in it."""
-    text = b"".join(cast(list[bytes], _pieces(data, fan_dialect, incomplete, keeps_arrays=False)))
+    pieces = _pieces(data, fan_dialect, incomplete, keeps_arrays=False)
+    text = b"".join([piece if isinstance(piece, bytes) else piece.text for piece in pieces])
     Reader.check_size(len(text))
     return text
 
@@ -150,11 +152,12 @@ def _tree(data: bytes, fan_dialect: bool, leaves_of: Callable[[Unprinted], Itera
     except MdlError:
         return None
     leaves: list[Leaf] = []
-    runs: Iterable[tuple[type, Iterator[Any]]] = groupby(pieces, type)
-    for kind, run in runs:
-        if kind is Unprinted:
-            leaves += chain.from_iterable(map(leaves_of, run))
+    for piece in pieces:
+        if type(piece) is Unprinted:
+            leaves += leaves_of(piece)
+        elif isinstance(piece, bytes):
+            leaves += lex(piece)
         else:
-            leaves += lex(b"".join(run)) if kind is bytes else run
+            leaves.append(piece)
     tree = tree_of(leaves)
     return tree if isinstance(tree, Tree) and tree.size <= MAX_FILE_BYTES else None

@@ -1,5 +1,8 @@
 """Words of flag bits."""
 
+from functools import cache
+
+from mdl_ls.mdx import values
 from mdl_ls.mdx.cells import checked
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Part
@@ -22,9 +25,10 @@ class Flags(Part):
         self._kind_bit = kind.bit or 0
         self._as_number = as_number
         self._other_bits = other_bits
+        self._named = cache(lambda version: sum([bit for member, bit in self._flags if member.since <= version]))
 
     def _unnamed(self, bits: int, version: int) -> int:
-        named = sum([bit for member, bit in self._flags if member.since <= version])
+        named: int = self._named(version)
         return bits & ~(named | self._kind_bit | self._other_bits)
 
     def decode(self, reader: Reader, draft: Draft) -> None:
@@ -35,10 +39,10 @@ class Flags(Part):
         unnamed = self._unnamed(bits, reader.version)
         names = [member.name for member, bit in self._flags if bits & ~unnamed & bit]
         if listed := [name.removeprefix(_LISTED) for name in names if name.startswith(_LISTED)]:
-            draft.line(_LISTED, f"{_LISTED} {{ {', '.join(listed)} }},".encode())
+            draft.line(_LISTED, values.words(listed))
         for name in names:
             if not name.startswith(_LISTED):
-                draft.line(name, name.encode() + b",")
+                draft.line(name)
         if unnamed:
             draft.items.append(b"set=0x%x" % unnamed)
         if self._kind_bit & ~bits:

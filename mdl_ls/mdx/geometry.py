@@ -5,6 +5,7 @@ from itertools import accumulate, groupby, pairwise
 import numpy as np
 
 from mdl_ls.errors import MdlError
+from mdl_ls.mdx import values
 from mdl_ls.mdx.cells import Number
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Group, Part, blocks_of
@@ -179,7 +180,7 @@ class Faces(Part):
         stored_kinds, stored_sizes = _read_words(reader, b"PTYP"), _read_words(reader, b"PCNT")
         indices, faces = reader.array(b"PVTX", 2), draft.block(self._FIELD)
         kinds, sizes = _shown_lists(stored_kinds, stored_sizes, len(indices) // 2)
-        faces.args = b" %d %d" % (len(sizes), len(indices) // 2)
+        faces.heading = values.two_counts(len(sizes), len(indices) // 2)
         if (kinds, sizes) != (stored_kinds, stored_sizes):
             faces.items += mdx_comments.list_item("kinds", stored_kinds), *_size_items(stored_sizes, sum(sizes))
         start, primitives = 0, None
@@ -218,13 +219,11 @@ class Groups(Part):
         sizes = _shown_sizes(stored_sizes, len(stored) // 4)
         if max(sizes, default=0) > self._MOST_IDS:
             raise MdlError(f"a matrix group has {max(sizes):,} bones, which is past the limit of {self._MOST_IDS:,}")
-        groups.args = b" %d %d" % (len(sizes), len(stored) // 4)
+        groups.heading = values.two_counts(len(sizes), len(stored) // 4)
         if sizes != stored_sizes:
             groups.items += _size_items(stored_sizes, len(ids))
         for start, end in pairwise(accumulate(sizes, initial=0)):
-            groups.line(
-                MATRICES.name, b"Matrices { %b }," % b", ".join(ids[start:end]) if end > start else b"Matrices { },"
-            )
+            groups.line(MATRICES.name, values.numbers(ids[start:end], braced=True))
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         groups = only_block(entity, self._FIELD, writer)
@@ -270,10 +269,10 @@ class BindPose(Part):
         if isinstance(item, Statement):
             return self._OLD_ROW.pack(item, entity, writer)
         tokens = tokenize(b"".join([leaf.text for leaf in item.block.leaves()][1:]))
-        values = [token for token in tokens if token.kind not in ("{", "}", ",", "comment")]
-        if len(values) == 12 and all(token.kind in NUMBERS for token in values):
+        parts = [token for token in tokens if token.kind not in ("{", "}", ",", "comment")]
+        if len(parts) == 12 and all(token.kind in NUMBERS for token in parts):
             try:
-                return self._OLD_ROW.packed([token.text for token in values])
+                return self._OLD_ROW.packed([token.text for token in parts])
             except OverflowError:
                 pass
         writer.refuse(item.name_span(), "a `Matrix` takes 12 numbers that fit in a float")

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mdl_ls.mdx import values
 from mdl_ls.mdx.cells import Number, checked
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.parts import Part
@@ -53,9 +54,9 @@ class Shader(Part):
         id_ = reader.word("the shader")
         reader.needs_fan_dialect |= id_ not in SHADERS
         if id_ and (reader.fan_dialect or id_ not in SHADERS):
-            draft.line("ShaderTypeId", b"ShaderTypeId %d," % id_)
+            draft.line("ShaderTypeId", values.whole(id_))
         elif id_:
-            draft.line("Shader", b'Shader "%b",' % SHADERS[id_].encode())
+            draft.line("Shader", values.string(SHADERS[id_].encode()))
 
     @staticmethod
     def _id(statement: Statement, entity: Entity, writer: Writer) -> int:
@@ -107,9 +108,9 @@ class Slots(Part):
             if reader.peek() != TEXTURE.field.tag:
                 id_ = int.from_bytes(texture, "little", signed=True)
                 if reader.fan_dialect and slot in SLOT_FIELDS:
-                    draft.line(TEXTURE.name, b"static %b %d," % (SLOT_FIELDS[slot].name.encode(), id_))
+                    draft.line(SLOT_FIELDS[slot].name, values.whole(id_), static=True, place=TEXTURE.name)
                 else:
-                    draft.line(TEXTURE.name, b"static TextureID %d <= %d," % (id_, slot))
+                    draft.line(TEXTURE.name, values.in_slot(id_, slot), static=True)
                 fixed.add(slot)
                 continue
             # One writer stores 0 for every animated slot, and means its position.

@@ -121,7 +121,7 @@ class Mender:
             self._record.decode(trial, draft)
         except Damage as damage:
             trial.failure = damage.with_traceback(None)  # Which would keep all the half-made text.
-        trial.name = draft.args
+        trial.name = draft.heading.text
         trial.object_id = int.from_bytes(draft.stored.get("ObjectId", b""), "little", signed=True)
         return trial
 

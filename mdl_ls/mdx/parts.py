@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from mdl_ls.mdx import values
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.reader import Reader
 from mdl_ls.mdx.writer import Writer, word
@@ -94,7 +95,7 @@ class Each(Part):
         while reader.left:
             self.record.decode(reader, draft.block(self.field))
             count += 1
-        draft.args = b" %d" % count
+        draft.heading = values.whole(count)
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         return b"".join([self.record.encode(child, writer) for child in blocks_of(entity, self.field)])

@@ -11,9 +11,10 @@ from mdl_ls.formatter.rows import lay_out_rows
 from mdl_ls.mdx import nans
 from mdl_ls.mdx.draft import Draft
 from mdl_ls.mdx.reader import Reader
+from mdl_ls.mdx.values import whole
 from mdl_ls.model.tables import Floats, spelling
 from mdl_ls.schema import Heading
-from mdl_ls.syntax import Header, Rows, RowShape
+from mdl_ls.syntax import Closer, Header, Rows, RowShape
 from mdl_ls.syntax.leaves import BARE, Unprinted
 from mdl_ls.syntax.rows import LONG_LIST
 
@@ -116,7 +117,9 @@ def _keep(values: NDArray[Any], times: NDArray[Any] | None, shape: RowShape, tab
         table.unprinted(_unprinted(numbers, shape, printed, len(values) * (3 if shape.tangents else 1), is_whole))
     else:
         rows = _unprinted(numbers[0, :-1], BARE, all_but_last, 0, is_whole)
-        table.unprinted(rows, [Header(line_start + b"{")], [b" %d }," % values[0, -1]])
+        last = b" %d" % values[0, -1]
+        after = [Rows(last, plain=False, missing_commas=(len(last),)), Closer(b" },")]
+        table.unprinted(rows, [Header(line_start + b"{")], after)
 
 
 def _show(values: NDArray[Any], times: NDArray[Any] | None, shape: RowShape, reader: Reader, table: Draft) -> None:
@@ -134,7 +137,7 @@ def show_rows(stored: bytes, dtype: str, width: int, reader: Reader, table: Draf
     """One row on each line, and their count in the heading if that takes one."""
     values = np.frombuffer(stored, dtype).reshape(-1, width)
     if table.field.kind and table.field.kind.heading is Heading.COUNT:
-        table.args = b" %d" % len(values)
+        table.heading = whole(len(values))
     _show(values, None, row_shape(False, width * braced, False), reader, table)
 
 

@@ -1,5 +1,6 @@
 """Parts that only one kind of record has, and whose text does not follow from the schema alone."""
 
+from mdl_ls.mdx import values
 from mdl_ls.mdx.cells import Choice, Number
 from mdl_ls.mdx.draft import LAST, Draft
 from mdl_ls.mdx.flags import Flags
@@ -28,7 +29,7 @@ class Durations(Part):
     _DURATION = Number(GLOBAL_SEQUENCES.fields["Duration"])
 
     def decode(self, reader: Reader, draft: Draft) -> None:
-        draft.args = b" %d" % (reader.left // 4)
+        draft.heading = values.whole(reader.left // 4)
         while reader.left:
             self._DURATION.decode(reader, draft)
 

@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterable
 from itertools import groupby
 
+from mdl_ls.mdx import values
 from mdl_ls.mdx.cells import Choice, Number
 from mdl_ls.mdx.draft import LAST, Draft
 from mdl_ls.mdx.parts import Part
@@ -26,7 +27,7 @@ def decode_track(reader: Reader, track: Draft) -> None:
     tag, count, interpolation = _HEADER.unpack(reader.take(_HEADER.size, "a track"))
     if interpolation >= len(_INTERPOLATION.names):
         raise reader.damage(f"the track `{tag.decode()}` has the unknown interpolation {interpolation}", back=4)
-    track.args = b" %d" % count
+    track.heading = values.whole(count)
     _INTERPOLATION.show(interpolation, track)
     GLOBAL_SEQUENCE.decode(reader, track)
     shape = row_shape(True, track.field.type.width or 0, interpolation >= _FIRST_WITH_TANGENTS)
