@@ -80,18 +80,18 @@ def mdl_to_mdx(data: bytes) -> bytes:
 @paused_collection()
 def encode(text: bytes) -> tuple[bytes, str | None]:
     """The MDX, and what the user should know about it."""
-    return encode_model(Model.of(text), text)
+    return encode_model(Model.of(text))
 
 
 @paused_collection()
-def encode_model(model: Model, text: bytes) -> tuple[bytes, str | None]:
+def encode_model(model: Model) -> tuple[bytes, str | None]:
     """As `encode`, for a text that has been read already."""
     try:
         binary, notices = mdx.encode(model)
     except mdx.Unstorable as refusal:
-        faults = _with_lines(model, text, refusal.faults or _why_unreadable(model))
+        faults = _with_lines(model, refusal.faults or _why_unreadable(model))
         raise MdlError("\n".join(faults) or str(refusal)) from None
-    return binary, "\n".join(_with_lines(model, text, notices)) or None
+    return binary, "\n".join(_with_lines(model, notices)) or None
 
 
 def is_tidied(old: bytes, new: bytes) -> bool:
@@ -112,11 +112,11 @@ def _why_unreadable(model: Model) -> list[mdx.Remark]:
     return [mdx.Remark(report.span, f"{report.message} [{report.rule.code}]") for report in causes]
 
 
-def _with_lines(model: Model, text: bytes, remarks: Sequence[mdx.Remark]) -> list[str]:
+def _with_lines(model: Model, remarks: Sequence[mdx.Remark]) -> list[str]:
     if not remarks:
         return []
     placed = sorted({(model.tree.range(span)[0], message) for span, message in remarks})
-    positions = Positions(text, last=max(offset for offset, _ in placed[:_MOST_SHOWN]))
+    positions = Positions(model.tree.to_bytes(), last=max(offset for offset, _ in placed[:_MOST_SHOWN]))
     shown = [positions.before(message, offset) for offset, message in placed[:_MOST_SHOWN]]
     shown[-1] += and_more(len(placed) - len(shown), "place")
     return shown

@@ -12,8 +12,7 @@ from mdl_ls.api.formats import Format, format_of
 from mdl_ls.api.gc_pause import paused_collection
 from mdl_ls.api.mdx_editing import stored_again
 from mdl_ls.api.settings import DEFAULTS, Settings
-from mdl_ls.edits import Change
-from mdl_ls.edits.changes import compose
+from mdl_ls.edits.passes import Passes
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Model
 from mdl_ls.ops.engine import Operation, Source
@@ -28,8 +27,9 @@ class Edited(NamedTuple):
     summaries: list[str]
     """A line for each operation that changed something."""
     notes: list[str]
-    old_text: bytes
-    new_text: bytes
+    old_text: bytes = b""
+    """Like `new_text`, only if it was asked for and something changed."""
+    new_text: bytes = b""
 
 
 def apply(data: bytes, *operations: Operation) -> bytes:
@@ -65,29 +65,31 @@ def with_sources(operation: Operation) -> Operation:
     return msgspec.structs.replace(operation, **read)
 
 
-def _model_of_mdx(data: bytes, settings: Settings) -> Model:
-    tree = mdx.printed_tree(data, settings.dialect == "fan")
+def _model_of_mdx(data: bytes, settings: Settings, with_texts: bool) -> Model:
+    tree = None if with_texts else mdx.editable_tree(data, settings.dialect == "fan")
     return Model(tree) if tree else Model.of(conversion.convert(data, Format.MDX, settings=settings).data)
 
 
 @paused_collection()
-def edit(data: bytes, format_: Format, operations: Iterable[Operation], settings: Settings = DEFAULTS) -> Edited:
-    """The operations must have been through `with_sources`."""
+def edit(
+    data: bytes, format_: Format, operations: Iterable[Operation], settings: Settings = DEFAULTS, texts: bool = False
+) -> Edited:
+    """The operations must have been through `with_sources`. Only for `texts` is all of an MDX printed."""
     if format_ not in (Format.MDL, Format.MDX):
         raise MdlError("this is not a model, and only `.mdl` and `.mdx` files can be edited")
-    model = _model_of_mdx(data, settings) if format_ is Format.MDX else Model.of(data)
+    model = _model_of_mdx(data, settings, texts) if format_ is Format.MDX else Model.of(data)
     model.give(stored_as_text, format_ is Format.MDL)
-    old_tree, old_text = model.tree, model.tree.to_bytes() if format_ is Format.MDX else data
-    changes, summaries, notes = list[Change](), list[str](), list[str]()
+    passes, summaries, notes = Passes(model), list[str](), list[str]()
     for operation in operations:
-        outcome = operation.run(model)
-        changes = compose(changes, outcome.changes)
-        model = outcome.model
+        outcome = operation.run(passes.model)
+        passes.add(outcome.passes)
         notes += outcome.notes
-        if outcome.changes:
+        if outcome.passes:
             summaries.append(outcome.summary)
-    text = model.tree.to_bytes()
-    new = stored_again(data, old_tree, changes, model) if format_ is Format.MDX else text
+    after = passes.model
+    new = stored_again(data, model.tree, passes, after) if format_ is Format.MDX else after.tree.to_bytes()
     if new == data:
-        return Edited(data, [], notes, old_text, old_text)
-    return Edited(new, summaries, notes, old_text, text)
+        return Edited(data, [], notes)
+    if texts:
+        return Edited(new, summaries, notes, model.tree.to_bytes(), after.tree.to_bytes())
+    return Edited(new, summaries, notes)

@@ -117,7 +117,7 @@ def _edit_file(
     format_ = format_of(path, data)
     settings = conversion.settings_to_convert(path, format_)
     with _progress_bar(shown=is_alone and sys.stderr.isatty()):
-        edited = editing.edit(data, format_, [operation], settings)
+        edited = editing.edit(data, format_, [operation], settings, texts=diff)
     changed, lines = edited.data != data, edited.summaries + edited.notes
     if diff:
         return _Outcome(changed, lines, unified_diff(edited.old_text, edited.new_text, path.as_posix()))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from mdl_ls.formatter import Change
-from mdl_ls.syntax import Rows, Span, Tree
+from mdl_ls.syntax import Leaf, Span, Tree
 
 
 class Edit(NamedTuple):
@@ -19,11 +19,29 @@ class WholeNumbers(Edit):
     __slots__ = ()
 
 
-class Respelling(Edit):
-    """One whose result is known, so that it need not be read: done alone, it turns the chunk `old` into `new`."""
+class Prepared(Edit):
+    """One whose result is known, so that it need not be read: done alone, it turns the span `whole` into `leaves`."""
 
-    old: Rows
-    new: Rows
+    whole: Span
+    leaves: list[Leaf]
+
+    def alone(self) -> Iterable[Edit]:
+        """As edits that touch no more than they must."""
+        return [Edit(self.span, self.text)]
+
+
+class Unwritten(Prepared):
+    """One that brings `Unprinted` rows. Its text is made only if someone reads it."""
+
+    @classmethod
+    def of(cls, span: Span, leaves: list[Leaf]) -> Self:
+        edit = cls(span, b"")
+        edit.whole, edit.leaves = span, leaves
+        return edit
+
+    @property
+    def text(self) -> bytes:
+        return b"".join([leaf.text for leaf in self.leaves])
 
 
 AnyEdit = Edit | Change

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from operator import attrgetter
 
@@ -42,14 +42,14 @@ def remove_item(item: mdx_comments.Item) -> Edit:
     return Edit(Span(segment, base + len(before.rstrip()), end), b"")
 
 
-def require_kept(before: Tree, changes: list[Change], after: Tree) -> None:
+def require_kept(before: Tree, changes: Iterable[Change], after: Tree) -> None:
     """Refuses changes that lose an item, unless they delete what it describes or are aimed at the comment itself."""
     old = _items_only_in(before, after)
     if not old:
         return
     lost = Counter(item.name for item in old) - Counter(item.name for item in _items_only_in(after, before))
     if lost:
-        lost -= Counter(item.name for item in _meant_to_go(before, changes, old))
+        lost -= Counter(item.name for item in _meant_to_go(before, list(changes), old))
     if lost:
         raise MdlError(f"this would drop `{min(lost)}` from a `// mdx:` comment, so nothing was changed")
 

@@ -1,18 +1,20 @@
 """Writes to a `Table`. Numbers that do not change keep their spelling, and comments stay."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdl_ls.edits import splice
-from mdl_ls.edits.changes import Edit, Respelling, WholeNumbers
+from mdl_ls.edits.changes import Edit, Prepared, Unwritten, WholeNumbers
 from mdl_ls.model import Model
 from mdl_ls.model.tables import Floats, Indices, Marks, Positions, Table, decoding, row_text, spelling
 from mdl_ls.schema import TRACK
 from mdl_ls.syntax import Rows, Segment, Span
+from mdl_ls.syntax.leaves import Unprinted
 from mdl_ls.syntax.rows import CHUNK_BYTES
 
 _FEW = 32
@@ -61,6 +63,18 @@ class _Part(NamedTuple):
     wanted: slice
     """Of all the indices to write."""
 
+    @property
+    def span(self) -> Span:
+        start = self.segment.offset_of(self.rows)
+        size = self.rows.room if type(self.rows) is Unprinted else len(self.rows.text)
+        return Span(self.segment, start, start + size)
+
+    def put(self, old: Floats, indices: Positions, numbers: NDArray[Any]) -> Floats:
+        """The chunk's array, with its share of the new numbers."""
+        new = old.copy()
+        new[indices[self.wanted] - self.first] = numbers[self.wanted]
+        return new
+
 
 def _one_by_one(part: _Part, indices: Positions, texts: Sequence[bytes]) -> tuple[int, int, bytes]:
     bounds = [row_text.bounds(part.rows, index - part.first) for index in indices[part.wanted].tolist()]
@@ -78,52 +92,78 @@ def _together(parts: list[_Part], indices: Positions, texts: Sequence[bytes]) ->
     return row_text.respelled(runs, indices[parts[0].wanted.start : parts[-1].wanted.stop] + shifts, texts)
 
 
-def _batches(tables: Sequence[Table], indices: Positions) -> Iterator[list[_Part]]:
-    """Short plain chunks go together, so that a thousand tracks cost no more than one long one."""
+def _parts(tables: Sequence[Table], indices: Positions) -> Iterator[_Part]:
     chunks = [(table.entity.segment, rows) for table in tables for rows in table.entity.rows]
     firsts = list(accumulate([rows.count * rows.shape.numbers for _, rows in chunks], initial=0))
     cuts = np.searchsorted(indices, firsts).tolist()
-    batch, size = list[_Part](), 0
     for (segment, rows), first, (start, stop) in zip(chunks, firsts, pairwise(cuts), strict=False):
-        if start == stop:
-            continue
-        if batch and (size >= CHUNK_BYTES or not (rows.plain and batch[-1].rows.plain)):
+        if start < stop:
+            yield _Part(segment, rows, first, slice(start, stop))
+
+
+def _batches(parts: list[_Part]) -> Iterator[list[_Part]]:
+    """Short plain chunks go together, so that a thousand tracks cost no more than one long one."""
+    batch, size = list[_Part](), 0
+    for part in parts:
+        is_next = batch and batch[-1].wanted.stop == part.wanted.start
+        if batch and not (is_next and size < CHUNK_BYTES and part.rows.plain and batch[-1].rows.plain):
             yield batch
             batch, size = [], 0
-        batch.append(_Part(segment, rows, first, slice(start, stop)))
-        size += len(rows.text)
+        batch.append(part)
+        size += len(part.rows.text)
     if batch:
         yield batch
 
 
-def _kept_arrays(rows: Rows, indices: Positions, numbers: Floats | Indices) -> dict[object, Floats]:
-    """The `memo` of a chunk, once these numbers are written in it. A float is known as stored, but not as spelled."""
-    is_whole, memo = numbers.dtype.kind != "f", dict[object, Floats]()
-    for name in rows.memo.keys() & (("stored", "numbers") if is_whole else ("stored",)):
-        array = memo[name] = rows.memo[name].copy()
-        array[indices] = numbers if is_whole else spelling.as_written(numbers)
-        array.flags.writeable = False
-    return memo
-
-
-def _written(tables: Sequence[Table], indices: Positions, numbers: Floats | Indices) -> Iterator[Edit]:
-    are_tame = bool((np.abs(numbers) < _LEAST_ROUNDED).all())
-    for parts in _batches(tables, indices):
+def _respelled(chunks: list[_Part], indices: Positions, numbers: Floats | Indices, are_tame: bool) -> Iterator[Edit]:
+    for parts in _batches(chunks):
         texts = spelling.texts_of(numbers[parts[0].wanted.start : parts[-1].wanted.stop])
         if len(parts) > 1 or (parts[0].rows.plain and len(texts) > _FEW):
             results = _together(parts, indices, texts)
         else:
             results = [_one_by_one(parts[0], indices, texts)]
         for part, (start, end, text) in zip(parts, results, strict=True):
-            old, base = part.rows, part.segment.offset_of(part.rows)
-            span = Span(part.segment, base + start, base + end)
+            old, whole = part.rows, part.span
+            span = Span(part.segment, whole.start + start, whole.start + end)
             if not (are_tame and old.fits_json):
                 yield Edit(span, text)
                 continue
-            edit, whole = Respelling(span, text), b"".join([old.text[:start], text, old.text[end:]])
-            memo = _kept_arrays(old, indices[part.wanted] - part.first, numbers[part.wanted])
-            edit.old, edit.new = old, Rows(whole, shape=old.shape, count=old.count, fits_json=True, memo=memo)
+            new = Rows(old.text[:start] + text + old.text[end:], shape=old.shape, count=old.count, fits_json=True)
+            if numbers.dtype.kind != "f" and "numbers" in old.memo:
+                new.memo["numbers"] = part.put(old.memo["numbers"], indices, numbers)
+            edit = Prepared(span, text)
+            edit.whole, edit.leaves = whole, [new]
             yield edit
+
+
+class _Restocked(Unwritten):
+    """Gives `Unprinted` rows other numbers."""
+
+    written: tuple[list[_Part], Positions, Floats | Indices]
+
+    def alone(self) -> Iterable[Edit]:
+        return _respelled(*self.written, are_tame=False)
+
+
+def _can_hold(rows: Unprinted, indices: Positions, first: int, numbers: Floats | Indices) -> bool:
+    """It prints its times, and perhaps all, as whole numbers."""
+    if numbers.dtype.kind != "f":
+        return True
+    return not rows.are_whole and not (rows.shape.keyed and 0 in (indices - first) % rows.shape.numbers)
+
+
+def _written(tables: Sequence[Table], indices: Positions, numbers: Floats | Indices) -> Iterator[Edit]:
+    are_tame, in_text = bool((np.abs(numbers) < _LEAST_ROUNDED).all()), []
+    stored = spelling.as_written(numbers) if numbers.dtype.kind == "f" else numbers
+    for part in _parts(tables, indices):
+        old = part.rows
+        if are_tame and type(old) is Unprinted and _can_hold(old, indices[part.wanted], part.first, numbers):
+            edit = _Restocked.of(part.span, [old.editable(part.put(old.memo["stored"], indices, stored))])
+            edit.written = [part], indices, numbers
+            yield edit
+        else:
+            in_text.append(part)
+    yield from _respelled(in_text, indices, numbers, are_tame)
 
 
 def write_times(tracks: Sequence[Table], old: Floats, new: Floats) -> Iterator[Edit]:
@@ -131,7 +171,7 @@ def write_times(tracks: Sequence[Table], old: Floats, new: Floats) -> Iterator[E
     runs, moved = [rows for track in tracks for rows in track.entity.rows], (new != old) & np.isfinite(old)
     sizes = np.array([rows.shape.numbers for rows in runs], np.intp).repeat([rows.count for rows in runs])
     edits = _written(tracks, (sizes.cumsum() - sizes)[moved], new[moved].astype(np.int64))
-    return (WholeNumbers(*edit) for edit in edits)
+    return (edit if isinstance(edit, Unwritten) else WholeNumbers(*edit) for edit in edits)
 
 
 def _changed(old: Floats, new: Floats | Indices) -> Positions:

@@ -10,6 +10,7 @@ from mdl_ls.formatter import Change, lay_out_fragment
 from mdl_ls.model import Entity, Model
 from mdl_ls.schema import FILE
 from mdl_ls.syntax import Comment, Leaf, Segment, Span, Statement, Tree, tokenize
+from mdl_ls.syntax.leaves import Unprinted
 from mdl_ls.syntax.tokens import WHITESPACE
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
@@ -76,6 +77,8 @@ def _line_goes_on(model: Model, segment: Segment, offset: int) -> bool:
             return False
         segment, offset = model.tree.segments[index], 0
     leaf = segment.leaf_at(offset)
+    if type(leaf) is Unprinted and offset == segment.offset_of(leaf):
+        return not leaf.line_ends
     return _MORE_ON_LINE.match(leaf.text, offset - segment.offset_of(leaf)) is not None
 
 
@@ -159,7 +162,7 @@ def reorder(model: Model, slots: Sequence[Span], order: Sequence[int]) -> list[E
 
 def move(model: Model, text: bytes, slot: Span) -> Edit:
     """Writes an item's text in another's slot, which keeps its own white space."""
-    old = text_of(Span(slot.segment, slot.start, min(slot.end, slot.start + 256)))
+    old = text_of(slot)
     return rewrite(model, slot, old[: len(old) - len(old.lstrip(WHITESPACE))] + text.lstrip(WHITESPACE))
 
 

@@ -4,7 +4,7 @@
 a `Reader` into a `Draft` of the text, and encodes from an entity of the text, with the help of a `Writer`.
 """
 
-from mdl_ls.mdx.decoding import decode, printed_tree, unprinted_tree
+from mdl_ls.mdx.decoding import decode, editable_tree, unprinted_tree
 from mdl_ls.mdx.encoding import Encoded, encode
 from mdl_ls.mdx.framing import may_be_round_trip
 from mdl_ls.mdx.reader import Damage
@@ -19,9 +19,9 @@ __all__ = [
     "Salvaged",
     "Unstorable",
     "decode",
+    "editable_tree",
     "encode",
     "may_be_round_trip",
-    "printed_tree",
     "salvage",
     "unprinted_tree",
 ]

@@ -141,9 +141,10 @@ def unprinted_tree(data: bytes, fan_dialect: bool = False) -> Tree | None:
     return _tree(data, fan_dialect, lambda rows: [rows])
 
 
-def printed_tree(data: bytes, fan_dialect: bool = False) -> Tree | None:
-    """As `unprinted_tree`, but with all its text, so that it can be edited."""
-    return _tree(data, fan_dialect, lambda rows: rows.printed())
+def editable_tree(data: bytes, fan_dialect: bool = False) -> Tree | None:
+    """As `unprinted_tree`, with its rows `editable`. Their room is more than their text, and must stop no edit."""
+    tree = _tree(data, fan_dialect, lambda rows: [rows.editable(rows.memo["numbers"])])
+    return tree if tree and tree.size <= MAX_FILE_BYTES // 4 else None
 
 
 def _tree(data: bytes, fan_dialect: bool, leaves_of: Callable[[Unprinted], Iterable[Leaf]]) -> Tree | None:

@@ -20,8 +20,6 @@ from mdl_ls.syntax.rows import LONG_LIST
 
 _BLOCK_NUMBERS = 1 << 14
 """So many are spelled at a time, which keeps the passes over their text in the processor's cache."""
-_CHUNK_NUMBERS = 3000
-"""Their text is rarely longer than the parser's chunks, so an edit nearby leaves them as they are."""
 _MOST_NUMBER_BYTES, _MOST_LINE_BYTES = 22, 20
 """Of text: a number with its comma and space, and all else on a line."""
 _COMMA, _POINT, _ZERO = b",.0"
@@ -72,27 +70,15 @@ def _blocks(values: NDArray[Any], times: NDArray[Any] | None, shape: RowShape, l
 
 
 def _unprinted(
-    numbers: Floats, shape: RowShape, printed: Callable[[slice], bytes], line_ends: int, is_whole: bool
+    numbers: Floats, shape: RowShape, printed: Callable[[Floats], bytes], line_ends: int, is_whole: bool
 ) -> Unprinted:
-    """`printed` gives the text of a slice of `numbers`."""
-
-    def chunks() -> Iterator[Rows]:
-        step = _CHUNK_NUMBERS * len(numbers) // numbers.size
-        for start in range(0, len(numbers), step):
-            part = slice(start, start + step)
-            stored = numbers[part].ravel()
-            stored.flags.writeable = False
-            # Edits work on a float as it is spelled, so that an MDX and its text give the same result.
-            memo: dict[object, Any] = {"stored": stored, "numbers": stored} if is_whole else {"stored": stored}
-            yield Rows(printed(part), shape=shape, count=stored.size // shape.numbers, fits_json=True, memo=memo)
-
     return Unprinted(
         b"",
         shape=shape,
         count=numbers.size // shape.numbers,
         fits_json=True,
         memo={"numbers": numbers.ravel()},
-        printed=chunks,
+        printed=printed,
         room=numbers.size * _MOST_NUMBER_BYTES + line_ends * _MOST_LINE_BYTES,
         line_ends=line_ends,
         are_whole=is_whole,
@@ -103,11 +89,13 @@ def _keep(values: NDArray[Any], times: NDArray[Any] | None, shape: RowShape, tab
     """Adds the leaves that the parser would make of `_blocks`."""
     line_start, is_whole = table.inner, values.dtype.kind != "f"
 
-    def printed(part: slice) -> bytes:
-        return b"".join(_blocks(values[part], None if times is None else times[part], shape, line_start))
+    def printed(flat: Floats) -> bytes:
+        rows = flat.reshape(len(values), -1)
+        own = rows[:, shape.keyed :].astype(np.int64 if is_whole else np.float32)
+        return b"".join(_blocks(own, rows[:, 0].astype(np.int64) if shape.keyed else None, shape, line_start))
 
-    def all_but_last(part: slice) -> bytes:
-        return b" %b," % spelling.as_json(values[0, :-1][part])[1:-1].replace(b",", b", ")
+    def all_but_last(flat: Floats) -> bytes:
+        return b" %b," % spelling.as_json(flat.astype(np.int64))[1:-1].replace(b",", b", ")
 
     numbers = np.empty((len(values), shape.keyed + values.shape[1]))
     numbers[:, shape.keyed :] = values

@@ -82,10 +82,10 @@ class AddPortrait(Operation, frozen=True):
                 notes.append("the new camera comes first, so the portrait no longer uses the one that was there")
         if not _has_sequence(model):
             operation = AddSequence(_SEQUENCE) if like is None else CopySequence(like, _SEQUENCE)
-            passes.add(operation.changes(passes.model))
+            passes.add(operation.run(passes.model).passes)
             source = "" if like is None else f" as a copy of {SEQUENCES.described(model, [like])}"
             added.append(f'sequence "{_SEQUENCE}"{source}')
-        return Result(passes.changes, "added " + ", and ".join(added), notes)
+        return Result(passes, "added " + ", and ".join(added), notes)
 
     @classmethod
     def offers(cls, cursor: Cursor) -> Iterator[Offer]:

@@ -1,6 +1,6 @@
 """Deletes members of a space, with whatever exists only for them, and mends every reference."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from mdl_ls import progress
 from mdl_ls.edits import AnyEdit, keys, splice
@@ -22,7 +22,7 @@ from mdl_ls.schema import FILE, Space, geometry, nodes
 from mdl_ls.syntax import Comment, Span
 
 
-def delete(model: Model, space: Space, indices: set[int]) -> Sequence[AnyEdit]:
+def delete(model: Model, space: Space, indices: set[int]) -> Iterable[AnyEdit]:
     """For nodes, `indices` are ids. Raises `MdlError` with what stands in the way.
 
     A geoset takes its `GeosetAnim` and `Glider` along, and a node its pivot; its children move to its parent.
@@ -131,7 +131,7 @@ def _without_groups(model: Model, geoset: Entity, gone: set[int]) -> Iterator[Ed
     yield from splice.set_counts(groups, len(kept), sum(map(len, kept)))
 
 
-def _delete_sequences(model: Model, indices: set[int]) -> Sequence[AnyEdit]:
+def _delete_sequences(model: Model, indices: set[int]) -> Iterable[AnyEdit]:
     intervals, line = model[timeline.intervals], SharedKeys(model)
     gone = within(line.times, [intervals[index] for index in indices])
     gone &= ~within(line.times, [interval for index, interval in enumerate(intervals) if index not in indices])

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdl_ls import progress
-from mdl_ls.edits import AnyEdit, Change, faces, rows
+from mdl_ls.edits import AnyEdit, faces, rows
 from mdl_ls.edits.changes import Edit
-from mdl_ls.edits.passes import in_passes
+from mdl_ls.edits.passes import Passes, in_passes
 from mdl_ls.edits.renumber import renumber_table
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
@@ -38,7 +38,7 @@ class Cut:
         self.takes_all = all(marks.all() for marks in self.triangles)
 
 
-def delete_geometry(model: Model, ids: set[int], with_nodes: bool) -> list[Change]:
+def delete_geometry(model: Model, ids: set[int], with_nodes: bool) -> Passes:
     """Each vertex that the nodes move, however little. `ids` must hold every descendant of its nodes."""
     if fault := fault_in(model, Space.NODE):
         raise MdlError(fault)
@@ -59,7 +59,7 @@ def planned_cut(model: Model, geoset: Entity, gone: Marks) -> Cut:
         raise MdlError(f"{described(model, geoset)} cannot be cut: {error}") from None
 
 
-def cut_geosets(model: Model, cuts: dict[int, Cut]) -> list[Change]:
+def cut_geosets(model: Model, cuts: dict[int, Cut]) -> Passes:
     """A geoset that is left without a triangle goes whole."""
     partial = [(index, cut) for index, cut in cuts.items() if not cut.takes_all]
 

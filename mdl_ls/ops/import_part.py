@@ -143,7 +143,7 @@ def _convert(part: Passes, host: Model) -> Sequence[str]:
         part.add(fragment.without_the_rest(part.model, host))
         part.add(remove_unused(part.model))
         outcome = SetVersion(version, allow_loss=True).run(part.model)
-        part.add(outcome.changes)
+        part.add(outcome.passes)
         notes = [f"for version {version}: {note}" for note in outcome.notes]
     if spoken := dialect.dialect_of(host):
         part.add(dialect.translated(part.model, spoken))

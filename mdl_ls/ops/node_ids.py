@@ -1,11 +1,11 @@
 """Gives nodes the ids, and the order in the text, that the game wants."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from mdl_ls.edits import AnyEdit, Change, splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.node_rows import detach_spare_comments
-from mdl_ls.edits.passes import in_passes
+from mdl_ls.edits.passes import Passes, in_passes
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model
@@ -57,7 +57,7 @@ def pivots_go_by_id(nodes: Nodes, rows: NodeRows) -> bool | None:
     return None
 
 
-def close_gaps(model: Model, pivots_by_id: bool) -> Sequence[AnyEdit]:
+def close_gaps(model: Model, pivots_by_id: bool) -> Iterable[AnyEdit]:
     """Bones first, then by id. The pivots either have a row for each id, missing ones too, or for each node."""
     nodes = _nodes(model)
     ids, kinds = nodes.ids, nodes.ranks
@@ -74,7 +74,7 @@ def close_gaps(model: Model, pivots_by_id: bool) -> Sequence[AnyEdit]:
     )
 
 
-def separate_ids(model: Model, leaving: Collection[int]) -> Sequence[AnyEdit]:
+def separate_ids(model: Model, leaving: Collection[int]) -> Iterable[AnyEdit]:
     """The nodes at these positions give up a shared id, and whatever names that id goes on meaning the other node.
 
     Each takes a pivot that no node has, or else a copy of the one that it shared.
@@ -93,7 +93,7 @@ def separate_ids(model: Model, leaving: Collection[int]) -> Sequence[AnyEdit]:
     return in_passes(model, lambda model: _renumbered(model, order, meant, rows), _moved)
 
 
-def sort_nodes(model: Model) -> list[Change]:
+def sort_nodes(model: Model) -> Passes:
     if obstacle := hierarchy.obstacle_to_renumbering(model):
         raise MdlError(obstacle)
     nodes = _nodes(model)

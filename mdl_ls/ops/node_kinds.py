@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 from mdl_ls.edits import Change, Edit, splice
-from mdl_ls.edits.passes import in_passes
+from mdl_ls.edits.passes import Passes, in_passes
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.describe import described
 from mdl_ls.model.spaces import Target
@@ -48,7 +48,7 @@ class SetNodeKind(Operation, frozen=True):
     def edits(self, model: Model) -> Result:
         changing = self._changing(model)
         edits = [edit for target in changing for edit in self._rewritten(model, target.owner)]
-        changes = in_passes(model, lambda _: edits, sort_nodes) if edits else []
+        changes = in_passes(model, lambda _: edits, sort_nodes) if edits else Passes(model)
         return Result(changes, f"changed {NODES.described(model, changing)} to `{self.kind}`")
 
     def _rewritten(self, model: Model, node: Entity) -> Iterator[Edit]:

@@ -148,4 +148,4 @@ class Optimize(Operation, frozen=True):
         if _has_unknown_chunk(model):
             notes.append("resources and vertices were kept, since a chunk of unknown meaning may go by their numbers")
         savings = [f"{counted(count, 'byte')} from {kind}" for kind, count in best.saved.items() if count]
-        return Result(best.passes.changes, _summary(original, best), [*savings, *notes])
+        return Result(best.passes, _summary(original, best), [*savings, *notes])

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from mdl_ls.edits import Change
-from mdl_ls.edits.passes import in_passes
+from mdl_ls.edits.passes import Passes, in_passes
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.model import Model
 from mdl_ls.model.refs import usage
@@ -22,13 +21,13 @@ def _unused(model: Model) -> dict[Space, set[int]]:
     return found
 
 
-def remove_unused(model: Model) -> list[Change]:
+def remove_unused(model: Model) -> Passes:
     require_sound(model)
     steps = [partial(delete, space=space, indices=indices) for space, indices in _unused(model).items()]
     return in_passes(model, *steps)
 
 
-def merge(model: Model, space: Space, pairs: Iterable[tuple[int, int]]) -> list[Change]:
+def merge(model: Model, space: Space, pairs: Iterable[tuple[int, int]]) -> Passes:
     """Points every use of the first of each pair at the second, its equal, and deletes it."""
     originals = dict(pairs)
     return in_passes(

@@ -44,13 +44,13 @@ class SetVersion(Operation, frozen=True):
             advice = "To go ahead, allow the loss (`--allow-loss`)"
             raise MdlError(f"version {self.version} would lose {conversion.lost}. {advice}")
         notes = [f"lost {loss}" for loss in conversion.losses]
-        if conversion.changes and self.version == CLASSIC:
-            notes += _texture_notes(conversion.model)
+        if conversion.passes and self.version == CLASSIC:
+            notes += _texture_notes(conversion.passes.model)
         if self.version == 900:
             notes.append("900 belongs to the Reforged beta, and the game may not load it; 1000 has the same fields")
         if old in (None, self.version):
-            return Result(conversion.changes, f"made it fit version {self.version}", notes)
-        return Result(conversion.changes, f"changed the version from {old} to {self.version}", notes)
+            return Result(conversion.passes, f"made it fit version {self.version}", notes)
+        return Result(conversion.passes, f"changed the version from {old} to {self.version}", notes)
 
     @classmethod
     def offers(cls, cursor: Cursor) -> Iterator[Prompt]:

@@ -4,12 +4,13 @@ A leaf holds the white space before it. It never changes and does not know its p
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from mdl_ls.syntax.tokens import NUMBERS, SPACE, Token, tokenize
 
@@ -168,26 +169,34 @@ class Rows(Leaf):
     fits_json: bool = False
     """With other brackets it is JSON, so it can be decoded in bulk: it is plain, and has no `.5`, `+1` or `007`."""
     memo: dict[object, Any] = field(default_factory=dict)
-    """Facts about these rows that need no context. Those from an MDX have its numbers as `stored`."""
+    """Facts about these rows that need no context."""
 
 
 class Unprinted(Rows, kw_only=True):
     """Rows that came as numbers, not as text. Those are in `memo`, and the text is made only if someone reads it.
 
-    So its length is not known, and offsets after it are not those of the whole text. Its tree is not for editing.
+    So its length is not known, and offsets after it are not those of the whole text.
     """
 
-    printed: Callable[[], Iterable[Rows]]
-    """The same rows with their text, in chunks."""
+    printed: Callable[[Any], bytes]
+    """The text of such rows, from a flat array of their numbers."""
     room: int
     """The offsets that it takes up. Its text needs no more."""
     line_ends: int
     are_whole: bool
     """Whether every number is spelled as a whole one."""
 
+    def editable(self, stored: Any) -> "Unprinted":
+        """Such rows with these numbers, which behave in every way as their text would.
+
+        Spaces before it fill its `room`, so offsets are true. Its `numbers` are the decimals that the text spells.
+        """
+        return replace(self, memo={"stored": stored, "numbers": stored} if self.are_whole else {"stored": stored})
+
     @property  # type: ignore[misc]
     def text(self) -> bytes:  # type: ignore[override]
-        if "text" not in self.memo:
-            self.memo["text"] = b"".join([rows.text for rows in self.printed()])
-        text: bytes = self.memo["text"]
+        if "text" not in (memo := self.memo):
+            is_editable = "stored" in memo
+            memo["text"] = self.printed(memo["stored" if is_editable else "numbers"]).rjust(self.room * is_editable)
+        text: bytes = memo["text"]
         return text

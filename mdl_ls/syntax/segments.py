@@ -105,7 +105,7 @@ class Segment:
 
     @cached_property
     def line_ends(self) -> Counter[bytes]:
-        return count_line_ends(b"".join(map(text_of, self.leaves)))
+        return count_line_ends(b"".join([leaf.text for leaf in self.leaves if type(leaf) is not Unprinted]))
 
     def offset_of(self, leaf: Leaf) -> int:
         """Where the leaf starts, white space included."""

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, chain, islice
 
@@ -76,14 +76,11 @@ class Tree:
         data = self.to_bytes()
         return parse(data[:start] + replacement + data[end:])
 
-    def with_rows(self, replaced: Mapping[Segment, Mapping[Leaf, Rows]]) -> "Tree":
-        """Puts plain chunks in the place of others that differ only in their numbers. Nothing is read again."""
-        segments = [
-            Segment([new.get(leaf, leaf) for leaf in segment.leaves]) if (new := replaced.get(segment)) else segment
-            for segment in self.segments
-        ]
-        tree = Tree(segments, [segment.size for segment in segments], self._items, self._trouble)
-        return tree if tree._is_readable(check_head=False) else parse(tree.to_bytes())
+    def with_segments(self, segments: list[Segment], check_head: bool) -> "Tree | None":
+        """None if a parse would refuse their text."""
+        items, trouble = sum([len(each.leaves) for each in segments]), sum([each.trouble for each in segments])
+        tree = Tree(segments, [segment.size for segment in segments], items, trouble)
+        return tree if not self.refusal and tree._is_readable(check_head) else None
 
     def _is_readable(self, check_head: bool) -> bool:
         if self.size > MAX_FILE_BYTES or self._items >= MAX_ITEMS or self._trouble >= MAX_MISSING_COMMAS:
@@ -131,7 +128,7 @@ class Tree:
                 break
         if position not in stops:
             return None
-        old[low : stops[position]] = _sharing(old[low : stops[position]], new)
+        old[low : stops[position]] = sharing(old[low : stops[position]], new)
 
         kept = {segment.leaves[0]: segment for segment in old_segments if segment.leaves}
         segments = [
@@ -171,7 +168,7 @@ def _has_open_comment(segment: Segment) -> bool:
     return any(map(_is_open_comment, segment.faulty))
 
 
-def _sharing(old: list[Leaf], new: list[Leaf]) -> list[Leaf]:
+def sharing(old: list[Leaf], new: list[Leaf]) -> list[Leaf]:
     """The new leaves, with the old objects at both ends where they are the same, so that caches stay valid."""
     common = min(len(old), len(new))
     front = next((index for index in range(common) if not old[index].same_as(new[index])), common)

@@ -71,7 +71,7 @@ def test_every_field(version, seed):
 
 @pytest.mark.parametrize("number", [-0.0, 0.1, 1e-46, 123456789.0, 1e39, float("nan")])
 def test_two_edits_of_one_chunk_give_what_the_text_says(number):
-    passes = Passes(Model(mdx.printed_tree(LARGE)))
+    passes = Passes(Model(mdx.editable_tree(LARGE)))
     table = Table(passes.model.first(GEOSET).child("Vertices"))
     writes = [([3, 4], [number, 0.25]), ([9, 4000], [7.5, number])]
     passes.add([edit for at, new in writes for edit in rows.write_numbers(table, np.array(at), np.array(new))])

@@ -1,7 +1,6 @@
 """Operations through `mdl_ls.apply`."""
 
 import re
-from random import Random
 
 import pytest
 
@@ -11,10 +10,13 @@ from mdl_ls.edits import Change, passes
 from mdl_ls.model import Model
 from mdl_ls.ops.engine import Operation
 from mdl_ls.ops.engine.registry import operations
+from mdl_ls.schema.geometry import GEOSET
+from mdl_ls.syntax import parse
 from tests import generated
 from tests.extra_operations import extra_operations  # noqa: F401
 from tests.markup import CASES, TORCH, changed, edited, reports_of
 from tests.mdx.builder import chunk, u32
+from tests.trees import structure
 
 pytestmark = pytest.mark.usefixtures("extra_operations")
 
@@ -200,25 +202,20 @@ def test_a_result_that_cannot_be_read_is_refused():
         after(TORCH, ops.Garble("NonLooping", "Nonsense"))
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_pass_reads_only_around_its_changes_and_gives_what_a_parse_would(seed, monkeypatch):
-    monkeypatch.setattr(passes, "_EDIT_COST", 1)
-    data, random = generated.model(vertices=2000), Random(seed)
-    starts = sorted(random.sample(range(0, len(data) - 50, 50), 5))
-    changes = [Change(start, start + random.randrange(40), random.choice([b"", b"}", b"1,"])) for start in starts]
+@pytest.mark.parametrize("text", [b"", b"}", b" // note"])
+def test_a_pass_gives_what_a_parse_would_and_keeps_the_other_blocks_of_a_sound_model(text):
+    data = generated.model(vertices=2000)
+    changes = [Change(*match.span(), text) for match in re.finditer(rb"\s+Parent \d+,", data)]
     model = Model.of(data)
-    rounds = passes.Passes(model)
-    rounds.add(changes)
-    parsed = Model.of(edits.apply(data, changes)).tree
-    assert [segment.size for segment in rounds.model.tree.segments] == [segment.size for segment in parsed.segments]
-    assert rounds.model.tree.to_bytes() == parsed.to_bytes()
-    assert set(rounds.model.roots) & set(model.roots)
+    after = passes.in_passes(model, lambda _: changes).model
+    assert structure(after.tree) == structure(parse(edits.apply(data, changes)))
+    assert (after.first(GEOSET) is model.first(GEOSET)) == (text != b"}")
 
 
 def test_new_whole_numbers_are_not_read_again_unless_the_file_may_pass_its_limit(monkeypatch):
     model, longer = Model.of(TORCH.encode()), ops.Retime(0, 1_000_000)
     with monkeypatch.context() as patch:
-        patch.delattr(passes, "_edited")
+        patch.delattr(passes, "spliced")
         assert longer.changes(model)
     for module in ("mdl_ls.syntax.tree", "mdl_ls.ops.engine.operation"):
         monkeypatch.setattr(f"{module}.MAX_FILE_BYTES", len(TORCH))

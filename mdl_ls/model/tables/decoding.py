@@ -8,8 +8,9 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from mdl_ls.model.tables import row_text
+from mdl_ls.model.tables import row_text, spelling
 from mdl_ls.syntax import Rows, to_float
+from mdl_ls.syntax.leaves import Unprinted
 from mdl_ls.syntax.rows import CHUNK_BYTES
 from mdl_ls.syntax.tokens import LINE_COMMENT
 
@@ -23,6 +24,7 @@ _COMMENT = re.compile(LINE_COMMENT)
 _NEGATIVE_ZERO = re.compile(rb"-0(?<![eE]-0)(?![.\deE])")
 _read_floats = msgspec.json.Decoder(tuple[float, ...]).decode
 _NEAR, _USUAL_NUMBER_BYTES = 1000, 24
+_SPELLED_AT_ONCE = 1 << 13
 _FURTHEST = 2.0**62
 
 
@@ -53,15 +55,18 @@ def _decode_as_json(text: bytes) -> Floats:
 def numbers(rows: Rows) -> Floats:
     """Every number in the rows, flat and read-only. `-0` may come out as 0; see `exact_numbers`."""
     if "numbers" not in rows.memo:
-        rows.memo["numbers"] = _decode_as_json(rows.text) if rows.fits_json else _decode_irregular(rows)
+        if type(rows) is Unprinted:
+            _spell_together([rows])
+        else:
+            rows.memo["numbers"] = _decode_as_json(rows.text) if rows.fits_json else _decode_irregular(rows)
     array: Floats = rows.memo["numbers"]
     return array
 
 
 def peek(rows: Rows, index: int, count: int) -> list[float] | None:
     """Some of `numbers`, if they can be had without reading all the rows."""
-    if "numbers" in rows.memo:
-        found: list[float] = rows.memo["numbers"][index : index + count].tolist()
+    if "numbers" in rows.memo or type(rows) is Unprinted:
+        found: list[float] = numbers(rows)[index : index + count].tolist()
         return found
     if not rows.fits_json or rows.shape.keyed or (end := index + count) > _NEAR:
         return None
@@ -82,16 +87,32 @@ def exact_numbers(rows: Rows) -> Floats:
 
 def decode_together(leaves: Iterable[Rows]) -> None:
     """Makes `numbers` ready for many short runs, which is quicker than one at a time."""
-    batch: list[Rows] = []
-    size = 0
+    batch, unprinted, size = list[Rows](), list[Rows](), 0
     for rows in leaves:
         if rows.fits_json and "numbers" not in rows.memo:
+            if type(rows) is Unprinted:
+                unprinted.append(rows)
+                continue
             batch.append(rows)
             if (size := size + len(rows.text)) >= CHUNK_BYTES:
                 _decode_batch(batch)
                 batch, size = [], 0
     if batch:
         _decode_batch(batch)
+    if unprinted:
+        _spell_together(unprinted)
+
+
+def _spell_together(leaves: list[Rows]) -> None:
+    """Gives editable rows the numbers that their text would spell, so that an edit of either has the same result."""
+    array, start = np.concatenate([rows.memo["stored"] for rows in leaves]), 0
+    for part in np.split(array, range(_SPELLED_AT_ONCE, len(array), _SPELLED_AT_ONCE)):
+        part[:] = _decode_as_json(spelling.as_json(spelling.as_written(part))[1:-1])
+    for rows in leaves:
+        stored, step = rows.memo["stored"], rows.shape.numbers
+        own = rows.memo["numbers"] = array[start : (start := start + len(stored))]
+        if rows.shape.keyed:
+            own[::step] = stored[::step]
 
 
 def _decode_batch(batch: list[Rows]) -> None:

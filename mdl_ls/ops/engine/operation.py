@@ -165,11 +165,10 @@ class Operation(msgspec.Struct, frozen=True):
         edits, summary, notes = operation.edits(model)
         passes, edits = Passes(model), edits if isinstance(edits, Passes) else list(edits)
         passes.add(edits)
-        longest = model.tree.size + sum([len(change.text) for change in passes.changes])
-        if longest > MAX_FILE_BYTES or not all(isinstance(edit, WholeNumbers) for edit in edits):
+        if not _reads_as_before(model, edits):
             passes.add(recounted(passes.model, model[spaces.block_counts], passes.model[spaces.block_counts]))
             passes.add(copies_kept_equal(model, passes.model))
-            _require_whole(model, passes.changes, passes.model)
+            _require_whole(model, passes)
         return Outcome(passes, summary, notes)
 
     def changes(self, model: Model) -> list[Change]:
@@ -177,9 +176,16 @@ class Operation(msgspec.Struct, frozen=True):
         return self.run(model).changes
 
 
-def _require_whole(before: Model, changes: list[Change], after: Model) -> None:
+def _reads_as_before(model: Model, edits: Passes | list[AnyEdit]) -> bool:
+    if isinstance(edits, Passes) or not all(isinstance(edit, WholeNumbers) for edit in edits):
+        return False
+    return model.tree.size + sum([len(edit.text) for edit in edits]) <= MAX_FILE_BYTES
+
+
+def _require_whole(before: Model, passes: Passes) -> None:
+    after = passes.model
     if after.tree.refusal:
         raise MdlError(f"the result could not be read again: {after.tree.refusal.message}")
     if before[is_sound] and not after[is_sound]:
         raise MdlError("the result could not be read again, so nothing was changed")
-    mdx_items.require_kept(before.tree, changes, after.tree)
+    mdx_items.require_kept(before.tree, passes, after.tree)

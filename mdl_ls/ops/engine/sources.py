@@ -33,7 +33,7 @@ def in_the_source() -> Iterator[None]:
 def _read(data: bytes) -> Model:
     from mdl_ls import mdx  # Checking a text imports this module, and need not wait for that one.
 
-    model = Model((mdx.printed_tree(data) or parse(mdx.decode(data))) if data.startswith(b"MDLX") else parse(data))
+    model = Model((mdx.editable_tree(data) or parse(mdx.decode(data))) if data.startswith(b"MDLX") else parse(data))
     require_model(model)
     require_sound(model)
     return model

@@ -1,6 +1,6 @@
 """Tracks that hold one value in every sequence: a single key on a global sequence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from mdl_ls.edits import AnyEdit, Edit, keys, rows, splice
 from mdl_ls.model import Entity, Model
@@ -55,7 +55,7 @@ class Constants:
         return add.add_entries(self._model, GLOBAL_SEQUENCES.fields["Duration"], [b"Duration %d," % _DURATION])
 
 
-def without_idle_clock(model: Model) -> Sequence[AnyEdit]:
+def without_idle_clock(model: Model) -> Iterable[AnyEdit]:
     """Undoes `new_clock`, once the last constant has gone."""
     is_idle = any(each.space is Space.GLOBAL_SEQUENCE and not each.is_named for each in model[usage.unused])
     return delete(model, Space.GLOBAL_SEQUENCE, {0}) if model[timeline.durations] == (_DURATION,) and is_idle else []

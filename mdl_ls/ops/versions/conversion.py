@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mdl_ls import progress
-from mdl_ls.edits import AnyEdit, Change, Edit, mdx_items, splice
+from mdl_ls.edits import AnyEdit, Edit, mdx_items, splice
 from mdl_ls.edits.passes import Passes, in_passes
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, implied, spaces
@@ -33,10 +33,8 @@ _ONLY_IN_3_0 = {CAMERA: _LENS, LAYER: ["BackFacesForShadows", "AmbientOcclusion"
 
 
 class Conversion(NamedTuple):
-    changes: list[Change]
+    passes: Passes
     losses: list[str]
-    model: Model
-    """After the changes."""
 
     @property
     def lost(self) -> str:
@@ -141,4 +139,4 @@ def converted(model: Model, version: int) -> Conversion:
         unused = {(each.space, each.number) for each in model[usage.unused]}
         for space in usage.RESOURCES:
             passes.add(_left_unused(passes.model, space, unused))
-    return Conversion(passes.changes, losses.lines, passes.model)
+    return Conversion(passes, losses.lines)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from mdl_ls.edits import Change
+from mdl_ls.edits.passes import Passes
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.refs import usage
 from mdl_ls.model.refs.copies import Copy, copies
@@ -53,13 +53,13 @@ def _limited(model: Model, found: list[T]) -> Iterator[tuple[T, str]]:
         yield each, f" (and {len(found) - number:,} more)" if len(found) > number == len(kept) else ""
 
 
-def _without_unused(model: Model) -> list[Change]:
+def _without_unused(model: Model) -> Passes:
     from mdl_ls.ops.remove_unused import remove_unused  # A check need not wait for this import.
 
     return remove_unused(model)
 
 
-def _merged(model: Model, space: Space, pairs: Iterable[tuple[int, int]]) -> list[Change]:
+def _merged(model: Model, space: Space, pairs: Iterable[tuple[int, int]]) -> Passes:
     from mdl_ls.ops.remove_unused import merge
 
     return merge(model, space, pairs)

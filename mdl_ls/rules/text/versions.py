@@ -104,7 +104,7 @@ def _in_version(version: int, model: Model) -> list[Change]:
     conversion = converted(model, version)
     if conversion.losses:
         raise MdlError(f"version {version} would lose {conversion.lost}; `set-version` can allow that")
-    return conversion.changes
+    return conversion.passes.changes
 
 
 @checks_model(_newer_fields, spaces.format_version, needed_version).only_for(NEEDS_NEWER_VERSION)
