@@ -42,10 +42,12 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 # VS Code looks for code actions by itself, 250 ms after each move of the cursor and each change of findings. That
 # cancels a look that was asked for, and disposes of a light bulb's actions. Nothing on screen shows that one is due.
+# The first such look after one that was asked for takes effect 500 ms later still.
 _HOLD_OWN_LOOKS = """{
     const later = window.setTimeout;
     window.setTimeout = (job, delay, ...rest) => {
-        const isOwnLook = delay === 250 && new Error().stack.includes("_tryAutoTrigger");
+        const isOwnLook = (delay === 250 && new Error().stack.includes("_tryAutoTrigger"))
+            || (delay === 500 && String(job).startsWith("()=>{this.setState("));
         return later(isOwnLook ? () => window.holdsOwnLooks || job() : job, delay, ...rest);
     };
 }"""
