@@ -13,7 +13,7 @@ from mdl_ls.api.settings import settings_in
 from mdl_ls.cli import main
 from tests.corpus import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(language):
