@@ -3,9 +3,10 @@
 from bisect import bisect_left, insort
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
 from math import inf
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from mdl_ls import edits
 from mdl_ls.api.analysis import Analysis

@@ -1,9 +1,10 @@
 """The vocabulary that the schema is written in."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+
+from msgspec import Struct
 
 NAME_BYTES = 79
 PATH_BYTES = 259
@@ -28,8 +29,7 @@ class Space(Enum):
     UV_SET = "UV set"
 
 
-@dataclass(frozen=True, eq=False)
-class Type:
+class Type(Struct, frozen=True, eq=False):
     """What one value, or one row of a table, looks like."""
 
     description: str
@@ -97,8 +97,7 @@ class Heading(Enum):
     TWO_COUNTS = ("", "ii")
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(Struct, frozen=True):
     """A word that can be a field's value, with the number or bit that it stands for."""
 
     name: str
@@ -111,8 +110,7 @@ Usual = tuple[str, frozenset[str], bool, frozenset[bytes]]
 """The lines of a field that need no closer look: its name, their shapes, whether they are `static`, and their words."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Field:
+class Field(Struct, frozen=True, eq=False, dict=True):
     """One keyword in one kind of block."""
 
     name: str
@@ -196,8 +194,7 @@ def _shapes(type_: Type) -> Iterable[str]:
     return [f"{{{letter}{width}}}" for letter in letters for width in widths]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Kind:
+class Kind(Struct, frozen=True, eq=False, dict=True):
     """One kind of block: what may stand between its braces."""
 
     name: str
@@ -208,14 +205,13 @@ class Kind:
     """The content is kept, and never checked."""
     bit: int | None = None
     """A node's kind bit in MDX."""
-    fields: dict[str, Field] = field(init=False)
+    fields: dict[str, Field] = {}
     """Members by every valid spelling."""
-    usual: dict[str, Usual] = field(init=False)
+    usual: dict[str, Usual] = {}
 
     def __post_init__(self) -> None:
-        spellings = {name: member for member in self.members for name in (member.name, *member.aliases)}
-        object.__setattr__(self, "fields", spellings)
-        object.__setattr__(self, "usual", {name: member.usual for name, member in spellings.items()})
+        self.fields.update({name: member for member in self.members for name in (member.name, *member.aliases)})
+        self.usual.update({name: member.usual for name, member in self.fields.items()})
 
     def __repr__(self) -> str:
         return f"Kind({self.name})"

@@ -6,6 +6,8 @@ from functools import cached_property
 from inspect import cleandoc
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from mdl_ls.edits import AnyEdit, Edit
 from mdl_ls.model import Model
 from mdl_ls.model.tables.key_table import TrackKeys
@@ -29,8 +31,7 @@ class Fix(NamedTuple):
     """It does more than its finding asks, as "Compute all extents" does, so it is no rival to the finding's own fix."""
 
 
-@dataclass(frozen=True)
-class Together:
+class Together(Struct, frozen=True):
     """The `edits` of a fix that can be made in one go with others like it, which a renumbering needs to be quick.
 
     It calls `function(model, *shared, items)`. Fixes with the same `function` and `shared` pool their `items`.
@@ -112,8 +113,7 @@ class Report:
 RULES: dict[str, "Rule"] = {}
 
 
-@dataclass(frozen=True, eq=False)
-class Rule:
+class Rule(Struct, frozen=True, eq=False, dict=True):
     code: str
     severity: Severity
     text: str

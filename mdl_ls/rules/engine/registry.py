@@ -1,9 +1,12 @@
 """How the functions that look for faults are registered, so that mypy matches their parameters to their inputs."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Generic, Self, TypeVar, TypeVarTuple, overload
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from mdl_ls.model import Entity, Model, Note, NoteKind, Query
 from mdl_ls.model.views.key_batch import KeyBatch
@@ -43,8 +46,7 @@ class Check:
     """If it names any, it reports no others, and does not run while they are off."""
 
 
-@dataclass(frozen=True)
-class _Decorator(Generic[Subject, *Values]):
+class _Decorator(Struct, Generic[Subject, *Values], frozen=True):
     """Registers `function(subject, *values_of_needs)`."""
 
     into: list[Check]
