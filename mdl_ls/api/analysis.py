@@ -7,7 +7,7 @@ from typing import Any
 from mdl_ls.api.named_files import NAMING_BLOCKS, missing_file, paths_of_nodes
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
-from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder
+from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder, finder_for_model
 from mdl_ls.api.texture_files import flaws_by_image
 from mdl_ls.model import Given, Model
 from mdl_ls.rules import Checker, Report
@@ -39,7 +39,7 @@ class Analysis:
         self._selection = Selection(settings)
         self._checker = _checker_for(settings, self._selection.enabled)
         self._model: Model | None = None
-        self.finder = Finder(path, settings)
+        self.finder = finder_for_model(path, settings)
         self._flaw_of = flaws_by_image(self.finder)
         self._files: FileIndex | None = None
         self._given: dict[Given[Any], Any] = {

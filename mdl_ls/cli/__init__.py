@@ -8,25 +8,29 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 import click
 
 from mdl_ls.api.gc_pause import collect_seldom
-from mdl_ls.cli.assets import assets
 from mdl_ls.cli.batch import FAILED, tell
-from mdl_ls.cli.check import check
-from mdl_ls.cli.convert import convert
-from mdl_ls.cli.edit import edit
-from mdl_ls.cli.format import format_
-from mdl_ls.cli.merge import merge
-from mdl_ls.cli.preview import preview
-from mdl_ls.cli.rule import rule
-from mdl_ls.cli.serve import serve
-from mdl_ls.cli.view import view
+
+_NAMES = ["assets", "check", "convert", "edit", "format", "merge", "preview", "rule", "serve", "view"]
+"""Each has a module of that name."""
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _NAMES
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # For any other name all are loaded, so that click can suggest one.
+        for name in [cmd_name] if cmd_name in _NAMES else _NAMES:
+            module = import_module(f"{__name__}.{name}")
+            self.add_command(getattr(module, "format_" if name == "format" else name))
+        return super().get_command(ctx, cmd_name)
+
     def main(self, args: Sequence[str] | None = None, *rest: Any, **options: Any) -> Any:
         if args is None and sys.platform == "win32":  # click expands only the arguments that it fetches itself.
             from mdl_ls.cli.wildcards import expand
@@ -50,11 +54,7 @@ class _Commands(click.Group):
             sys.exit(FAILED)
 
 
-@click.group(
-    cls=_Commands,
-    commands=[assets, check, convert, edit, format_, merge, preview, rule, serve, view],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="mdl-ls", message="mdl-ls %(version)s")
 def main() -> None:
     """Check, format, edit and convert Warcraft III models and placement files.

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -113,13 +113,13 @@ class Batch:
         from mdl_ls.api.walking import Walk, is_folder
 
         def is_wanted(path: Path) -> bool:
-            return path == STDIN or not settings_in(path.parent).excludes(path)
+            return path == STDIN or not settings_of(path.parent).excludes(path)
 
         def failed(path: Path, reason: str) -> None:
             failures.add(path)
             self.fail(printable(f"{path}: {reason}"))
 
-        failures = set[Path]()
+        failures, settings_of = set[Path](), cache(settings_in)
         walk = Walk(suffixes, failed, lambda path, notice: tell(printable(f"{path}: {notice}")), into_maps)
         for given in paths:
             if given != STDIN and is_folder(given):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Codes = tuple[str, ...]
 
 _NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "info finding", Severity.HINT: "hint"}
+_MODULES = ("mdl_ls.api.checking", "mdl_ls.mdx")
 
 
 def _codes(_context: click.Context, _option: click.Parameter, values: Codes) -> Codes:
@@ -78,20 +79,27 @@ class _Outcome(NamedTuple):
     files: int = 1
 
 
-def _settings(folder: Path, options: _Options) -> "Settings":
-    from mdl_ls.api.settings import settings_in
+class _SettingsByFolder(dict[Path, "Settings"]):
+    """Unlike a cached function, it can go to a worker."""
 
-    settings = settings_in(folder).with_flags(options.select, options.ignore, options.preset)
-    return settings.with_game_data(options.game_data)
+    def __init__(self, options: _Options) -> None:
+        self._options = options
+
+    def __missing__(self, folder: Path) -> "Settings":
+        from mdl_ls.api.settings import settings_in
+
+        options = self._options
+        settings = settings_in(folder).with_flags(options.select, options.ignore, options.preset)
+        return self.setdefault(folder, settings.with_game_data(options.game_data))
 
 
-def _check_file(path: Path, options: _Options) -> _Outcome:
+def _check_file(path: Path, options: _Options, by_folder: _SettingsByFolder) -> _Outcome:
     from mdl_ls.api import files
     from mdl_ls.api.checking import check_data
     from mdl_ls.api.fixing import asked_for
     from mdl_ls.api.formats import format_of
 
-    data, settings = read_input(path), _settings(path.parent, options)
+    data, settings = read_input(path), by_folder[path.parent]
     fixes = options.diff or (options.fix and not files.packed_map_holding(path))
     choose = asked_for(options.named, options.unsafe_fixes) if fixes else None
     checked = check_data(data, format_of(path, data), settings, path, choose, options.output_format == "text")
@@ -115,10 +123,12 @@ def _outcomes(batch: Batch, found: list[Path], options: _Options) -> Iterator[tu
     def check_map(root: Path) -> _Outcome:
         from mdl_ls.api.assets.checking import check_map_data
 
-        return _Outcome(check_map_data(maps[root], _settings(root, options), named), frozenset(), files=len(maps[root]))
+        return _Outcome(check_map_data(maps[root], by_folder[root], named), frozenset(), files=len(maps[root]))
 
     (others, maps), named = data_by_map(found), dict[Path, "NamedPaths"]()
-    for path, outcome in batch.run(partial(_check_file, options=options), others, modules=["mdl_ls.api.checking"]):
+    by_folder = _SettingsByFolder(options)
+    check_file = partial(_check_file, options=options, by_folder=by_folder)
+    for path, outcome in batch.run(check_file, others, modules=_MODULES):
         if outcome.named:
             named[absolute(path)] = outcome.named
         yield path, outcome
@@ -193,14 +203,15 @@ def check(paths: tuple[Path, ...], **given: Any) -> None:
     found = batch.expand(paths, CHECKED_SUFFIXES, writing=options.fix and not options.diff, into_maps=True)
     if options.fix and not options.diff:
         _tell_of_packed_maps(found)
-    for notice in idle_in_run(found, partial(_settings, options=options)):
+    for notice in idle_in_run(found, _SettingsByFolder(options).__getitem__):
         tell(notice)
     for path, outcome in _outcomes(batch, found, options):
         checked += outcome.files
         findings += outcome.findings
         if outcome.fixed:
             fixed.append(f"{options.verb} {printable(str(path))}: {', '.join(sorted(outcome.fixed))}")
-        write_output(outcome.output)
+        if outcome.output:
+            write_output(outcome.output)
         if format_file and (shown := list(filter(options.shows, outcome.findings))):
             echo(format_file(shown))
     if options.output_format == "json":

@@ -1,5 +1,6 @@
 """Shares files out among processes, by how long each will take."""
 
+import gc
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -39,6 +40,7 @@ def shared_out(
     if get_start_method() == "fork":  # Any other worker starts empty, so it may as well start now.
         for module in modules:
             import_module(module)
+        gc.freeze()  # Or a worker's first collection would copy every page that it shares.
     least = min(sum(costs) / (workers * _SHARES_FOR_EACH), _MOST_IN_A_SHARE)
     shares = shares_of(costs, least)
     # The large files go first, so that none is left for the end. The others keep the order in which they are shown.
@@ -51,6 +53,7 @@ def shared_out(
     finally:
         pool.shutdown(cancel_futures=True)
         signal.signal(signal.SIGTERM, usual_handler)
+        gc.unfreeze()
 
 
 def _do_each(job: Callable[[Path], T], paths: list[Path]) -> list[T]:

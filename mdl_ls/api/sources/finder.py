@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from mdl_ls.api.sources import stock
 from mdl_ls.api.sources.folder import Folder
 from mdl_ls.api.sources.game_data import game_sources
 from mdl_ls.api.sources.layers import HD, layer_of, layers_in
-from mdl_ls.api.sources.maps import GameMap, loose_folder, map_of
+from mdl_ls.api.sources.maps import GameMap, is_held_still, loose_folder, map_of
 from mdl_ls.api.sources.source import Source
 from mdl_ls.errors import MdlError
 from mdl_ls.game_paths import IMPORT_FOLDERS, GamePath, game_path, path_text, stem_of
@@ -187,6 +187,20 @@ class Finder:
             if each[:depth] in self._places[0].layers:
                 names.append("\\".join(self.map.source.locate(each).relative_to(self.map.root).parts[depth:]))
         return names
+
+
+def finder_for_model(path: Path | None, settings: Settings) -> Finder:
+    """While maps are held still, the models of a folder share one."""
+    if not (path and is_held_still()):
+        return Finder(path, settings)
+    folder = loose_folder(files.absolute(path).parent)
+    return _finder_in(folder, settings.source, settings.texture_roots, settings.game_data)
+
+
+@lru_cache(1)
+def _finder_in(folder: Folder, source: Path | None, roots: tuple[str, ...], game_data: tuple[str, ...]) -> Finder:
+    """A `Folder` shows one moment, so a later run has another."""
+    return Finder(folder.root / "any.mdx", Settings(source=source, texture_roots=roots, game_data=game_data))
 
 
 def _search(places: Sequence[_Place], path: GamePath, extensions: Sequence[str]) -> Iterator[Found]:
