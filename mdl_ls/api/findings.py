@@ -1,7 +1,9 @@
 """Findings as users get them: with lines and columns, and nothing of the tree."""
 
+import re
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mdl_ls.severity import Severity
@@ -39,6 +41,14 @@ class Remedy(Enum):
         return cls.CHOICE if report.own_fixes else cls.NONE
 
 
+@cache
+def _nouns() -> dict[str, str]:
+    """What messages call the blocks that are numbered: an `Anim` is a sequence."""
+    from mdl_ls.schema import KINDS  # A placement file has no blocks, and need not wait for it.
+
+    return {member.name: member.defines.value for kind in KINDS for member in kind.members if member.defines}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
     """Lines and columns count from 1, columns in code points, and the end is exclusive."""
@@ -65,6 +75,16 @@ class Finding:
     excerpt: Excerpt | None = field(default=None, repr=False, compare=False)
     related: tuple[Pointer, ...] = field(default=(), repr=False, compare=False)
     advice: str | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def unnamed_block(self) -> str | None:
+        """The block at fault, unless the message names it."""
+        if (block := self.block or self.within) is None:
+            return None
+        keyword, _, label = block.partition(" ")
+        names = [block, f"{_nouns()[keyword]} {label}"] if label and keyword in _nouns() else [block]
+        pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)"
+        return None if re.search(pattern, self.message, re.IGNORECASE) else block
 
     def as_json(self) -> dict[str, Any]:
         record = {member.name: getattr(self, member.name) for member in fields(self) if member.repr}

@@ -1,19 +1,20 @@
 """The ways to print findings. Whatever came from a model or a file name is made printable first."""
 
 import json
-import re
 from collections.abc import Callable
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from unicodedata import combining, east_asian_width
 
 import click
 
+from mdl_ls.api.files import packed_map_holding
 from mdl_ls.api.findings import Finding, Remedy
 from mdl_ls.severity import Severity
 from mdl_ls.wording import counted, printable
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue", Severity.HINT: "cyan"}
 _MOST_IN_FULL = 3
+_ONCE_UNPACKED = "once the map is saved as a folder"
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
 
 
@@ -25,10 +26,8 @@ def _place(finding: Finding) -> str:
 
 
 def _message(finding: Finding) -> str:
-    block = finding.block or finding.within
-    if block is None or re.search(rf"(?<!\w){re.escape(block)}(?!\w)", finding.message, re.IGNORECASE):
-        return printable(finding.message)
-    return printable(f"in {block}: {finding.message}")
+    block = finding.unnamed_block
+    return printable(f"in {block}: {finding.message}" if block else finding.message)
 
 
 def _headline(finding: Finding) -> str:
@@ -84,7 +83,14 @@ def _flags(finding: Finding, code: str) -> str | None:
     return f"--fix --unsafe-fixes --select {code}" if finding.remedy is Remedy.UNSAFE else None
 
 
+def _is_packed(finding: Finding) -> bool:
+    """Then nothing writes it, neither `--fix` nor an editor."""
+    return packed_map_holding(Path(finding.path or "")) is not None
+
+
 def _way(finding: Finding) -> str:
+    if _is_packed(finding):
+        return f"fix ({_ONCE_UNPACKED})"
     if flags := _flags(finding, finding.code):
         return f"fix ({flags})"
     return "choose in the editor" if finding.remedy is Remedy.CHOICE else "quick fix in the editor"
@@ -92,13 +98,16 @@ def _way(finding: Finding) -> str:
 
 def _mended_by(findings: list[Finding]) -> str:
     """For findings of one code."""
-    with_flags = [finding for finding in findings if _flags(finding, "CODE")]
+    loose = [finding for finding in findings if not _is_packed(finding)]
+    with_flags = [finding for finding in loose if _flags(finding, "CODE")]
     if with_flags:
         # The unsafe fixes take the safe ones along.
         boldest = max(with_flags, key=lambda finding: (finding.remedy is Remedy.UNSAFE, finding.severity.rank))
         way, mended = _flags(boldest, "CODE"), len(with_flags)
-    elif mended := sum(finding.advice is not None for finding in findings):
+    elif mended := sum(finding.advice is not None for finding in loose):
         way = "a quick fix in the editor"
+    elif mended := sum(finding.advice is not None for finding in findings):
+        way = f"a fix, {_ONCE_UNPACKED}"
     else:
         return "by hand"
     return f"{way}" if mended == len(findings) else f"{way} ({mended:,} of them)"
@@ -139,7 +148,8 @@ def _annotation(finding: Finding) -> str:
         properties |= {"col": finding.column, "endColumn": finding.endColumn}
     if finding.block:  # The lines are those of the text view, which GitHub does not have.
         properties = {name: properties[name] for name in ("title", "file")}
-        message = f"in {finding.block}, line {finding.line} of the text view: {message}"
+        block = f"in {finding.block}, " if finding.unnamed_block else ""
+        message = f"{block}line {finding.line} of the text view: {message}"
     listed = ",".join(f"{name}={_escape(value, '%:,')}" for name, value in properties.items() if value is not None)
     return f"::{_GITHUB_LEVELS.get(finding.severity, 'notice')} {listed}::{_escape(message, '%')}"
 

@@ -5,6 +5,9 @@ import json
 import pytest
 
 from mdl_ls import mdl_to_mdx
+from mdl_ls.api.findings import Finding
+from mdl_ls.cli import output
+from mdl_ls.severity import Severity
 from tests.markup import CLEAN, changed
 from tests.wasteful import WASTEFUL
 
@@ -77,3 +80,21 @@ def test_dead_keys_are_one_finding_with_the_bytes_that_its_fix_saves(run, write,
     saved = len(before) - len(path.read_bytes())
     assert finding["wastedBytes"] == saved
     assert f"({saved} bytes in an MDX)" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("block", "message", "is_added"),
+    [
+        ('Anim "stand"', 'in sequence "stand" it leaves its box', False),
+        ("TVertexAnim 0", "`Rotation` of texture animation 0 is empty", False),
+        ("Bitmap 1", "texture 1 (a.blp) is unused", False),
+        ("Geoset 2", "geoset 2 is empty", False),
+        ("Bitmap 1", "it is the same as texture 10", True),
+        ('Anim "stand"', 'it overlaps sequence "walk"', True),
+        ("Textures", "there are too many", True),
+    ],
+)
+def test_a_block_is_named_once(block, message, is_added):
+    finding = Finding(code="any", severity=Severity.ERROR, message=message, line=1, block=block)
+    for shown in (output.concise([finding]), output.github([finding])):
+        assert (f"in {block}" in shown, shown.endswith(message)) == (is_added, True)

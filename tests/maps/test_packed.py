@@ -19,6 +19,7 @@ from tests.mapdata.builder import imports, objects, placements
 from tests.maps.archives import COMPRESSED, DELETED, EXISTS, SINGLE_UNIT, Block, archive, block, packed_map
 from tests.maps.fuzz import assert_read_or_refused, damaged_archive, sound_blocks
 from tests.maps.models import TEXTURE, binary_model, model
+from tests.wasteful import WASTEFUL
 
 FAULTY = model("Gone.blp")
 FILES = {"Art\\a.mdl": FAULTY.replace(b"\t", b"  "), "b.mdx": binary_model("a.blp"), "war3map.doo": placements("LTlt")}
@@ -93,6 +94,17 @@ def test_a_packed_map_in_a_folder_does_not_stop_the_other_files_from_changing(ru
     assert (result.exit_code, result.stderr.count("not fixed")) == (1, 1)
     assert run("format", "maps").exit_code == 0
     assert loose.read_bytes() == FAULTY
+
+
+def test_fix_is_offered_only_for_what_can_be_written(run, write):
+    def shown(*flags):
+        return run("check", "maps", "--select", "default", *flags).stdout
+
+    write("maps/a.w3x", packed_map({"a.mdl": WASTEFUL.encode()}))
+    for text in (shown(), shown("--min-severity", "hint")):
+        assert "--fix" not in text and "in the editor" not in text and "once the map is saved as a folder" in text
+    write("maps/loose.mdl", WASTEFUL)
+    assert "2      2  --fix --select CODE (1 of them)" in shown()
 
 
 def test_a_path_that_is_no_member_says_so(run, arena):
