@@ -4,15 +4,17 @@ import os
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, get_args
 
 import msgspec
 
 from mdl_ls.api.files import explain
 from mdl_ls.errors import MdlError
-from mdl_ls.wording import printable
+from mdl_ls.wording import listed, printable
 
 FILE_NAME = "mdl-ls.toml"
+_Dialect = Literal["game", "fan"]
+_Level = Literal["error", "warning", "info", "hint", "off"]
 
 
 class SettingsError(MdlError):
@@ -26,9 +28,9 @@ class _Stored(msgspec.Struct, frozen=True, rename="kebab", forbid_unknown_fields
     select: tuple[str, ...] = ("default",)
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
-    dialect: Literal["game", "fan"] | None = None
+    dialect: _Dialect | None = None
     texture_roots: tuple[str, ...] = ()
-    severity: dict[str, Literal["error", "warning", "info", "hint", "off"]] = {}
+    severity: dict[str, _Level] = {}
 
 
 class Settings(_Stored, frozen=True):
@@ -75,12 +77,25 @@ def _matcher(exclude: tuple[str, ...]) -> Callable[[str], bool]:
     return GitIgnoreSpec.from_lines(lines).match_file
 
 
+def _require_choices(table: dict[str, Any]) -> None:
+    """msgspec would name neither the choices nor the code."""
+    given = [("dialect", table["dialect"], _Dialect)] if "dialect" in table else []
+    if isinstance(levels := table.get("severity"), dict):
+        given += [(f"severity.{code}", level, _Level) for code, level in levels.items()]
+    for key, value, choices in given:
+        if value not in get_args(choices):
+            wanted = listed([f'"{choice}"' for choice in get_args(choices)], "or")
+            raise ValueError(f"`{key[:80]}` takes {wanted}, not {repr(value)[:80]}")
+
+
 @lru_cache(maxsize=64)
 def _parsed(source: Path, data: bytes) -> Settings:
     import tomllib  # Most runs have no settings file, and need not wait for it.
 
     try:
-        stored = msgspec.convert(tomllib.loads(data.decode("utf-8-sig")), _Stored)
+        table = tomllib.loads(data.decode("utf-8-sig"))
+        _require_choices(table)
+        stored = msgspec.convert(table, _Stored)
         _matcher(stored.exclude)
     except UnicodeDecodeError:
         raise SettingsError(f"{source}: this file is not UTF-8; save it as UTF-8") from None
@@ -91,8 +106,6 @@ def _parsed(source: Path, data: bytes) -> Settings:
         hint = ""
         if "unknown field" in str(error):
             hint = "; the keys are " + ", ".join(_Stored.__struct_encode_fields__)
-        elif "$.severity[" in str(error):
-            hint = "; the levels are error, warning, info, hint and off"
         raise SettingsError(f"{source}: {error}{hint}") from None
     if any(not path.isprintable() for path in (*stored.exclude, *stored.texture_roots)):
         raise SettingsError(f"{source}: a backslash in double quotes is an escape; write a path in 'single quotes'")

@@ -59,8 +59,8 @@ class _Commands(click.Group):
 def main() -> None:
     """Check, format, edit and convert Warcraft III models and placement files.
 
-    The exit status is 0 when all is well, 1 when an error or warning was found or `format --check` would change a file,
-    and 2 when the job could not be done for some file.
+    The exit status is 0 when all is well, and 2 when the job could not be done for some file. It is 1 when an error or
+    warning was found, when --check, --dry-run or --diff would change a file, or when `merge` met a conflict.
     """
     # Our arrays are too small for BLAS threads, and starting them slows the import of NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,6 +1,7 @@
 """One operation as a subcommand of `mdl-ls edit`."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -53,6 +54,12 @@ def _given(argument: Argument, typed: Any) -> object:
     return typed[0] if typed else None
 
 
+def _with_dashes(message: str, kind: type[Operation]) -> str:
+    """An operation names its arguments as Python does."""
+    options = {f"`{argument.name}`": argument.option for argument in kind.arguments()}
+    return re.sub(r"`\w+`", lambda name: options.get(name[0], name[0]), message)
+
+
 def command_for(kind: type[Operation]) -> click.Command:
     @click.command(kind.command(), help=kind.help(), params=list(map(_option, kind.arguments())))
     @PATHS
@@ -83,7 +90,7 @@ def command_for(kind: type[Operation]) -> click.Command:
             # Once, and before any file is written: the source may be among them.
             operation = editing.with_sources(operation)
         except MdlError as error:
-            raise click.UsageError(str(error)) from None
+            raise click.UsageError(_with_dashes(str(error), kind)) from None
         _edit_all(operation, paths, output, dry_run or diff, diff)
 
     return command
@@ -118,7 +125,8 @@ def _edit_file(
     settings = conversion.settings_to_convert(path, format_)
     with _progress_bar(shown=is_alone and sys.stderr.isatty()):
         edited = editing.edit(data, format_, [operation], settings, texts=diff)
-    changed, lines = edited.data != data, edited.summaries + edited.notes
+    changed = edited.data != data
+    lines = [f"{summary} (not written)" if dry_run else summary for summary in edited.summaries] + edited.notes
     if diff:
         return _Outcome(changed, lines, unified_diff(edited.old_text, edited.new_text, path.as_posix()))
     if dry_run:

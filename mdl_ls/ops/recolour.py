@@ -182,7 +182,7 @@ class Recolour(Operation, frozen=True):
         if self.to is None:
             return partial(_painted, turn=self.hue or 0, hue=None)
         if not (digits := re.fullmatch(r"#?([0-9A-Fa-f]{6})", self.to.strip())):
-            raise MdlError("`to` takes six hexadecimal digits for red, green and blue, such as 0080FF")
+            raise MdlError("a colour takes six hexadecimal digits for red, green and blue, such as 0080FF")
         colour = np.array([list(bytes.fromhex(digits[1]))[::-1]]) / 255
         if not _has_hue(colour)[0]:
             raise MdlError(f"{digits[1]} is white, grey or black, which has no hue")

@@ -255,7 +255,7 @@ class Retime(Operation, frozen=True):
 
     def obstacle(self, model: Model) -> str | None:
         if self.length is None and self.start is None:
-            return "give a new `length`, a new `start` or both"
+            return "give a new length, a new start or both"
         plan(model, *self._wanted(model))
         return None
 

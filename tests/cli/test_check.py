@@ -92,8 +92,9 @@ def test_settings(run, write, toml, flags, expected):
     [
         ("exlude = []", "unknown field `exlude`; the keys are select, ignore"),
         ("ignore = ['count-mismach']", "did you mean `count-mismatch`?"),
-        ("dialect = 'blizzard'", "blizzard"),
-        ("severity.count-mismatch = 'HINT'", "the levels are error, warning, info, hint and off"),
+        ("dialect = 'blizzard'", """`dialect` takes "game" or "fan", not 'blizzard'"""),
+        ("severity.count-mismatch = 'HINT'", '`severity.count-mismatch` takes "error", "warning", "info", "hint" or'),
+        ("severity.count-mismatch = [2]", '"hint" or "off", not [2]'),
         ('texture-roots = ["C:\\war3"]', "single quotes"),
         ('texture-roots = ["C:\\textures"]', "single quotes"),
         ("ignore = []".encode("utf-16"), "save it as UTF-8"),

@@ -41,7 +41,8 @@ def test_a_dry_run_and_a_diff_change_nothing(run, write):
     path = write("a.mdx", data := mdl_to_mdx(TORCH.encode()))
     dry, diff = run(*RENAME, "a.mdx", "--dry-run"), run(*RENAME, "a.mdx", "--diff")
     assert (dry.exit_code, diff.exit_code, path.read_bytes()) == (1, 1, data)
-    assert "renamed" in dry.stdout and "renamed" not in diff.stdout
+    assert dry.stdout == 'a.mdx: renamed Bone "Post" to "Pole" (not written)\n'
+    assert dry.stdout in diff.stderr and "renamed" not in diff.stdout
     assert '-Bone "Post" {\n+Bone "Pole" {' in diff.stdout
 
 
@@ -87,7 +88,7 @@ def test_each_sort_of_argument_and_the_further_lines(run, write):
     [
         ("", "Missing option '--source'"),
         ("--source no.mdl", "cannot read no.mdl"),
-        ("--source a.mdl --factor 1,5", "`factor` takes a number, such as 1.5, not '1,5'"),
+        ("--source a.mdl --factor 1,5", "--factor takes a number, such as 1.5, not '1,5'"),
         ("--source a.mdl --parent 0 --parent 1", "--parent can be given only once"),
     ],
 )
@@ -95,6 +96,10 @@ def test_a_wrong_argument_stops_it_before_any_file(run, write, arguments, messag
     path = write("a.mdl", TORCH)
     result = run("edit", "borrow", "a.mdl", *arguments.split())
     assert (result.exit_code, path.read_text()) == (2, TORCH) and message in result.stderr
+
+
+def test_a_choice_of_arguments_is_named_as_it_is_typed(run):
+    assert "`recolour` needs exactly one of --hue or --to" in run("edit", "recolour", "a.mdl").stderr
 
 
 @pytest.mark.skipif(os.cpu_count() < 2, reason="one core")

@@ -72,3 +72,7 @@ def test_a_damaged_block_goes_only_to_the_checks_that_ask_for_it():
     )
     reports = Checker(registry.checks).check(Model.of(b'Light "a" { }\nLight "b" { Nonsense 1, }'))
     assert [report.message for report in reports] == ["a", "even a", "even b"]
+
+
+def test_each_summary_is_a_sentence():
+    assert [code for code, rule in RULES.items() if not rule.summary.endswith(".")] == []
