@@ -1,27 +1,21 @@
 """Placements from JSON text, as people edit it."""
 
-import json
-import re
-from collections import Counter
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
 import numpy as np
-import orjson
 
-from doo_support.errors import KNOWN_VERSIONS, BadSyntaxError, DooError, Refusal, UnstorableError, quote, wrong_value
+from doo_support.errors import KNOWN_VERSIONS, Refusal, UnstorableError, quote, wrong_value
 from doo_support.ids import give_ids
+from doo_support.json_decoding import batches, decode
 from doo_support.kind import Column, Kind
 from doo_support.layouts import SPECIAL_DOODAD, VERSIONS, Contents, Variant, record_of
 from doo_support.placements import Placements
-from doo_support.record import RepeatedKeys, check_keys
+from doo_support.record import check_keys
 from doo_support.scalars import I32
 from doo_support.schema import DEFAULT_VERSION, FORMAT_VERSION, json_schema
 
 Document = dict[str, Any]
-
-_NEGATIVE_ZERO = re.compile(rb"-0(?![.\deE])")
 
 
 def from_json(text: str | bytes, *, replaced: Placements | None = None, least_id: int = 0) -> Placements:
@@ -29,69 +23,19 @@ def from_json(text: str | bytes, *, replaced: Placements | None = None, least_id
 
     A new record without an id gets one from `least_id` up, and none that the `replaced` placements have.
     """
-    document = _decode(text)
+    document = decode(text, long_lists=("doodads", "units", "specialDoodads"))
     try:
         _check_outline(document)
         variant = _variant(document)
-        placements = Placements(
-            variant,
-            _records(document, variant.contents, record_of(variant)),
-            _records(document, "specialDoodads", SPECIAL_DOODAD),
-            _integer(document, "specialVersion", 0),
-            _trailing_bytes(document),
-        )
+        records, without_ids = _records(document, variant.contents, record_of(variant))
+        special_doodads, _ = _records(document, "specialDoodads", SPECIAL_DOODAD)
+        special_version = _integer(document, "specialVersion", 0)
+        placements = Placements(variant, records, special_doodads, special_version, _trailing_bytes(document))
     except Refusal as refusal:
         raise UnstorableError(refusal) from None
-    if places := [index for index, record in enumerate(document[variant.contents]) if "id" not in record]:
-        give_ids(placements, places, replaced, least_id)
+    if without_ids:
+        give_ids(placements, without_ids, replaced, least_id)
     return placements
-
-
-def _decode(text: str | bytes) -> Any:
-    if not isinstance(text, str | bytes | bytearray):
-        raise DooError(f"Expected JSON text, not {type(text).__name__}")
-    if (document := _decode_quickly(text)) is not None:
-        return document
-    try:
-        # Whole numbers as floats: -0 keeps its sign, and any integer of the format is still exact.
-        return json.loads(
-            text.removeprefix("\ufeff") if isinstance(text, str) else text, parse_int=float, object_pairs_hook=_object
-        )
-    except json.JSONDecodeError as error:
-        reason = error.msg.removesuffix(" at").removesuffix(" starting")
-        if error.doc[error.pos : error.pos + 1] in ("]", "}") and error.doc[: error.pos].rstrip().endswith(","):
-            reason = "Remove the comma before this bracket"
-        elif error.doc.startswith(("//", "/*", "#"), error.pos):
-            reason = "Remove this comment, which JSON does not allow"
-        raise BadSyntaxError(reason, error) from None
-    except UnicodeDecodeError as error:
-        raise DooError(f"Not valid {error.encoding.upper()} at byte {error.start}; save the JSON as UTF-8") from None
-    except RecursionError:
-        raise DooError("The JSON is nested too deeply to be placements") from None
-
-
-def _decode_quickly(text: str | bytes | bytearray) -> Any:
-    """None for a text with a fault, or of which orjson may lose something: a repeated key, or the sign of `-0`."""
-    with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError, UnicodeEncodeError):
-        data = text.encode() if isinstance(text, str) else text
-        if b"\\u0022" not in data and not _NEGATIVE_ZERO.search(data):
-            document = orjson.loads(data)
-            if _quotes_in(orjson.dumps(document)) == _quotes_in(data):
-                return document
-    return None
-
-
-def _quotes_in(data: bytes | bytearray) -> int:
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord('"')))
-
-
-def _object(pairs: list[tuple[str, Any]]) -> Document:
-    members = dict(pairs)
-    if len(members) == len(pairs):
-        return members
-    repeated = RepeatedKeys(members)
-    [(repeated.key, _)] = Counter(key for key, _ in pairs).most_common(1)
-    return repeated
 
 
 @cache
@@ -134,18 +78,26 @@ def _integer(document: Document, key: str, default: int) -> int:
         raise refusal.within(0, key) from None
 
 
-def _records(document: Document, key: str, kind: Kind) -> Column:
+def _records(document: Document, key: str, kind: Kind) -> tuple[Column, list[int]]:
+    """With the indices of those that have no id."""
     values = document.get(key, [])
     if not isinstance(values, list):
         raise wrong_value(0, "a list", values).within(0, key)
-    try:
-        return kind.parse(values)
-    except Refusal as refusal:
-        # Nobody counts to record 8,000; its type and id can be searched for.
-        record = values[refusal.index] if isinstance(values[refusal.index], dict) else {}
-        marks = [f"{name} {quote(record[name])}" for name in ("type", "id") if name in record]
-        where = f" (in the record with {' and '.join(marks)})" if marks else ""
-        raise Refusal(0, refusal.reason + where, f"{key}[{refusal.index}]{refusal.path}", refusal.key) from None
+    records, without_ids = np.zeros(len(values), kind.dtype), []
+    for start, batch in batches(values):
+        try:
+            records[start : start + len(batch)] = kind.parse(batch)
+        except Refusal as refusal:
+            reason = refusal.reason + _marks(batch[refusal.index])
+            raise Refusal(0, reason, f"{key}[{start + refusal.index}]{refusal.path}", refusal.key) from None
+        without_ids += [index for index, record in enumerate(batch, start) if "id" not in record]
+    return records, without_ids
+
+
+def _marks(record: object) -> str:
+    """Nobody counts to record 8,000; its type and id can be searched for."""
+    marks = [f"{name} {quote(record[name])}" for name in ("type", "id") if isinstance(record, dict) and name in record]
+    return f" (in the record with {' and '.join(marks)})" if marks else ""
 
 
 def _trailing_bytes(document: Document) -> bytes:
