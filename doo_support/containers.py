@@ -135,13 +135,11 @@ class Modes(Variable):
         for mode, indexes in places.items():
             record = self.records[mode]
             try:
-                data = record.write(record.parse([values[index] for index in indexes]))
+                parsed = record.parse([values[index] for index in indexes])
             except Refusal as refusal:
                 raise refusal.within(indexes[refusal.index], "") from None
-            end = 0
-            for index in indexes:
-                start, end = end, record.skip(data, end)
-                cells[index] = data[start:end]
+            for index, cell in zip(indexes, record.cells(parsed), strict=True):
+                cells[index] = cell
         return self.from_cells(cells)
 
     def schema(self) -> Schema:

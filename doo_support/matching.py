@@ -1,6 +1,6 @@
 """Which record of a later file each record of an earlier one has become. The World Editor reshuffles order and ids."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
@@ -17,10 +17,10 @@ _NEAR = 256
 class Traits(NamedTuple):
     """What a record is recognised by."""
 
-    text: str
+    content: bytes
     """All but its id."""
-    look: str
-    """All but its id and position."""
+    look: bytes
+    """All but its id, position and flags."""
     type: bytes
     place: tuple[float, float]
     id: int
@@ -33,8 +33,8 @@ def traits_of(layout: Record, records: Column) -> list[Traits]:
     return list(
         map(
             Traits,
-            layout.render(records, without=["id"]),
-            layout.render(records, without=["id", "position", "flags"]),
+            layout.cells(records, without=["id"]),
+            layout.cells(records, without=["id", "position", "flags"]),
             records["type"].tolist(),
             map(tuple, places.tolist()),
             ids.tolist(),
@@ -53,13 +53,13 @@ class _Pairs:
         self.by_any(key, lambda record: [key(record)])
 
     def by_any(self, key: Callable[[Traits], Hashable], wanted: Callable[[Traits], Iterable[Hashable]]) -> None:
-        waiting = defaultdict[Hashable, deque[int]](deque)
-        for index, record in self._new.items():
+        waiting = defaultdict[Hashable, list[int]](list)
+        for index, record in reversed(self._new.items()):
             waiting[key(record)].append(index)
         waiting.pop(None, None)
         for index, record in list(self._old.items()):
             if queue := next(filter(None, map(waiting.get, wanted(record))), None):
-                self.found[index] = queue.popleft()
+                self.found[index] = queue.pop()
                 del self._old[index], self._new[self.found[index]]
 
 
@@ -70,8 +70,8 @@ def _square(record: Traits, east: int = 0, north: int = 0) -> Hashable:
 def successors(old: list[Traits], new: list[Traits]) -> dict[int, int]:
     """By index. An old record without one was deleted, and a new record that is none was added."""
     pairs = _Pairs(old, new)
-    pairs.by(lambda record: (record.text, record.id))
-    pairs.by(lambda record: record.text)
+    pairs.by(lambda record: (record.content, record.id))
+    pairs.by(lambda record: record.content)
     kept = [old[before].id == new[after].id for before, after in pairs.found.items()]
     pairs.by(lambda record: (record.type, record.id) if record.is_scripted else None)
     pairs.by(lambda record: (record.type, record.place))

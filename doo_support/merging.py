@@ -94,10 +94,10 @@ def _named(record: Traits) -> str:
     return f"{type_} at {x:g}, {y:g}" + (f" (id {record.id})" if record.id >= 0 else "")
 
 
-def _what_became(old: Traits, new: Traits | None) -> str:
+def _what_became(layout: Record, old: Traits, new: Traits | None) -> str:
     if new is None:
         return "deleted it"
-    before, after = json.loads(old.text), json.loads(new.text)
+    before, after = map(json.loads, layout.render(layout.read(old.content + new.content, 0, 2).column))
     changed = [key for key in before | after if key != "note" and before.get(key) != after.get(key)]
     return "set " + ", ".join(
         f"{key} to {json.dumps(after[key]) if key in after else 'its default'}" for key in changed
@@ -135,18 +135,18 @@ class _Joiner:
             our = our_rows[in_ours[index]] if index in in_ours else None
             their = their_rows[in_theirs[index]] if index in in_theirs else None
             if first := our or their:
-                result[first.row] = self._join_one(old, our, their)
-        both_added = Counter(record.traits.text for record in _added(our_rows, in_ours))
+                result[first.row] = self._join_one(layout, old, our, their)
+        both_added = Counter(record.traits.content for record in _added(our_rows, in_ours))
         for record in _added(their_rows, in_theirs):
-            both_added[record.traits.text] -= 1
-            if both_added[record.traits.text] < 0:
+            both_added[record.traits.content] -= 1
+            if both_added[record.traits.content] < 0:
                 result[record.row] = record
         return [record for record in result.values() if record]
 
-    def _join_one(self, old: Traits, our: _Kept | None, their: _Kept | None) -> _Kept | None:
+    def _join_one(self, layout: Record, old: Traits, our: _Kept | None, their: _Kept | None) -> _Kept | None:
         ours, theirs = our.traits if our else None, their.traits if their else None
-        side = _winner(old.text, ours.text if ours else None, theirs.text if theirs else None) or self._settle(
-            f"{_named(old)}: we {_what_became(old, ours)}, and they {_what_became(old, theirs)}"
+        side = _winner(old.content, ours.content if ours else None, theirs.content if theirs else None) or self._settle(
+            f"{_named(old)}: we {_what_became(layout, old, ours)}, and they {_what_became(layout, old, theirs)}"
         )
         kept = our if side == "ours" else their
         if not (kept and our and their):

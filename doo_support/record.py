@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import repeat
+from itertools import pairwise, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -131,6 +131,17 @@ class Record(Kind):
                 pieces += data[done : at + gap], cells[index]
                 done = at = at + gap + usual_size
         return b"".join([*pieces, data[done:]])
+
+    def cells(self, column: Column, without: Collection[str] = ()) -> list[bytes]:
+        """The bytes of each record, with zeros for those fields, which have a fixed size."""
+        column = column.copy()
+        for name in self.fields.keys() & without:
+            column[name] = 0
+        sizes = np.full(len(column), self._plain.itemsize)
+        for name, kind in self._variable.items():
+            sizes += np.fromiter(map(len, column[name]), int, len(column)) - len(kind.usual)
+        data = self.write(column)
+        return [data[start:end] for start, end in pairwise([0, *sizes.cumsum().tolist()])]
 
     def render(self, column: Column, without: Collection[str] = ()) -> list[str]:
         pieces: list[Iterable[str]] = [repeat("{", len(column))]
