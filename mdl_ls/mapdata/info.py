@@ -42,7 +42,7 @@ def read_info(data: bytes) -> MapInfo:
         return MapInfo(has_skins, margins=margins)
     cursor.take(8 + 4 + 1)  # The size, the flags and the tileset.
     if cursor.integer() >= 0:  # The number of a stock loading screen.
-        return MapInfo(has_skins)
+        return MapInfo(has_skins, margins=margins)
     cursor.take(4 if version >= 39 else 0)
     offset = cursor.at
     return MapInfo(has_skins, cursor.string(), offset, margins)

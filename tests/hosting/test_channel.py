@@ -1,7 +1,6 @@
 """What pages get as a file changes on disk."""
 
 import asyncio
-import struct
 
 import numpy as np
 import pytest
@@ -12,6 +11,7 @@ from mdl_ls.preview import Preview
 from tests.corpus import ROOT
 from tests.hosting.pages import PageOfFile, by_type
 from tests.mapdata import builder
+from tests.mapdata.builder import terrain
 from tests.maps.archives import packed_map
 from tests.preview.page import floats, uints
 from tests.textures.builder import gradient, tga
@@ -107,17 +107,6 @@ async def test_what_is_clicked_lights_up_and_stays_lit(model):
     assert page.clicked == [TORCH[: TORCH.index(b"\nGeoset {")].count(b"\n") + 2]
     model.write_bytes(renamed(b"Long" * 50))
     assert (await page.news()).keys() == {"scene"}
-
-
-def terrain(width, height, west, south):
-    return (
-        b"W3E!"
-        + builder.i32(11)
-        + b"L"
-        + builder.i32(0, 1)
-        + b"Ldrt"
-        + struct.pack("<3i2f", 0, width + 1, height + 1, west, south)
-    )
 
 
 async def test_placements_lie_on_their_map(tmp_path):

@@ -44,10 +44,14 @@ def strings(texts):
     return "".join(entries).encode("utf-8-sig")
 
 
-def info(version=25, game=(1, 31), loading_screen=""):
+def info(version=25, game=(1, 31), loading_screen="", stock_screen=-1):
     data = i32(version, 1, 6052) + i32(*game, 0, 0) * (version >= 27) + b"Arena\0Author\0About\0Any\0"
-    data += bytes(32) + i32(6, 6, 4, 8) + i32(52, 52) + i32(0) + b"L" + i32(-1) + i32(1) * (version >= 39)
+    data += bytes(32) + i32(6, 6, 4, 8) + i32(52, 52) + i32(0) + b"L" + i32(stock_screen) + i32(1) * (version >= 39)
     return data + _string(loading_screen) * (version > 18) + b"Text\0Title\0Subtitle\0" + i32(0)
+
+
+def terrain(width, height, west, south):
+    return b"W3E!" + i32(11) + b"L" + i32(0, 1) + b"Ldrt" + struct.pack("<3i2f", 0, width + 1, height + 1, west, south)
 
 
 def placements(*types, key="doodads"):

@@ -87,6 +87,10 @@ def test_info_tells_of_skins_and_the_loading_screen(version, game, has_skins):
     assert read_info(data) == (has_skins, b"Load.mdx", data.index(b"Load.mdx"), (6, 6, 4, 8))
 
 
+def test_a_map_with_a_stock_loading_screen_has_margins_too():
+    assert read_info(builder.info(stock_screen=3)) == (False, b"", 0, (6, 6, 4, 8))
+
+
 def test_info_of_other_versions_names_no_loading_screen():
     assert read_info(builder.info(18)) == (False, b"", 0, (6, 6, 4, 8))
     assert read_info(builder.info(40, (3, 1), "Load.mdx")) == (True, b"", 0, (0, 0, 0, 0))
