@@ -11,7 +11,6 @@ from mdl_ls.model import Entity, Model, describe, spaces
 from mdl_ls.model.places import Place, enclosing, place_at
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.views import timeline
-from mdl_ls.model.views.material import Material
 from mdl_ls.model.views.track import TIMED, Track, playing_order
 from mdl_ls.preview import materials, meshes, parts
 from mdl_ls.preview.gaps import Spaced
@@ -44,8 +43,6 @@ class Focus(Struct, tag="focus"):
     geosets: list[int] = field(default_factory=list)
     nodes: list[int] = field(default_factory=list)
     parts: list[LitPart] = field(default_factory=list)
-    material: int | None = None
-    layer: int | None = None
     texture: int | None = None
     camera: int | None = None
     sequence: int | None = None
@@ -118,9 +115,8 @@ class _Lighting:
         model, focus, space = self._model, self.focus, block.field.defines
         if block.kind is LAYER:
             self._show(block.parent)
-            is_pass = block in Material(block.parent).passes
-            focus.layer = describe.position_among_siblings(block) if is_pass else 0
-            focus.label = f"{describe.described(model, block).lower()} of material {focus.material}"
+            material = spaces.index_of(model, Space.MATERIAL, Target(block.parent))
+            focus.label = f"{describe.described(model, block).lower()} of material {material}"
         elif block.kind is CAMERA:
             focus.camera = model.blocks(CAMERA).index(block)
         elif block.kind in (geometry.GEOSET_ANIM, geometry.GLIDER):
@@ -144,7 +140,6 @@ class _Lighting:
         elif space is Space.SEQUENCE:
             self._sequence(index)
         elif space is Space.MATERIAL:
-            focus.material = index
             self._users({index})
         elif space is Space.TEXTURE_ANIM:
             self._users(self._materials_with(lambda layer: layer.texture_anim == index))

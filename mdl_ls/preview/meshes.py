@@ -27,15 +27,6 @@ class _Blends(NamedTuple):
     weights: Floats
 
 
-def vertex_rows(geoset: Entity) -> Floats:
-    table = geoset.child("Vertices")
-    return Spaced(table).rows if table else np.empty((0, 3))
-
-
-def triangle_tables(geoset: Entity) -> list[Table]:
-    return [table for table in Mesh(geoset).faces if table.entity.field.name == "Triangles"]
-
-
 def corners(table: Entity) -> Spaced:
     """The rows of `Triangles`, three vertex numbers in each."""
     return Spaced(table, 0, width=3)
@@ -66,7 +57,8 @@ def _per_vertex(table: Entity | None, count: int, width: int) -> Floats:
 
 
 def _triangles(geoset: Entity, is_placed: Marks) -> Indices:
-    listed = np.concatenate([np.empty((0, 3)), *(corners(table.entity).rows for table in triangle_tables(geoset))])
+    tables = [table.entity for table in Mesh(geoset).faces if table.entity.field.name == "Triangles"]
+    listed = np.concatenate([np.empty((0, 3)), *(corners(table).rows for table in tables)])
     triangles = listed[((listed >= 0) & (listed < len(is_placed))).all(axis=1)].astype(np.int64)
     return triangles if is_placed.all() else triangles[is_placed[triangles].all(axis=1)]
 
@@ -98,7 +90,8 @@ def _group_blends(geoset: Entity, count: int) -> _Blends:
 
 @np.errstate(all="ignore")
 def mesh(geoset: Entity) -> parts.Mesh:
-    vertices = vertex_rows(geoset)
+    table = geoset.child("Vertices")
+    vertices = Spaced(table).rows if table else np.empty((0, 3))
     count = len(vertices)
     triangles = _triangles(geoset, np.asarray(np.isfinite(vertices.astype(np.float32)).all(axis=1)))
     skin, tangents = weights_of(geoset), geoset.child("Tangents")
@@ -109,7 +102,7 @@ def mesh(geoset: Entity) -> parts.Mesh:
         positions=packed_floats(vertices),
         normals=packed_floats(_normals(geoset, vertices, triangles)),
         tangents=packed_floats(_per_vertex(tangents, count, 4)) if tangents and tangents.row_count else b"",
-        uv_sets=tuple([packed_floats(_per_vertex(table, count, 2)) for table in uv_sets]),
+        uv_sets=tuple([packed_floats(_per_vertex(uvs, count, 2)) for uvs in uv_sets]),
         triangles=packed_indices(triangles),
         bones=tuple(map(whole, bones.tolist())),
         vertex_blends=packed_indices(blends.of_vertices),

@@ -40,7 +40,6 @@ def _particles(node: Entity, timeline: Timeline, textures: int) -> parts.Particl
         texture=index_within(implied.index(node, "TextureID"), textures),
         team=TEAMS.get(node.integer("ReplaceableId")),
         priority_plane=whole(node.integer("PriorityPlane")),
-        unshaded="Unshaded" in flags,
         sort_far_first="SortPrimsFarZ" in flags,
         line_emitter="LineEmitter" in flags,
         model_space="ModelSpace" in flags,

@@ -122,7 +122,6 @@ class Particles(Part, frozen=True):
     texture: int | None
     team: Team
     priority_plane: int
-    unshaded: bool
     sort_far_first: bool
     line_emitter: bool
     model_space: bool

@@ -10,29 +10,21 @@ from mdl_ls.model.spaces import Target
 from mdl_ls.preview.gaps import Spaced
 from mdl_ls.preview.scenes import blocks_in
 from mdl_ls.schema import Space
-from mdl_ls.schema.nodes import CAMERA
 from mdl_ls.syntax import Span
 
-_SPACES = {
-    "geoset": Space.GEOSET,
-    "vertex": Space.GEOSET,
-    "node": Space.NODE,
-    "material": Space.MATERIAL,
-    "texture": Space.TEXTURE,
-    "sequence": Space.SEQUENCE,
-}
+_SPACES = {"geoset": Space.GEOSET, "vertex": Space.GEOSET, "node": Space.NODE, "texture": Space.TEXTURE}
 
 
 class Pick(Struct, frozen=True):
     """`msgspec.convert` makes one of what the page sends, and refuses anything else."""
 
-    kind: Literal["geoset", "vertex", "node", "material", "texture", "sequence", "camera"]
+    kind: Literal["geoset", "vertex", "node", "texture"]
     index: int
     vertex: int = 0
 
 
 def picked_span(model: Model, pick: Pick) -> Span | None:
-    blocks = model.blocks(CAMERA) if pick.kind == "camera" else blocks_in(model, _SPACES[pick.kind])
+    blocks = blocks_in(model, _SPACES[pick.kind])
     if not 0 <= pick.index < len(blocks):
         return None
     block = blocks[pick.index]

@@ -49,7 +49,7 @@ def test_it_follows_the_file_until_it_is_stopped(page_folder, tmp_path):
         assert browser.until("scene")["overview"]["name"] == "Torch"
         path.write_bytes(TORCH.read_bytes().replace(b'"Torch"', b'"Lamp"'))
         assert browser.until("scene", lambda scene: "overview" in scene)["overview"]["name"] == "Lamp"
-        browser.ask(type="pick", pick={"kind": "sequence", "index": 0})
+        browser.ask(type="pick", pick={"kind": "geoset", "index": 0})
         process.send_signal(signal.SIGINT)
         _, messages = process.communicate(timeout=60)
         assert process.returncode == 0

@@ -144,10 +144,8 @@ def assert_sound(scene):
 def assert_sound_focus(focus, scene):
     _assert_within(focus["geosets"], scene["geosets"])
     _assert_within(focus["nodes"], scene["nodes"])
-    for name in ("material", "texture", "camera", "sequence"):
+    for name in ("texture", "camera", "sequence"):
         _assert_within([focus[name]], scene[name + "s"])
-    if focus["layer"] is not None:
-        _assert_within([focus["layer"]], scene["materials"][focus["material"]]["layers"])
     for part in focus["parts"]:
         count = len(uints(scene["meshes"][part["geoset"]]["vertexBlends"]))
         assert (uints(part["vertices"]) < count).all()

@@ -48,10 +48,10 @@ GROUP = {"label": "matrix group 1 of geoset 0", "nodes": [0, 1], "parts": [(0, [
         ("Matri$0ces { 0, 1 }", GROUP),
         ("Matrices { 0, $01 }", ARM),
         ("BoundsRadius 6$00", BODY | {"sequence": 1}),
-        ("Mate$0rial {", {"label": "material 0", "material": 0, "geosets": [0]}),
-        ("$0\tMaterialID 1", {"label": "material 1", "material": 1, "geosets": [1]}),
-        ("MaterialID $02", {"label": "material 2", "material": 2, "nodes": [5]}),
-        ("FilterMode Bl$0end", {"label": "layer 1 of material 0", "material": 0, "layer": 1, "geosets": [0]}),
+        ("Mate$0rial {", {"label": "material 0", "geosets": [0]}),
+        ("$0\tMaterialID 1", {"label": "material 1", "geosets": [1]}),
+        ("MaterialID $02", {"label": "material 2", "nodes": [5]}),
+        ("FilterMode Bl$0end", {"label": "layer 1 of material 0", "geosets": [0]}),
         ("Spa$0rk.tga", SPARK),
         ("TextureID $02 <= 3", SPARK),
         ("\tTextureID $02,", SPARK),
@@ -105,7 +105,8 @@ def test_a_key_gives_its_moment_and_its_curve(marked, key, moment):
 
 def test_a_key_on_a_global_sequence_sets_the_clock():
     focus = focus_on("1$050: 3")
-    assert (focus["clock"], focus["material"], focus["layer"], focus["curve"]["key"]) == (150, 2, 0, 1)
+    assert (focus["clock"], focus["curve"]["key"]) == (150, 1)
+    assert focus["label"].endswith("of layer 0 of material 2 at 150")
     assert "time" not in focus
 
 
@@ -131,10 +132,7 @@ def picked_text(page, *pick):
         (("geoset", 1), "Geoset"),
         (("node", 3), 'Attachment "Hand Ref"'),
         (("vertex", 0, 1), "{ 20, 21.5, -22 }"),
-        (("material", 2), "Material"),
         (("texture", 1), "Bitmap"),
-        (("sequence", 1), 'Anim "Death"'),
-        (("camera", 0), 'Camera "Portrait"'),
     ],
 )
 def test_a_pick_selects_a_line_whose_focus_is_what_was_picked(pick, text):
@@ -148,7 +146,7 @@ def test_a_pick_selects_a_line_whose_focus_is_what_was_picked(pick, text):
             assert focus.get(kind + "s") == [index] or focus[kind] == index
 
 
-@pytest.mark.parametrize("pick", [("geoset", 2), ("node", -1), ("vertex", 0, 4), ("vertex", 0, -1), ("camera", 1)])
+@pytest.mark.parametrize("pick", [("geoset", 2), ("node", -1), ("vertex", 0, 4), ("vertex", 0, -1), ("texture", 99)])
 def test_a_pick_of_what_is_gone_selects_nothing(pick):
     assert picked_text(Page(EVERYTHING), *pick) is None
 

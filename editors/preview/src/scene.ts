@@ -200,7 +200,6 @@ export interface Particles {
   /** Takes the place of `texture`. */
   team: Texture["team"];
   priorityPlane: number;
-  unshaded: boolean;
   sortFarFirst: boolean;
   lineEmitter: boolean;
   modelSpace: boolean;
@@ -331,9 +330,6 @@ export interface Focus {
    * three vertex numbers for each.
    */
   parts: { geoset: number; vertices: Uints; triangles: Uints }[];
-  material: number | null;
-  /** An index of that material's `layers`. */
-  layer: number | null;
   texture: number | null;
   camera: number | null;
   /** To play; or with a `time`, to show at that moment. */
@@ -350,5 +346,5 @@ export type SceneMessage = SceneUpdate | TextureMessage | Focus;
 
 /** What was clicked, in the picture or in a list. `index` is in the list of that kind; a vertex's is its geoset's. */
 export type Pick =
-  | { kind: "geoset" | "node" | "material" | "texture" | "sequence" | "camera"; index: number }
+  | { kind: "geoset" | "node" | "texture"; index: number }
   | { kind: "vertex"; index: number; vertex: number };
