@@ -3,8 +3,21 @@
 GamePath = tuple[str, ...]
 """The folders and the name, case-folded."""
 
-IMPORT_FOLDERS = ("war3mapimported\\", "war3campimported\\")
-"""Where the World Editor leaves an import until its path is set."""
+MODEL_EXTENSIONS = (".mdx", ".mdl")
+TEXTURE_EXTENSIONS = (".dds", ".blp", ".tga")
+"""Both in the order in which the game tries them."""
+SOURCE_ART = ".tif"
+"""Reforged's models name this in place of the texture that was made from it."""
+
+MODEL, TEXTURE, SOUND, EFFECT = ".mdx", ".blp", ".wav", ".pkb"
+SAME_KIND = {
+    MODEL: MODEL_EXTENSIONS,
+    TEXTURE: (*TEXTURE_EXTENSIONS, SOURCE_ART),
+    SOUND: (SOUND, ".mp3", ".flac", ".ogg"),
+    EFFECT: (EFFECT, ".pkfx"),
+}
+"""By the usual one. The game ignores which of these a path ends in."""
+USUAL_EXTENSION = {extension: usual for usual, extensions in SAME_KIND.items() for extension in extensions}
 
 
 def path_text(written: bytes) -> str:

@@ -22,7 +22,7 @@ class FileOnDisk(ABC, Generic[Content]):
     def __init__(self, path: Path, format_: Format, settings: Settings, on_click: Callable[[int], None]) -> None:
         self.name = path.name
         self._path, self._format, self._settings, self._on_click = path, format_, settings, on_click
-        self._stamp: object = None
+        self._on_disk: files.Version = None
         self._text = b""
         self._version: Version[Content] | None = None
         self._problem: str | None = None
@@ -33,10 +33,10 @@ class FileOnDisk(ABC, Generic[Content]):
 
     def current(self) -> Version[Content] | None:
         try:
-            status = (files.packed_map_holding(self._path) or self._path).stat()
-            if (stamp := (status.st_mtime_ns, status.st_ctime_ns, status.st_size)) != self._stamp:
+            on_disk = files.version_of(self._path)
+            if on_disk is None or on_disk != self._on_disk:
                 data = files.read(self._path)  # While another program holds the file, each look tries again.
-                self._stamp = stamp
+                self._on_disk = on_disk
                 self._take(data)
         except OSError as error:
             raise MdlError(files.explain(error)) from None

@@ -9,8 +9,8 @@ import msgspec
 import numpy as np
 
 from mdl_ls.api.assets.placed_types import data_beside, type_names
-from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS
 from mdl_ls.errors import MdlError
+from mdl_ls.game_paths import TEXTURE_EXTENSIONS
 from mdl_ls.hosting.channel import Version
 from mdl_ls.hosting.dots import Dots
 from mdl_ls.mapdata.terrain import TERRAIN_FILE, TILE, Area, read_terrain_area
@@ -32,16 +32,15 @@ class _Surroundings(NamedTuple):
 
 def _surroundings(path: Path | None) -> _Surroundings:
     """As much as can be read of the map that the file is in."""
-    found = _Surroundings({})
-    with suppress(MdlError, OSError):
-        if path and (data := data_beside(path)):
-            types = type_names(path)["type"]
-            found = _Surroundings({id_: each.name or f"based on {each.base}" for id_, each in types.items()})
-            terrain = read_terrain_area(data.read(TERRAIN_FILE) or b"")
-            minimap = next(filter(None, (data.read(f"war3mapMap{suffix}") for suffix in TEXTURE_EXTENSIONS)), None)
-            playable = terrain.within(data.info.margins) if data.info else terrain
-            found = _Surroundings(found.names, terrain, playable, minimap)
-    return found
+    if not path or not (data := data_beside(path)):
+        return _Surroundings({})
+    names = {id_: each.name or f"based on {each.base}" for id_, each in type_names(path).get("type", {}).items()}
+    try:
+        terrain = read_terrain_area(data.read(TERRAIN_FILE) or b"")
+    except MdlError:
+        return _Surroundings(names)
+    minimap = next(filter(None, (data.read(f"war3mapMap{suffix}") for suffix in TEXTURE_EXTENSIONS)), None)
+    return _Surroundings(names, terrain, terrain.within(data.info.margins) if data.info else terrain, minimap)
 
 
 def _ground_message(around: _Surroundings) -> Message:

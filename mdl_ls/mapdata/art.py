@@ -14,13 +14,14 @@ class ArtField(NamedTuple):
 
 
 VARIATIONS = tuple("0123456789")
+PORTRAIT = "_Portrait"
 _LONGEST_LIST = 16
 """An effect has at most six attachment points."""
 _FIELDS = {
     "umdl umd1 umd2": ArtField("model", endings=("_V1",)),  # Where the unit has a second model for the expansion.
     "ifil": ArtField("model"),
     "bfil dfil": ArtField("model", endings=VARIATIONS),
-    "upor bgpm": ArtField("portrait", endings=("_Portrait",)),
+    "upor bgpm": ArtField("portrait", endings=(PORTRAIT,)),
     "ua1m ua2m amat fmat": ArtField("missile", is_list=True),
     "uspa utaa acat atat asat aeat aaea ftat fsat feat": ArtField("effect", is_list=True),
     "uico iico ucua ussi aart auar arar fart gar1": ArtField("icon", is_model=False, is_list=True),
@@ -31,6 +32,8 @@ ART_FIELDS = {id_.encode(): field for ids, field in _FIELDS.items() for id_ in i
 SHADOW_FIELDS = (b"ushb", b"ushu", b"bshd")
 SHADOWS = b"ReplaceableTextures\\Shadows\\"
 """The folder of the textures that those fields name."""
+DISABLED_ICON = b"ReplaceableTextures\\CommandButtonsDisabled\\DIS"
+"""Whatever an icon's folder, the game puts this before its name to find its grey twin."""
 
 
 def paths_in(value: bytes, field: ArtField) -> list[bytes]:

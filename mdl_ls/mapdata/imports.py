@@ -7,6 +7,7 @@ from mdl_ls.mapdata.cursor import MAX_PATH_BYTES, Cursor
 
 IMPORT_LISTS = {"war3map.imp": b"war3mapImported\\", "war3campaign.imp": b"war3campImported\\"}
 """With the folder that the editor puts before a name that has no path of its own."""
+IMPORT_FOLDERS = tuple(folder.decode().casefold() for folder in IMPORT_LISTS.values())
 
 
 def read_imports(data: bytes, name: str = "war3map.imp") -> Iterator[bytes]:

@@ -20,6 +20,8 @@ class ObjectKind(NamedTuple):
     name_fields: tuple[bytes, ...]
     has_levels: bool = False
     """Each value then says which level or variation it is for."""
+    table: str | None = None
+    """Of the game's own objects. Map optimizers move a map's object data into a copy of it."""
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -27,11 +29,11 @@ class ObjectKind(NamedTuple):
         return tuple(f"{owner}{part}{self.suffix}" for owner in ("war3campaign", "war3map") for part in ("", "Skin"))
 
 
-UNIT = ObjectKind("unit", ".w3u", (b"unam",))
-ITEM = ObjectKind("item", ".w3t", (b"unam",))
-DESTRUCTIBLE = ObjectKind("destructible", ".w3b", (b"bnam",))
-DOODAD = ObjectKind("doodad", ".w3d", (b"dnam",), has_levels=True)
-ABILITY = ObjectKind("ability", ".w3a", (b"anam",), has_levels=True)
+UNIT = ObjectKind("unit", ".w3u", (b"unam",), table="Units\\UnitData.slk")
+ITEM = ObjectKind("item", ".w3t", (b"unam",), table="Units\\ItemData.slk")
+DESTRUCTIBLE = ObjectKind("destructible", ".w3b", (b"bnam",), table="Units\\DestructableData.slk")
+DOODAD = ObjectKind("doodad", ".w3d", (b"dnam",), has_levels=True, table="Doodads\\Doodads.slk")
+ABILITY = ObjectKind("ability", ".w3a", (b"anam",), has_levels=True, table="Units\\AbilityData.slk")
 BUFF = ObjectKind("buff", ".w3h", (b"fnam", b"ftip"))
 UPGRADE = ObjectKind("upgrade", ".w3q", (b"gnam",), has_levels=True)
 OBJECT_KINDS = (UNIT, ITEM, DESTRUCTIBLE, DOODAD, ABILITY, BUFF, UPGRADE)

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from mdl_ls.api import files
 from mdl_ls.api.settings import Settings
-from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder
+from mdl_ls.api.sources.finder import Finder
 from mdl_ls.errors import MdlError
+from mdl_ls.game_paths import TEXTURE_EXTENSIONS
 from mdl_ls.preview.parts import Part
 from mdl_ls.textures import decode
 

@@ -81,9 +81,9 @@ def _encoding(data: bytes, flags: int, code: bytes, bits: int, masks: plain.Mask
         raise _unknown("not a known one")
     if flags & _LUMINANCE:
         masks = masks._replace(green=masks.red, blue=masks.red)
-    return _Uncompressed(
-        bits // 8, masks if flags & (_HAS_ALPHA | _ONLY_ALPHA) else masks._replace(alpha=0)
-    ), _HEADER.size
+    if not flags & (_HAS_ALPHA | _ONLY_ALPHA):
+        masks = masks._replace(alpha=0)
+    return _Uncompressed(bits // 8, masks), _HEADER.size
 
 
 def read(data: bytes) -> Texture:

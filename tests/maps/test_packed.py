@@ -143,6 +143,19 @@ def test_a_map_without_a_list_is_read_through_the_names_in_it(run, write):
         mdl_ls.check_path(path)
 
 
+@pytest.mark.parametrize(
+    ("member", "named", "stored"),
+    [
+        ("war3map.wts", "Screens\\Load.mdl", "Screens\\Load.mdx"),
+        ("war3map.j", "Music\\Theme.wav", "Music\\Theme.flac"),
+        ("war3map.j", "Art\\BTNAxe.tga", "ReplaceableTextures\\CommandButtonsDisabled\\DISBTNAxe.dds"),
+    ],
+)
+def test_a_file_is_found_without_a_list_under_any_extension_of_its_kind(write, member, named, stored):
+    path = write("a.w3x", packed_map({member: f'"{named}"', stored: b"data"}, listed=False))
+    assert stored in {each.name for each in map_of(path).members.values()}
+
+
 def test_a_list_may_name_deleted_files(run, write):
     write("a.w3x", packed_map({"a.mdl": FAULTY, "deleted.mdl": DELETED, "astray.mdl": 10**6}))
     result = check(run, "a.w3x")

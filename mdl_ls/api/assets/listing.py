@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mdl_ls.api.assets.map_data import MapData
 from mdl_ls.api.assets.missing_art import missing_in
 from mdl_ls.api.assets.model_paths import PathsOfModels
-from mdl_ls.api.assets.name_index import MODEL, kind_of
+from mdl_ls.api.assets.name_index import kind_of
 from mdl_ls.api.assets.uses import Uses
 from mdl_ls.api.files import packed_map_holding
 from mdl_ls.api.named_files import missing_file
@@ -16,7 +16,7 @@ from mdl_ls.api.settings import Settings, settings_in
 from mdl_ls.api.sources.finder import Finder
 from mdl_ls.api.sources.maps import map_of, maps_held_still
 from mdl_ls.errors import MdlError
-from mdl_ls.game_paths import GamePath, game_path
+from mdl_ls.game_paths import MODEL, GamePath, game_path
 from mdl_ls.mapdata.files import DATA_FILES
 from mdl_ls.rules.engine.file_index import Missing
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from mdl_ls.api import files
 from mdl_ls.api.sources.layers import layer_of
-from mdl_ls.api.sources.maps import GameMap, Member
+from mdl_ls.api.sources.maps import GameMap
+from mdl_ls.api.sources.source import Member
 from mdl_ls.errors import MdlError
 from mdl_ls.game_paths import GamePath, game_path
 from mdl_ls.mapdata.art import ART_FIELDS, ArtField, paths_in
@@ -62,15 +63,15 @@ class MapData:
         return {path: each for path, each in every.items() if all(path[:depth] not in inner for depth in depths)}
 
     def fault_of(self, name: str) -> MdlError | None:
-        """Of one of the `DATA_FILES`."""
+        """Of one of the `DATA_FILES`. Reading it is what notes its fault."""
         if name in OBJECT_FILES:
             self.art(name)
         elif name in STRING_FILES:
             self.strings(name)
         elif name in IMPORT_LISTS:
             self.imports(name)
-        elif name == INFO_FILE and self.info:
-            return None
+        elif name == INFO_FILE:
+            _ = self.info
         return self.faults.get(name)
 
     @contextmanager
@@ -156,7 +157,8 @@ class MapData:
         """What a value in this file stands for. A `TRIGSTR_` that names no string is empty."""
         if (number := string_number(value)) is None:
             return value
-        return self.strings(STRING_FILES[file.startswith(_CAMPAIGN)]).get(number, b"")
+        of_map, of_campaign = STRING_FILES
+        return self.strings(of_campaign if file.startswith(_CAMPAIGN) else of_map).get(number, b"")
 
     def name_of(self, each: GameObject, file: str) -> str:
         """The name that this file gives the object, as players see it. Empty if it gives none."""

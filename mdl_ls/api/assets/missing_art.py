@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from mdl_ls.api.assets.map_data import MapData
 from mdl_ls.api.named_files import is_blank
-from mdl_ls.api.sources.finder import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS, Finder
-from mdl_ls.game_paths import path_text, stem_of
+from mdl_ls.api.sources.finder import Finder
+from mdl_ls.game_paths import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS, path_text, stem_of
 from mdl_ls.mapdata.art import ArtField, paths_in
 from mdl_ls.mapdata.info import INFO_FILE
 from mdl_ls.mapdata.objects import OBJECT_FILES

@@ -8,17 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from mdl_ls.api.sources.layers import layer_of
-from mdl_ls.game_paths import IMPORT_FOLDERS, GamePath, game_path, path_bytes, path_text
+from mdl_ls.game_paths import MODEL, TEXTURE, USUAL_EXTENSION, GamePath, game_path, path_bytes, path_text
+from mdl_ls.mapdata.cursor import MAX_PATH_BYTES
+from mdl_ls.mapdata.imports import IMPORT_FOLDERS
 
-MODEL, TEXTURE = ".mdx", ".blp"
-_SAME_KIND = {
-    MODEL: (".mdl",),
-    TEXTURE: (".dds", ".tga", ".tif"),
-    ".wav": (".mp3", ".flac", ".ogg"),
-    ".pkb": (".pkfx",),
-}
-"""The game ignores which of these a path ends in."""
-_USUAL = {other: usual for usual, others in _SAME_KIND.items() for other in others}
 _ENDS_A_PATH = bytes(range(32)) + b"\"'=,;[]|%\xff"
 _AS_LINES = bytes.maketrans(_ENDS_A_PATH + b"/", b"\n" * len(_ENDS_A_PATH) + b"\\")
 _CHUNK_BYTES = 2**20
@@ -29,6 +22,7 @@ _COMPANIONS = {
 """What the game adds to a name: for the expansion's model, a portrait, and the maps of an HD texture."""
 _VARIATION = re.compile(r"\d{0,3}[ds]?\Z")
 """A dead tree ends in D, and a stump in S."""
+_LONGEST_ENDING = 16
 _LAST_STEP = re.compile(r"\\([^\\\n]+?\.blp)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
@@ -39,14 +33,16 @@ def _pieces(data: bytes) -> str:
     """In lower case, with one extension for each kind of file, and with a line break wherever a path may end."""
     lines = data.removeprefix(BOM_UTF8).translate(_AS_LINES).replace(b"\\\\", b"\\")
     text = path_text(lines).casefold().replace(".w3mod:", ".w3mod\\")
-    for other, usual in _USUAL.items():
-        text = text.replace(other, usual)
+    for extension, usual in USUAL_EXTENSION.items():
+        if extension != usual:
+            text = text.replace(extension, usual)
     return text
 
 
 def _chunks(data: bytes) -> Iterator[str]:
     """They overlap by more than any path, so that memory does not follow the size of the file."""
-    return (_pieces(data[start : start + _CHUNK_BYTES + 1024]) for start in range(0, len(data), _CHUNK_BYTES))
+    for start in range(0, len(data), _CHUNK_BYTES):
+        yield _pieces(data[start : start + _CHUNK_BYTES + MAX_PATH_BYTES])
 
 
 def _key(path: str) -> str:
@@ -63,7 +59,7 @@ def _split(key: str) -> tuple[str, str]:
 def kind_of(name: str) -> str:
     """The extension that stands for all files of this one's kind."""
     extension = _split(name)[1]
-    return _USUAL.get(extension, extension)
+    return USUAL_EXTENSION.get(extension, extension)
 
 
 def plain_stems(stem: str) -> set[str]:
@@ -72,7 +68,8 @@ def plain_stems(stem: str) -> set[str]:
 
 
 def _without(ending: re.Pattern[str], stem: str) -> str:
-    return stem[:-16] + ending.sub("", stem[-16:], 1)
+    """Only the end is searched, however long the name."""
+    return stem[:-_LONGEST_ENDING] + ending.sub("", stem[-_LONGEST_ENDING:], 1)
 
 
 class NameIndex:

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from mdl_ls.api.assets.map_data import MapData
 from mdl_ls.api.assets.uses import Uses
-from mdl_ls.api.sources.finder import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS, Found
+from mdl_ls.api.sources.finder import Found
 from mdl_ls.api.texture_files import flaw_in
+from mdl_ls.game_paths import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS
 
 if TYPE_CHECKING:
     from mdl_ls.textures import Flaw

@@ -10,11 +10,6 @@ from mdl_ls.api.sources.maps import map_beside
 from mdl_ls.mapdata.objects import ABILITY, DESTRUCTIBLE, DOODAD, ITEM, UNIT, ObjectKind
 
 _KINDS = {"doodads": (DOODAD, DESTRUCTIBLE), "units": (UNIT, ITEM)}
-_TABLES = {
-    "doodads": ("Doodads\\Doodads.slk", "Units\\DestructableData.slk"),
-    "units": ("Units\\UnitData.slk", "Units\\ItemData.slk"),
-}
-"""Map optimizers move the object data into these."""
 _ID_IN_TABLE = re.compile(rb';K"?(\w{4})\b')
 
 
@@ -40,8 +35,9 @@ class PlacedIn:
             return None
         names = [name for kind in _KINDS[contents] for name in kind.files]
         ids = {each.id for name in names for each in data.objects(name)}
-        ids.update(match[1] for table in _TABLES[contents] for match in _ID_IN_TABLE.finditer(data.read(table) or b""))
-        return ids if data.faults.keys().isdisjoint([*names, *_TABLES[contents]]) else None
+        tables = [kind.table for kind in _KINDS[contents] if kind.table]
+        ids.update(match[1] for table in tables for match in _ID_IN_TABLE.finditer(data.read(table) or b""))
+        return ids if data.faults.keys().isdisjoint([*names, *tables]) else None
 
 
 def placed_in(path: Path | None) -> PlacedIn | None:

@@ -6,16 +6,26 @@ from collections.abc import Callable, Iterable, Iterator
 
 from mdl_ls.api.assets.map_data import MapData
 from mdl_ls.api.assets.model_paths import PathsOfModels
-from mdl_ls.api.assets.name_index import MODEL, TEXTURE, NameIndex, kind_of, plain_stems
+from mdl_ls.api.assets.name_index import NameIndex, kind_of, plain_stems
 from mdl_ls.api.files import PACKED_SUFFIXES
 from mdl_ls.api.settings import Settings
 from mdl_ls.api.sources import stock
-from mdl_ls.api.sources.finder import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS, Finder
+from mdl_ls.api.sources.finder import Finder
 from mdl_ls.api.sources.layers import layer_of
 from mdl_ls.api.sources.maps import GameMap, map_of
 from mdl_ls.errors import MdlError
-from mdl_ls.game_paths import GamePath, game_path, stem_of
-from mdl_ls.mapdata.art import ART_FIELDS, SHADOW_FIELDS, SHADOWS, VARIATIONS
+from mdl_ls.game_paths import (
+    EFFECT,
+    MODEL,
+    MODEL_EXTENSIONS,
+    SAME_KIND,
+    TEXTURE,
+    TEXTURE_EXTENSIONS,
+    GamePath,
+    game_path,
+    stem_of,
+)
+from mdl_ls.mapdata.art import ART_FIELDS, DISABLED_ICON, SHADOW_FIELDS, SHADOWS, VARIATIONS
 from mdl_ls.mapdata.cursor import MAX_PATH_BYTES
 from mdl_ls.mapdata.imports import IMPORT_LISTS
 from mdl_ls.mapdata.info import INFO_FILE
@@ -28,20 +38,19 @@ PERHAPS_THE_GAME = "(the game, if it has this path)"
 
 _OWN_FILE = re.compile(r"war3(map|campaign).*|\(.*\)|(conversation|filealiases)\.json|(common|blizzard)\.j|\w\.mpq")
 """At the root. The last is the archive of a tileset."""
-_ASSETS = (MODEL, TEXTURE, ".wav", ".pkb", ".fdf", ".toc", ".ttf", ".otf", ".ai", ".slk")
+_ASSETS = (*SAME_KIND, ".fdf", ".toc", ".ttf", ".otf", ".ai", ".slk")
 _FACES = (".facefx", ".animset")
 """How their extensions start. The game derives their names from each other, and how is not known."""
 _OTHER_STOCK_FOLDERS = (
     "custom_v0", "custom_v1", "font", "fonts", "melee_v0", "melee_v1", "scripts", "sharedfx", "sound",
 )  # fmt: skip
 """Those that hold no models."""
-_DISABLED_ICONS = ("replaceabletextures", "commandbuttonsdisabled")
 _EXTENSIONS = {MODEL: MODEL_EXTENSIONS, TEXTURE: TEXTURE_EXTENSIONS}
 _READERS: dict[str, Callable[[NameIndex, bytes], set[GamePath]]] = {
     **dict.fromkeys((".j", ".lua", ".ai", ".fdf", ".toc"), NameIndex.in_code),
     **dict.fromkeys((".slk", ".txt"), NameIndex.in_table),
     **dict.fromkeys((".wts", ".w3i", ".w3f", ".w3l", ".w3s", ".wtg", ".wct"), NameIndex.in_prose),
-    ".pkb": NameIndex.in_effect,
+    EFFECT: NameIndex.in_effect,
 }
 _CONVERSATIONS = "conversation.json"
 """Any other JSON is some tool's, and may well be a list of all imports."""
@@ -119,7 +128,8 @@ class Uses:
 
     def _named_by_file(self, data: MapData, path: GamePath, prefix: str) -> set[GamePath]:
         kind, name = kind_of(path[-1]), data.members[path].name
-        found, reader = set[GamePath](), NameIndex.in_prose if path[-1] == _CONVERSATIONS else _READERS.get(kind)
+        found = set[GamePath]()
+        reader = NameIndex.in_prose if path[-1] == _CONVERSATIONS else _READERS.get(kind)
         if kind == MODEL:
             named = self._paths_of(data.map, path)
             found.update(*(self._index.meant_by(each.written, kind_of(each.extensions[0])) for each in named.paths))
@@ -132,13 +142,13 @@ class Uses:
         return content or b""
 
     def _add_disabled_icons(self) -> None:
-        """Whatever its folder, the game takes the grey twin of `X` from `CommandButtonsDisabled\\DISX`."""
+        *folders, prefix = game_path(DISABLED_ICON)
         users = defaultdict[str, set[str]](set)
         for path in self.users:
             if kind_of(path[-1]) == TEXTURE:
-                users["dis" + stem_of(path[-1])] |= self.users[path]
+                users[prefix + stem_of(path[-1])] |= self.users[path]
         for path in self._data.members:
-            if path[-3:-1] == _DISABLED_ICONS and stem_of(path[-1]) in users:
+            if list(path[-3:-1]) == folders and stem_of(path[-1]) in users:
                 self.users[path] |= users[stem_of(path[-1])]
 
     def _game_as_user(self, whole: GamePath) -> str | None:

@@ -107,14 +107,14 @@ class Archive:
         return ()
 
     def has(self, path: GamePath) -> bool:
-        return self.entry(_stored_name(path)) is not None
+        return self.entry(stored_name(path)) is not None
 
     def locate(self, path: GamePath) -> Path:
         return self.root.joinpath(*path)
 
     def read(self, path: GamePath) -> bytes:
-        return self.unpack(_stored_name(path))
+        return self.unpack(stored_name(path))
 
 
-def _stored_name(path: GamePath) -> bytes:
+def stored_name(path: GamePath) -> bytes:
     return path_bytes("\\".join(path))

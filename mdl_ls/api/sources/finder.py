@@ -14,14 +14,16 @@ from mdl_ls.api.sources.folder import Folder
 from mdl_ls.api.sources.game_data import game_sources
 from mdl_ls.api.sources.layers import HD, layer_of, layers_in
 from mdl_ls.api.sources.maps import GameMap, is_held_still, loose_folder, map_of
-from mdl_ls.api.sources.source import Source
+from mdl_ls.api.sources.source import Source, name_in
 from mdl_ls.errors import MdlError
-from mdl_ls.game_paths import IMPORT_FOLDERS, GamePath, game_path, path_text, stem_of
+from mdl_ls.game_paths import MODEL_EXTENSIONS, SOURCE_ART, TEXTURE_EXTENSIONS, GamePath, game_path, path_text, stem_of
+from mdl_ls.mapdata.imports import IMPORT_FOLDERS
 from mdl_ls.rules.engine.file_index import Missing
 from mdl_ls.wording import listed
 
-TEXTURE_EXTENSIONS = (".dds", ".blp", ".tga")
-MODEL_EXTENSIONS = (".mdx", ".mdl")
+__all__ = ["MODEL_EXTENSIONS", "TEXTURE_EXTENSIONS", "Finder", "Found"]
+
+_ABOVE = "above the model"
 _FOLDERS_ABOVE = 3
 _MOST_ELSEWHERE = 3
 
@@ -48,7 +50,7 @@ class Found(NamedTuple):
     @property
     def name(self) -> str:
         """From the root of its place, in its own case, with backslashes."""
-        return "\\".join(self.location.relative_to(self.source.root).parts)
+        return name_in(self.source.root, self.location)
 
 
 class _Place(NamedTuple):
@@ -92,7 +94,7 @@ class Finder:
             maps = ((self.map, "in the map"), (self._campaign, "in the campaign"))
             return [(game_map.source, where) for game_map, where in maps if game_map]
         above = self._path.parents[: _FOLDERS_ABOVE + 1] if self._path else ()
-        return [(loose_folder(each), "above the model" if up else "beside the model") for up, each in enumerate(above)]
+        return [(loose_folder(each), _ABOVE if up else "beside the model") for up, each in enumerate(above)]
 
     @cached_property
     def _places(self) -> list[_Place]:
@@ -102,6 +104,10 @@ class Finder:
             *((source, "in the game's data") for source in self._game),
         ]
         return [_Place(source, where, layers_in(source, self._layer, self.map)) for source, where in named]
+
+    @property
+    def _game_places(self) -> list[_Place]:
+        return [place for place in self._places if place.source in self._game]
 
     def find(self, written: str | bytes, extensions: Sequence[str]) -> Found | None:
         """The game ignores the extension that is written, and tries each of its own in one place before the next."""
@@ -124,10 +130,8 @@ class Finder:
     def _seek(self, path: GamePath, extensions: Sequence[str]) -> Found | None:
         if found := next(_search(self._places, path, extensions), None):
             return found
-        game = self._places[len(self._places) - len(self._game) :]
-        if (table := next(_search(game, stock.ALIASES, (".json",)), None)) and (
-            alias := stock.alias_of(path, table.location)
-        ):
+        table = next(_search(self._game_places, stock.ALIASES, (".json",)), None)
+        if table and (alias := stock.alias_of(path, table.location)):
             return next(_search(self._places, alias, extensions), None)
         # Models are passed around with their textures beside them, whatever the paths say.
         return next(_search(self._places[:1], path[-1:], extensions), None) if self._path and not self.map else None
@@ -149,7 +153,7 @@ class Finder:
             elsewhere = [name for name in elsewhere if name.casefold().startswith(IMPORT_FOLDERS)]
             if not elsewhere:
                 return None
-        places = list(dict.fromkeys(place.where for place in self._places if place.where != "above the model"))
+        places = list(dict.fromkeys(place.where for place in self._places if place.where != _ABOVE))
         instead = tuple(_to_write(name, text, extensions) for name in elsewhere[:_MOST_ELSEWHERE])
         return Missing(text, listed(places, "or"), tuple(dict.fromkeys(instead)), may_be_stock)
 
@@ -159,11 +163,11 @@ class Finder:
             return False
         places = [place for place in self._places if not self.map or place.source in self._roots]
         beside = places[:1] if self._path and not self.map else []
-        return any(_search(places, path, (".tif",))) or any(_search(beside, path[-1:], (".tif",)))
+        return any(_search(places, path, (SOURCE_ART,))) or any(_search(beside, path[-1:], (SOURCE_ART,)))
 
     def is_stock(self, path: GamePath, extensions: Sequence[str]) -> bool:
         """Whether the game's data is at hand, and has such a file."""
-        return any(_search(self._places[len(self._places) - len(self._game) :], path, extensions))
+        return any(_search(self._game_places, path, extensions))
 
     def may_be_stock(self, path: GamePath, layer: GamePath) -> bool:
         """Whether the game may have a texture or model there, and the data at hand cannot say."""
@@ -171,10 +175,9 @@ class Finder:
 
     def _knows_stock(self, path: GamePath, own_layer: GamePath) -> bool:
         """The data of the classic game cannot speak for the files of Reforged."""
-        game = [place for place in self._places if place.source in self._game]
-        if path[-1].endswith((".tif", ".dds")) or HD in (*path, *own_layer):
-            return any(HD in layer for place in game for layer in place.layers)
-        return bool(game)
+        if path[-1].endswith((SOURCE_ART, ".dds")) or HD in (*path, *own_layer):
+            return any(HD in layer for place in self._game_places for layer in place.layers)
+        return bool(self._game)
 
     def _elsewhere(self, path: GamePath, extensions: Sequence[str]) -> list[str]:
         """The paths at which the map has a file of this name."""
@@ -215,7 +218,7 @@ def _search(places: Sequence[_Place], path: GamePath, extensions: Sequence[str])
 
 
 def _is_bare(name: str) -> bool:
-    return not name.endswith((*TEXTURE_EXTENSIONS, ".tif", *MODEL_EXTENSIONS))
+    return not name.endswith((*TEXTURE_EXTENSIONS, SOURCE_ART, *MODEL_EXTENSIONS))
 
 
 def _shared_end(one: GamePath, other: GamePath) -> int:

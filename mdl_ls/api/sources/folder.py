@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from mdl_ls.api import files
-from mdl_ls.api.sources.source import Member
+from mdl_ls.api.sources.source import Member, name_in
 from mdl_ls.errors import MdlError
 from mdl_ls.game_paths import GamePath
 
@@ -88,8 +88,7 @@ class Folder:
         for place in {place for path in gone for place in self._spellings(path)}:
             with suppress(OSError):
                 if place.is_file():
-                    name = "\\".join(place.relative_to(self.root).parts)
-                    patched[self._key(place)] = Member(name, place.stat().st_size)
+                    patched[self._key(place)] = Member(name_in(self.root, place), place.stat().st_size)
                 elif not place.is_symlink():
                     patched.update(self._walk(place))
         return patched

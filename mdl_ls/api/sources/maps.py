@@ -16,11 +16,7 @@ from mdl_ls.errors import MdlError
 from mdl_ls.game_paths import GamePath, stem_of
 from mdl_ls.mapdata.files import CAMPAIGN_INFO_FILE
 from mdl_ls.mapdata.info import INFO_FILE
-
-__all__ = ["GameMap", "Member", "hold_maps_still", "is_held_still", "map_beside", "map_of", "maps_held_still"]
-
-_TILESET_AT = 8
-"""In `war3map.w3e`, after its signature and version."""
+from mdl_ls.mapdata.terrain import TERRAIN_FILE, read_tileset
 
 
 class GameMap:
@@ -61,8 +57,7 @@ class GameMap:
     def tileset(self) -> str | None:
         """Its letter, in lower case."""
         with suppress(MdlError, OSError):
-            letter = self.source.read(("war3map.w3e",))[_TILESET_AT : _TILESET_AT + 1]
-            return letter.decode().lower() if letter.isalpha() else None
+            return read_tileset(self.source.read((TERRAIN_FILE,)))
         return None
 
 
@@ -106,7 +101,7 @@ def loose_folder(path: Path) -> Folder:
 def map_of(path: Path) -> GameMap | None:
     """The map that this is, or is in. Raises `MdlError` or `OSError` if that is packed and cannot be read."""
     path, known = absolute(path), _still_roots
-    packed_root = packed_root_of(path / "any")
+    packed_root = packed_root_of(path / "any")  # As for a member, since this may be the map itself.
     if not (root := packed_root or _folder_root(path, {} if known is None else known)):
         return None
     game_map = _maps.get(root)

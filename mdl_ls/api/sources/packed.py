@@ -9,16 +9,16 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from mdl_ls.api import files
-from mdl_ls.api.sources.archive import Archive
-from mdl_ls.api.sources.source import Member
+from mdl_ls.api.sources.archive import Archive, stored_name
+from mdl_ls.api.sources.source import Member, name_in
 from mdl_ls.api.sources.unlisted import STANDARD_NAMES, names_in
 from mdl_ls.errors import MdlError
 from mdl_ls.game_paths import GamePath, game_path, path_bytes, path_text
+from mdl_ls.mapdata.cursor import MAX_PATH_BYTES
 from mdl_ls.wording import and_more, counted, printable
 
 _LIST = b"(listfile)"
 _BOOKKEEPING = (_LIST, b"(attributes)", b"(signature)")
-_MAX_NAME_BYTES = 1024
 _MAX_TRIED_BYTES = 16 * 2**20
 """Of names for one archive. Hashing them takes a few seconds."""
 _LEAST_COST = 8
@@ -50,7 +50,7 @@ class _Index:
 
     def _try(self, names: Iterable[bytes]) -> None:
         for name in names:
-            is_new = len(name) <= _MAX_NAME_BYTES and name.lower() not in self._tried
+            is_new = len(name) <= MAX_PATH_BYTES and name.lower() not in self._tried
             self._allowance -= _LEAST_COST + len(name) * is_new
             if self._allowance < 0:
                 return
@@ -118,7 +118,7 @@ class Packed:
 
     def has_by_hash(self, path: GamePath) -> bool:
         """It needs no list, but knows only the case of ASCII letters."""
-        return not _LEADS_OUTSIDE.search(path_bytes("\\".join(path))) and self._archive.has(path)
+        return not _LEADS_OUTSIDE.search(stored_name(path)) and self._archive.has(path)
 
     def locate(self, path: GamePath) -> Path:
         member = self.members.get(path)
@@ -153,7 +153,7 @@ def packed_root_of(path: Path) -> Path | None:
 
 
 def root_to(path: Path, root: Path) -> GamePath:
-    return game_path("\\".join(path.relative_to(root).parts))
+    return game_path(name_in(root, path))
 
 
 def _place_of(member: Path) -> tuple[Packed, GamePath]:

@@ -28,3 +28,8 @@ class Source(Protocol):
 
     def read(self, path: GamePath) -> bytes:
         """Raises `MdlError` or `OSError` for a file that is not there, or that cannot be read."""
+
+
+def name_in(root: Path, file: Path) -> str:
+    """As the game would write it: from the root, with backslashes."""
+    return "\\".join(file.relative_to(root).parts)
