@@ -1,11 +1,12 @@
 // The page, for every host. The first message says whether it shows a model or placements.
 import { BrowserHost } from "./host/browser";
-import { Link, type View } from "./host/link";
+import { Link } from "./host/link";
 import { isWebview, WebviewHost } from "./host/webview";
 import { ModelView } from "./model/view";
 import type { PlacementMessage } from "./placements/messages";
 import { PlacementView } from "./placements/view";
 import type { SceneMessage } from "./scene";
+import type { View } from "./shared/view";
 import "./styles/page.css";
 
 const host = isWebview() ? new WebviewHost() : new BrowserHost();

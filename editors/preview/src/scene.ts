@@ -346,5 +346,4 @@ export type SceneMessage = SceneUpdate | TextureMessage | Focus;
 
 /** What was clicked, in the picture or in a list. `index` is in the list of that kind; a vertex's is its geoset's. */
 export type Pick =
-  | { kind: "geoset" | "node" | "texture"; index: number }
-  | { kind: "vertex"; index: number; vertex: number };
+  { kind: "geoset" | "node" | "texture"; index: number } | { kind: "vertex"; index: number; vertex: number };

@@ -1,12 +1,7 @@
 // Keeps a view up to date, in any host. It asks for more only when the view has drawn the last, and is in sight.
+import type { View } from "../shared/view";
 import type { Host } from "./host";
 import type { News } from "./protocol";
-
-export interface View<Message> {
-  receive(message: Message): void;
-  setHidden(hidden: boolean): void;
-  drawn(): Promise<void>;
-}
 
 export class Link<Message> {
   private page = "";

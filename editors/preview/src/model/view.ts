@@ -1,51 +1,38 @@
-import "../styles/theme.css";
-import "../styles/controls.css";
-import "../styles/model.css";
 import type { Focus, Pick, Scene, SceneMessage, SceneUpdate } from "../scene";
+import { element, setText } from "../shared/dom";
+import { View, type ViewHost } from "../shared/view";
 import type { Control, Controlled } from "./controls/control";
 import { curve } from "./controls/curve";
-import { element, setText } from "./controls/dom";
 import { listenForClicks, onKey } from "./controls/input";
 import { mapping } from "./controls/mapping";
 import { toolbar } from "./controls/toolbar";
 import { transport } from "./controls/transport";
-import { FrameLoop } from "./frames";
 import { Player } from "./player";
 import { Settings } from "./settings";
 import { EMPTY_SCENE, followed } from "./updates";
 import { Viewport } from "./viewport";
-
-export interface ModelViewHost {
-  pick(pick: Pick): void;
-  /** `name` is a file name to suggest. */
-  savePicture(png: Blob, name: string): void;
-}
+import "../styles/model.css";
 
 /** Such as a light for the day and night, whose picture would be empty without an overlay. */
 function hasOnlyNodes({ meshes, nodes }: Scene): boolean {
   return !meshes.length && nodes.length > 0 && !nodes.some((node) => node.particles ?? node.ribbon);
 }
 
-/**
- * A model with its controls. It fills the element that it is given, which must have a size of its own.
- * Where there is no WebGL 2, making one throws.
- */
-export class ModelView {
-  private readonly root = element("div", { className: "model-view" });
-  private readonly label = element("div", { className: "focus-label card", role: "status", hidden: true });
-  private readonly frames = new FrameLoop(this.root, this.drawFrame.bind(this));
+/** A model with its controls. */
+export class ModelView extends View<SceneMessage> {
   private readonly player = new Player(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   private readonly settings = new Settings();
   private readonly viewport = new Viewport(this.player, this.settings, this.frames.request);
   private readonly controls: Control[];
   private readonly panel: HTMLElement;
-  private readonly listening = new AbortController();
   private attended = "";
 
   constructor(
     parent: HTMLElement,
-    private readonly host: ModelViewHost,
+    private readonly host: ViewHost<Pick>,
   ) {
+    super();
+    this.root.classList.add("model-view");
     const { player, settings, viewport } = this;
     const controlled: Controlled = {
       player,
@@ -63,11 +50,8 @@ export class ModelView {
     parent.append(this.root);
 
     listenForClicks(controlled);
-    const { signal } = this.listening;
-    document.addEventListener("keydown", onKey.bind(null, controlled), { signal });
-    for (const type of ["click", "input", "change", "keydown"]) {
-      document.addEventListener(type, this.frames.request, { signal });
-    }
+    document.addEventListener("keydown", onKey.bind(null, controlled));
+    for (const type of ["click", "input", "change", "keydown"]) document.addEventListener(type, this.frames.request);
   }
 
   receive(message: SceneMessage): void {
@@ -75,23 +59,6 @@ export class ModelView {
     else if (message.type === "texture") this.viewport.figure.textures.receive(message);
     else this.attend(message);
     this.frames.request();
-  }
-
-  /** For a host that hides the page without the browser knowing. A hidden view draws nothing. */
-  setHidden(hidden: boolean): void {
-    this.root.hidden = hidden;
-  }
-
-  /** Settles when all that has been received is on the screen. */
-  drawn(): Promise<void> {
-    return this.frames.drawn();
-  }
-
-  dispose(): void {
-    this.listening.abort();
-    this.frames.dispose();
-    this.viewport.dispose();
-    this.root.remove();
   }
 
   private update(update: SceneUpdate): void {
@@ -120,7 +87,7 @@ export class ModelView {
     this.attended = subject;
   }
 
-  private drawFrame(sinceLast: number): boolean {
+  protected drawFrame(sinceLast: number): boolean {
     if (this.player.moving) this.player.advance(sinceLast);
     for (const control of this.controls) control.refresh();
     this.viewport.draw(this.panel.hidden ? 0 : this.panel.offsetWidth);

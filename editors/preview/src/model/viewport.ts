@@ -1,6 +1,7 @@
 import { Color, Vector2 } from "three";
 import type { Focus, Pick } from "../scene";
-import { element } from "./controls/dom";
+import { element } from "../shared/dom";
+import { pngOf } from "../shared/webgl";
 import { Figure } from "./drawing/figure";
 import { pointsToFrame } from "./drawing/framing";
 import { markedNodes, sketchMarks } from "./drawing/marks";
@@ -27,7 +28,7 @@ export class Viewport {
   readonly root = element("div", { className: "viewport", tabIndex: 0, role: "application", ariaLabel: "The model" });
   readonly viewpoint: Viewpoint;
   focus: Focus | null = null;
-  private readonly stage = new Stage();
+  private readonly stage: Stage;
   private readonly sketch: Sketch;
   private size = "";
   private framed: "nothing" | "stand-ins" | "textures" = "nothing";
@@ -37,10 +38,10 @@ export class Viewport {
     private readonly settings: Settings,
     private readonly redraw: () => void,
   ) {
+    this.stage = new Stage(redraw);
     this.viewpoint = new Viewpoint(this.root, redraw);
     this.sketch = new Sketch(this.viewpoint.camera);
     this.root.append(this.stage.canvas, this.sketch.canvas);
-    this.stage.canvas.addEventListener("webglcontextrestored", redraw);
   }
 
   frame(): void {
@@ -77,17 +78,9 @@ export class Viewport {
 
   /** With its overlays, but without what the cursor has lit up. */
   picture(): Promise<Blob> {
-    const { width, height } = this.stage.canvas;
-    const copy = new OffscreenCanvas(width, height);
     this.draw(0, null);
-    for (const { canvas } of [this.stage, this.sketch]) copy.getContext("2d")?.drawImage(canvas, 0, 0);
     this.redraw();
-    return copy.convertToBlob();
-  }
-
-  dispose(): void {
-    this.viewpoint.controls.dispose();
-    this.stage.dispose();
+    return pngOf(this.stage.canvas, this.sketch.canvas);
   }
 
   /** Until the user takes the camera. After the model has first been seen whole, an edit does not move it. */

@@ -2,7 +2,8 @@
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
-import { element } from "../model/controls/dom";
+import { element } from "../shared/dom";
+import { newRenderer, pngOf } from "../shared/webgl";
 import { Dots } from "./dots";
 import { GroundPicture } from "./ground";
 import type { Area, Ground } from "./messages";
@@ -15,7 +16,7 @@ export class Chart {
   readonly dots = new Dots();
   readonly controls: OrbitControls;
   showsMinimap = true;
-  private readonly renderer = new THREE.WebGLRenderer({ alpha: true });
+  private readonly renderer: THREE.WebGLRenderer;
   private readonly scene = new THREE.Scene().add(this.dots.points);
   /** Its frustum is in pixels, so its zoom is the pixels for each unit of the map. */
   private readonly camera = new THREE.OrthographicCamera();
@@ -25,8 +26,8 @@ export class Chart {
   private framed: Area | null = null;
 
   constructor(redraw: () => void) {
+    this.renderer = newRenderer({ alpha: true }, redraw);
     this.root.append(this.renderer.domElement);
-    this.renderer.domElement.addEventListener("webglcontextrestored", redraw);
     this.renderer.outputColorSpace = THREE.LinearSRGBColorSpace;
     this.camera.position.z = 1;
     this.controls = Object.assign(new OrbitControls(this.camera, this.root), {
@@ -91,11 +92,8 @@ export class Chart {
   }
 
   picture(): Promise<Blob> {
-    const { domElement } = this.renderer;
-    const copy = new OffscreenCanvas(domElement.width, domElement.height);
-    this.draw(); // The browser clears a canvas that it has shown.
-    copy.getContext("2d")?.drawImage(domElement, 0, 0);
-    return copy.convertToBlob();
+    this.draw();
+    return pngOf(this.renderer.domElement);
   }
 
   private centreOn(x: number, y: number): void {

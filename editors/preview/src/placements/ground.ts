@@ -1,7 +1,7 @@
 // What lies under the dots: the minimap, the map's edges, and a grid.
 import * as THREE from "three";
 
-import { bytes } from "../model/animation/arrays";
+import { bytes } from "../shared/arrays";
 import type { Area, Ground } from "./messages";
 
 const TILE = 128;

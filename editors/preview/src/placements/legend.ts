@@ -1,6 +1,6 @@
 // The list of types, which chooses the dots that are shown.
-import { button, element, setText, whenChanged } from "../model/controls/dom";
-import { icon } from "../model/controls/icons";
+import { button, element, setText, whenChanged } from "../shared/dom";
+import { icon } from "../shared/icons";
 import type { Palette } from "./dots";
 import type { PlacedType } from "./messages";
 import type { CountedType } from "./records";

@@ -1,5 +1,5 @@
 // The records of one version, and which of them the legend lets through.
-import { at, floats, uints } from "../model/animation/arrays";
+import { at, floats, uints } from "../shared/arrays";
 import type { Area, PlacedType, Placements } from "./messages";
 
 export interface CountedType extends PlacedType {

@@ -1,31 +1,22 @@
-import "../styles/placements.css";
-import { button, element, setText } from "../model/controls/dom";
-import { icon } from "../model/controls/icons";
-import { latinKey, onClickWithoutDrag } from "../model/controls/input";
-import { FrameLoop } from "../model/frames";
+import { button, element, setText } from "../shared/dom";
+import { icon } from "../shared/icons";
+import { isShortcut, latinKey, onClickWithoutDrag, zoomKeys } from "../shared/input";
+import { View, type ViewHost } from "../shared/view";
 import { Chart } from "./chart";
 import { Palette } from "./dots";
 import { Legend } from "./legend";
 import type { Area, PlacementMessage, RecordPick } from "./messages";
 import { Records } from "./records";
-
-export interface PlacementViewHost {
-  pick(pick: RecordPick): void;
-  savePicture(png: Blob, name: string): void;
-}
+import "../styles/placements.css";
 
 const REACH_PIXELS = 12;
 const ZOOM = 0.75;
 
 /** A placement file from above, with a dot for each record. */
-export class PlacementView {
-  // The model view's class gives it the same look.
-  private readonly root = element("div", { className: "model-view placement-view" });
-  private readonly frames = new FrameLoop(this.root, this.drawFrame.bind(this));
+export class PlacementView extends View<PlacementMessage> {
   private readonly chart = new Chart(this.frames.request);
   private readonly palette = new Palette();
   private readonly legend = new Legend(this.palette, this.filter.bind(this));
-  private readonly label = element("div", { className: "focus-label card", role: "status", hidden: true });
   private readonly focusRing = element("div", { className: "ring focus", hidden: true });
   private readonly hoverRing = element("div", { className: "ring", hidden: true });
   private readonly minimapSwitch = button("Minimap", icon("overlays"), this.toggleMinimap.bind(this), "M");
@@ -39,8 +30,10 @@ export class PlacementView {
 
   constructor(
     parent: HTMLElement,
-    private readonly host: PlacementViewHost,
+    private readonly host: ViewHost<RecordPick>,
   ) {
+    super();
+    this.root.classList.add("placement-view");
     const { root: viewport } = this.chart;
     const buttons = element("div", { className: "buttons card" }, [
       this.minimapSwitch,
@@ -80,14 +73,6 @@ export class PlacementView {
     this.frames.request();
   }
 
-  setHidden(hidden: boolean): void {
-    this.root.hidden = hidden;
-  }
-
-  drawn(): Promise<void> {
-    return this.frames.drawn();
-  }
-
   private filter(): void {
     const { records } = this;
     this.shown = records.shown(this.legend.isShown);
@@ -125,7 +110,7 @@ export class PlacementView {
     if (record !== null) this.host.pick({ record });
   }
 
-  private drawFrame(): boolean {
+  protected drawFrame(): boolean {
     this.chart.draw();
     this.minimapSwitch.hidden = !this.chart.hasMinimap;
     this.minimapSwitch.ariaPressed = String(this.chart.showsMinimap);
@@ -177,18 +162,16 @@ export class PlacementView {
   /** The arrows are the camera's own. */
   private onKey(event: KeyboardEvent): void {
     const isTyping = event.target instanceof HTMLInputElement && event.target.type === "search";
-    if (event.ctrlKey || event.metaKey || event.altKey || isTyping) return;
+    if (isShortcut(event) || isTyping) return;
     const { controls, root } = this.chart;
-    const actions: Record<string, (() => void) | undefined> = {
-      "+": controls.dollyIn.bind(controls, ZOOM),
-      "=": controls.dollyIn.bind(controls, ZOOM),
-      "-": controls.dollyOut.bind(controls, ZOOM),
+    const actions: Record<string, () => void> = {
+      ...zoomKeys(controls, ZOOM),
       f: this.frame.bind(this),
       l: this.toggleLegend.bind(this),
       m: this.toggleMinimap.bind(this),
       s: this.savePicture.bind(this),
-      enter: event.target === root ? this.pickAt.bind(this, root.clientWidth / 2, root.clientHeight / 2) : undefined,
     };
-    actions[latinKey(event)]?.();
+    if (event.key === "Enter" && event.target === root) this.pickAt(root.clientWidth / 2, root.clientHeight / 2);
+    else actions[latinKey(event)]?.();
   }
 }

@@ -1,7 +1,7 @@
 // When particles are born, and how they set off. No birth depends on an earlier one, so any frame can come first.
 import { MathUtils, Vector3 } from "three";
 import type { Particles, SceneNode } from "../../scene";
-import { at } from "./arrays";
+import { at } from "../../shared/arrays";
 import { FrameCache, type Run } from "./run";
 import { intervalOf, keyArrays, playedKeys, sampleNumber } from "./tracks";
 

@@ -1,7 +1,7 @@
 // What living particles look like.
 import { MathUtils, type Quaternion, Vector3 } from "three";
 import type { Cells, Particles } from "../../scene";
-import { at } from "./arrays";
+import { at } from "../../shared/arrays";
 import { lifeOf, type Particle } from "./births";
 import { Quads, type Sheet } from "./quads";
 import type { Joint } from "./skeleton";

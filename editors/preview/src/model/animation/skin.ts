@@ -1,5 +1,5 @@
 import type { Mesh } from "../../scene";
-import { at, floats, uints } from "./arrays";
+import { at, floats, uints } from "../../shared/arrays";
 import type { Pose } from "./skeleton";
 
 /** The numbers of a `Matrix4`, column by column. */

@@ -1,7 +1,7 @@
 // The twin of `mdl_ls/model/posing/playback.py`.
 import { MathUtils } from "three";
 import type { Keys, Track } from "../../scene";
-import { at, doubles, floats, uints } from "./arrays";
+import { at, doubles, floats, uints } from "../../shared/arrays";
 
 export interface Moment {
   /** Null shows the model at rest, with only its global sequences. */

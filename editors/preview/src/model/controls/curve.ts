@@ -1,8 +1,8 @@
 import type { Focus, Keys, Track } from "../../scene";
-import { at } from "../animation/arrays";
+import { at } from "../../shared/arrays";
+import { changeWatcher, element, setText, svg } from "../../shared/dom";
 import { intervalOf, keyArrays, type Moment, playedKeys, sample } from "../animation/tracks";
 import type { Control, Controlled } from "./control";
-import { changeWatcher, element, setText, svg } from "./dom";
 
 const [WIDTH, HEIGHT] = [1000, 100];
 const STEPS = 160;

@@ -1,8 +1,8 @@
 import type { Geoset, Scene } from "../../scene";
+import { button, element, whenChanged } from "../../shared/dom";
+import { icon } from "../../shared/icons";
 import { partAt } from "../updates";
 import type { Control, Controlled } from "./control";
-import { button, element, whenChanged } from "./dom";
-import { icon } from "./icons";
 
 /** Most geosets have no name, so their texture has to tell them apart. */
 function described(geoset: Geoset, scene: Scene): string {

@@ -1,15 +1,14 @@
 // Keys, and clicks in the picture. Dragging and the wheel are the business of the camera's own controls.
+import { element } from "../../shared/dom";
+import { isShortcut, latinKey, onClickWithoutDrag, zoomKeys } from "../../shared/input";
 import { SWITCH_NAMES, SWITCHES } from "../settings";
 import { TEAMS } from "../teams";
 import type { Control, Controlled } from "./control";
-import { element } from "./dom";
 
 const TURN = Math.PI / 24;
 const PAN_PIXELS = 24;
 const ZOOM = 0.85;
 const FRAME = 1000 / 30;
-/** A press that moves further is a drag. */
-const CLICK_PIXELS = 4;
 const ARROWS: Record<string, [number, number] | undefined> = {
   ArrowLeft: [1, 0],
   ArrowRight: [-1, 0],
@@ -42,17 +41,6 @@ function pickAt(controlled: Controlled, x: number, y: number, event: MouseEvent 
   if (pick) controlled.pick(pick);
 }
 
-/** The place is counted from the element's top left. */
-export function onClickWithoutDrag(root: HTMLElement, act: (x: number, y: number, event: MouseEvent) => void): void {
-  let travelled = 0;
-  root.addEventListener("pointerdown", () => (travelled = 0));
-  root.addEventListener("pointermove", (event) => (travelled += Math.hypot(event.movementX, event.movementY)));
-  root.addEventListener("click", (event) => {
-    const { left, top } = root.getBoundingClientRect();
-    if (travelled <= CLICK_PIXELS) act(event.clientX - left, event.clientY - top, event);
-  });
-}
-
 export function listenForClicks(controlled: Controlled): void {
   onClickWithoutDrag(controlled.viewport.root, pickAt.bind(null, controlled));
 }
@@ -75,9 +63,7 @@ function letterAction(controlled: Controlled, key: string): (() => void) | undef
   const { player, settings, viewport } = controlled;
   const { controls } = viewport.viewpoint;
   const actions: Record<string, () => void> = {
-    "+": controls.dollyIn.bind(controls, ZOOM),
-    "=": controls.dollyIn.bind(controls, ZOOM),
-    "-": controls.dollyOut.bind(controls, ZOOM),
+    ...zoomKeys(controls, ZOOM),
     ",": player.seek.bind(player, player.moment.time - FRAME),
     ".": player.seek.bind(player, player.moment.time + FRAME),
     "[": player.skip.bind(player, -1),
@@ -91,16 +77,9 @@ function letterAction(controlled: Controlled, key: string): (() => void) | undef
   return actions[key];
 }
 
-/** On a keyboard of another script, the key in the same place. */
-export function latinKey({ key, code }: KeyboardEvent): string {
-  if (/^[ -~]$/.test(key)) return key.toLowerCase();
-  const marks: Record<string, string> = { Comma: ",", Period: ".", BracketLeft: "[", BracketRight: "]" };
-  return marks[code] ?? code.replace("Key", "").toLowerCase();
-}
-
 export function onKey(controlled: Controlled, event: KeyboardEvent): void {
-  // The editor has its own uses for these, and a list for its letters.
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement) return;
+  // A list has its own uses for letters.
+  if (isShortcut(event) || event.target instanceof HTMLSelectElement) return;
   const inPicture = event.target === controlled.viewport.root || event.target === document.body;
   const action =
     (inPicture ? pictureAction(controlled, event) : undefined) ?? letterAction(controlled, latinKey(event));

@@ -1,12 +1,12 @@
 import type { Focus } from "../../scene";
-import { at } from "../animation/arrays";
+import { at } from "../../shared/arrays";
+import { changeWatcher, element } from "../../shared/dom";
 import type { Figure } from "../drawing/figure";
 import { HIGHLIGHT } from "../drawing/outline";
 import type { Picture } from "../drawing/pictures";
 import { penFor } from "../drawing/sketch";
 import { partAt } from "../updates";
 import type { Control, Controlled } from "./control";
-import { changeWatcher, element } from "./dom";
 
 /** Twice the most that it is shown at. */
 const SIDE = 320;

@@ -1,8 +1,8 @@
 // The small panels of the toolbar.
+import { element, whenChanged } from "../../shared/dom";
 import { SWITCH_NAMES, SWITCHES } from "../settings";
 import { TEAMS } from "../teams";
 import type { Control, Controlled } from "./control";
-import { element, whenChanged } from "./dom";
 
 export function switchMenu({ settings }: Controlled): Control {
   const rows = SWITCH_NAMES.map((name) => {

@@ -1,6 +1,6 @@
+import { element, whenChanged } from "../../shared/dom";
 import type { Figure } from "../drawing/figure";
 import type { Control, Controlled } from "./control";
-import { element, whenChanged } from "./dom";
 
 /** A sentence, with the index and name of each texture that it is about. */
 type Notice = [string, [number, string][]];

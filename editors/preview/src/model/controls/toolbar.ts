@@ -1,8 +1,8 @@
+import { button, element, setText } from "../../shared/dom";
+import { icon } from "../../shared/icons";
 import { TEAMS } from "../teams";
 import type { Control, Controlled } from "./control";
-import { button, element, setText } from "./dom";
 import { geosetList } from "./geosets";
-import { icon } from "./icons";
 import { keyHelp } from "./input";
 import { cameraMenu, switchMenu, teamMenu } from "./menus";
 import { noticeList, noticesOf } from "./notices";

@@ -1,6 +1,6 @@
+import { button, element, setText, whenChanged } from "../../shared/dom";
+import { icon } from "../../shared/icons";
 import type { Control, Controlled } from "./control";
-import { button, element, setText, whenChanged } from "./dom";
-import { icon } from "./icons";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 

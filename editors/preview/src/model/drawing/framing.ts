@@ -1,6 +1,6 @@
 // What the camera should have in view.
 import { Box3, type BufferAttribute, type Quaternion, Sphere, Triangle, Vector2, Vector3 } from "three";
-import { at } from "../animation/arrays";
+import { at } from "../../shared/arrays";
 import { lengthOf, type Playhead } from "../animation/run";
 import type { Settings } from "../settings";
 import { partAt } from "../updates";

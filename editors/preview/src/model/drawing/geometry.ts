@@ -1,7 +1,7 @@
 // Meshes and quads as three.js takes them.
 import { BufferAttribute, BufferGeometry, DynamicDrawUsage, MathUtils, Vector3 } from "three";
 import type { Mesh } from "../../scene";
-import { floats, uints } from "../animation/arrays";
+import { floats, uints } from "../../shared/arrays";
 import type { Quads } from "../animation/quads";
 import type { Pose } from "../animation/skeleton";
 import { Skin } from "../animation/skin";

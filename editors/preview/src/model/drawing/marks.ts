@@ -1,7 +1,7 @@
 // What is sketched over the model: its overlays, and the parts that the cursor is on.
 import { Vector3 } from "three";
 import type { Extent, Focus, SceneNode } from "../../scene";
-import { uints } from "../animation/arrays";
+import { uints } from "../../shared/arrays";
 import type { Pose } from "../animation/skeleton";
 import type { Settings, Switch } from "../settings";
 import { partAt } from "../updates";

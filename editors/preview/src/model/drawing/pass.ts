@@ -19,7 +19,7 @@ import {
   ZeroFactor,
 } from "three";
 import type { FilterMode, Layer, Pick as Picked } from "../../scene";
-import { at } from "../animation/arrays";
+import { at } from "../../shared/arrays";
 import { program, unculled } from "./programs";
 
 interface Filter {

@@ -1,12 +1,10 @@
-import { type Color, ColorManagement, LineSegments, Mesh, type PerspectiveCamera, Scene, WebGLRenderer } from "three";
+import { type Color, LineSegments, Mesh, type PerspectiveCamera, Scene, type WebGLRenderer } from "three";
+import { newRenderer } from "../../shared/webgl";
 import type { Settings } from "../settings";
 import { Backdrop } from "./backdrop";
 import type { Figure } from "./figure";
 import { Outline } from "./outline";
 import { flatColour, unculled } from "./programs";
-
-// The game blends colours as they are written.
-ColorManagement.enabled = false;
 
 export interface Staging {
   camera: PerspectiveCamera;
@@ -18,28 +16,22 @@ export interface Staging {
   outlined: readonly number[];
 }
 
-function newRenderer(): WebGLRenderer {
-  try {
-    return new WebGLRenderer({ antialias: true });
-  } catch (cause) {
-    throw new Error("The preview needs WebGL 2. Switch on hardware acceleration, or update the graphics driver.", {
-      cause,
-    });
-  }
-}
-
 /** Draws a figure, with what WebGL adds to it. */
 export class Stage {
-  private readonly renderer = newRenderer();
+  private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
   private readonly backdrop = new Backdrop();
   private readonly outline = new Outline();
   private readonly wires = Object.assign(flatColour(0.85, 0.93, 1, 0.45), { wireframe: true });
   private readonly normals = flatColour(0.3, 0.85, 1, 0.8);
-  readonly canvas = this.renderer.domElement;
 
-  constructor() {
+  constructor(redraw: () => void) {
+    this.renderer = newRenderer({ antialias: true }, redraw);
     this.renderer.sortObjects = false;
+  }
+
+  get canvas(): HTMLCanvasElement {
+    return this.renderer.domElement;
   }
 
   resize(width: number, height: number, pixelRatio: number): void {
@@ -61,11 +53,5 @@ export class Stage {
       scene.add(this.outline.object);
     }
     this.renderer.render(scene, camera);
-  }
-
-  /** Losing the context frees all that was on the graphics card. */
-  dispose(): void {
-    this.renderer.dispose();
-    this.renderer.forceContextLoss();
   }
 }

@@ -1,6 +1,6 @@
 import { ClampToEdgeWrapping, DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping } from "three";
 import type { Texture, TextureMessage } from "../../scene";
-import { bytes } from "../animation/arrays";
+import { bytes } from "../../shared/arrays";
 import { TEAMS } from "../teams";
 import { type Picture, teamPictures } from "./pictures";
 

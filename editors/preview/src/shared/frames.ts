@@ -6,21 +6,16 @@ export class FrameLoop {
   private pending: number | null = null;
   private last: number | null = null;
   private readonly waiting: (() => void)[] = [];
-  private readonly sizes: ResizeObserver;
-  private readonly themes: MutationObserver;
-  private readonly scheme = matchMedia("(prefers-color-scheme: dark)");
 
   /** `draw` is told how much time has passed, and says whether it wants another frame. */
   constructor(
     private readonly element: HTMLElement,
     private readonly draw: (sinceLast: number) => boolean,
   ) {
-    this.sizes = new ResizeObserver(this.request);
-    this.sizes.observe(element);
+    new ResizeObserver(this.request).observe(element);
     // VS Code sets a theme's colours on the root element.
-    this.themes = new MutationObserver(this.request);
-    this.themes.observe(document.documentElement, { attributeFilter: ["style"] });
-    this.scheme.addEventListener("change", this.request);
+    new MutationObserver(this.request).observe(document.documentElement, { attributeFilter: ["style"] });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", this.request);
   }
 
   readonly request = (): void => {
@@ -29,13 +24,6 @@ export class FrameLoop {
 
   drawn(): Promise<void> {
     return this.pending === null ? Promise.resolve() : new Promise((resolve) => this.waiting.push(resolve));
-  }
-
-  dispose(): void {
-    if (this.pending !== null) cancelAnimationFrame(this.pending);
-    this.sizes.disconnect();
-    this.themes.disconnect();
-    this.scheme.removeEventListener("change", this.request);
   }
 
   private run(now: number): void {

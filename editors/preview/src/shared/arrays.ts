@@ -1,4 +1,4 @@
-import type { Bytes, Doubles, Floats, Uints } from "../../scene";
+import type { Bytes, Doubles, Floats, Uints } from "../scene";
 
 export function bytes(base64: Bytes): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
