@@ -1,6 +1,9 @@
 """Stand-ins for the page."""
 
 import json
+import subprocess
+import sys
+from contextlib import contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -10,6 +13,26 @@ from mdl_ls.api.formats import named_format
 from mdl_ls.api.settings import DEFAULTS
 from mdl_ls.hosting.channel import Channel, Request
 from mdl_ls.hosting.on_disk import follow
+
+WITH_STAND_INS = """
+import pathlib, signal, sys, webbrowser
+from mdl_ls import cli
+from mdl_ls.hosting import page
+page.FOLDER = pathlib.Path(sys.argv[1])
+webbrowser.open = lambda address: print("opened", address, flush=True)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
+cli.main(sys.argv[2:])
+"""
+
+
+@contextmanager
+def previewing(page_folder, *arguments):
+    command = [sys.executable, "-c", WITH_STAND_INS, page_folder, "preview", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, process.stdout.readline().removesuffix("\n")
+        finally:
+            process.kill()
 
 
 def fetch(address, name="", body=None, headers=None, path=None):

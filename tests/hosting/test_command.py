@@ -2,9 +2,7 @@
 
 import re
 import signal
-import subprocess
 import sys
-from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import psutil
@@ -14,30 +12,11 @@ from click.testing import CliRunner
 from mdl_ls.cli import main
 from mdl_ls.hosting import page
 from tests.corpus import ROOT
-from tests.hosting.pages import BrowserPage, fetch
+from tests.hosting.pages import BrowserPage, fetch, previewing
 from tests.maps.archives import packed_map
 
 TORCH = ROOT / "examples" / "torch.mdl"
 NEWS = '{"type": "news", "page": "a"}'
-WITH_STAND_INS = """
-import pathlib, signal, sys, webbrowser
-from mdl_ls import cli
-from mdl_ls.hosting import page
-page.FOLDER = pathlib.Path(sys.argv[1])
-webbrowser.open = lambda address: print("opened", address, flush=True)
-signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
-cli.main(sys.argv[2:])
-"""
-
-
-@contextmanager
-def previewing(page_folder, *arguments):
-    command = [sys.executable, "-c", WITH_STAND_INS, page_folder, "preview", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield process, process.stdout.readline().removesuffix("\n")
-        finally:
-            process.kill()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process there")

@@ -63,13 +63,13 @@ export class Records {
     return found;
   }
 
-  bounds(among: Uint32Array, atLeast: Area | null): Area | null {
-    const area = { west: Infinity, south: Infinity, east: -Infinity, north: -Infinity, ...atLeast };
+  bounds(among: Uint32Array): Area | null {
+    const area = { west: Infinity, south: Infinity, east: -Infinity, north: -Infinity };
     for (const record of among) {
       const [x, y] = [this.x(record), this.y(record)];
       [area.west, area.east] = [Math.min(area.west, x), Math.max(area.east, x)];
       [area.south, area.north] = [Math.min(area.south, y), Math.max(area.north, y)];
     }
-    return among.length ? area : atLeast;
+    return among.length ? area : null;
   }
 }

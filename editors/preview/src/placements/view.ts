@@ -84,10 +84,9 @@ export class PlacementView extends View<PlacementMessage> {
     this.frames.request();
   }
 
-  /** The whole map, or just what a filter has left. */
+  /** The dots that are shown, or without any, the map. */
   private frame(): void {
-    const isFiltered = !this.records.types.every(this.legend.isShown);
-    const area = this.records.bounds(this.shown, isFiltered ? null : this.playable);
+    const area = this.records.bounds(this.shown) ?? this.playable;
     if (area) this.chart.frame(area);
     this.hasFramed ||= area !== null;
     this.frames.request();
