@@ -22,7 +22,8 @@ def test_all_of_a_kind_go_in_one_undo(nvim):
     assert nvim.text == WASTEFUL
 
 
-def test_fading_follows_the_screen(nvim):
+def test_fading_follows_the_screen_even_without_inlay_hints(nvim):
+    nvim.lua('vim.lsp.config("mdl_ls", { on_attach = function() end })')
     nvim.open("banner.mdx", mdl_ls.mdl_to_mdx(in_stretches(5000).encode()))
     nvim.wait_for_server()
     nvim.go_to("|40002:")

@@ -13,8 +13,8 @@ return {
   on_init = function(client)
     require("mdl-ls.colours").ask_once_per_edit(client)
   end,
+  -- Nothing else belongs here: users replace it to do without hints.
   on_attach = function(_, buffer)
     vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
-    require("mdl-ls.scrolling").follow()
   end,
 }

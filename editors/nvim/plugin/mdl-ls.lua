@@ -14,7 +14,7 @@ vim.lsp.enable("mdl_ls")
 local group = vim.api.nvim_create_augroup("mdl-ls", {})
 local function claim_if_binary(buffer)
   local name = vim.api.nvim_buf_get_name(buffer):lower()
-  if name:match("%.[dm][od][ox]$") then
+  if vim.endswith(name, ".doo") or vim.endswith(name, ".mdx") then
     require("mdl-ls.views").claim_if_binary(buffer)
   elseif name:match("%.w3[xmn][/\\].*%.mdl$") then
     require("mdl-ls.members").claim_text(buffer)
@@ -32,6 +32,15 @@ vim.api.nvim_create_autocmd({ "BufNew", "BufAdd" }, {
 for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
   claim_if_binary(buffer)
 end
+
+vim.api.nvim_create_autocmd("LspAttach", {
+  group = group,
+  callback = function(event)
+    if vim.lsp.get_client_by_id(event.data.client_id).name == "mdl_ls" then
+      require("mdl-ls.scrolling").follow()
+    end
+  end,
+})
 
 local function command(name, module, job, options)
   vim.api.nvim_create_user_command(name, function(call)

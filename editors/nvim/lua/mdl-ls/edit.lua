@@ -80,8 +80,8 @@ end
 
 ---Waits, since typing would make the edit stale. Gives nil if the user has cancelled.
 local function send(client, buffer, request)
-  local params, reply = { command = "mdl.edit", arguments = { request } }, nil
-  local _, id = client:request("workspace/executeCommand", params, function(err, result)
+  local reply
+  local id = server.send(client, "mdl.edit", request, function(err, result)
     reply = { err = err, result = result }
   end, buffer)
   local watcher = vim.api.nvim_create_autocmd("LspProgress", { callback = show_progress })
@@ -100,13 +100,9 @@ local function send(client, buffer, request)
   return reply and reply.result
 end
 
-local function client_of(buffer)
-  return vim.lsp.get_clients({ name = "mdl_ls", bufnr = buffer })[1]
-end
-
 ---Goes on from a request that may already have some arguments, as that of a code action does.
 function M.continue(request, buffer)
-  local client = client_of(buffer) or error("this buffer is not a model, or its server has not started", 0)
+  local client = server.client(buffer) or error("this buffer is not a model, or its server has not started", 0)
   request.ask = true
   local result = send(client, buffer, request)
   if not result then
@@ -135,7 +131,7 @@ end
 ---The names of the operations that start with this text.
 function M.complete(typed)
   local request = vim.tbl_extend("error", first_request(), { ask = true })
-  local result = client_of(0) and server.try("mdl.edit", request)
+  local result = server.client(0) and server.try("mdl.edit", request)
   local names = vim.tbl_map(function(choice)
     return choice.value
   end, result and result.question.choices or {})

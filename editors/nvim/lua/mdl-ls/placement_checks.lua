@@ -1,5 +1,6 @@
 -- Shows the problems of a placement file's view. Its filetype is JSON, so the server is not attached to it.
 local formats = require("mdl-ls.formats")
+local server = require("mdl-ls.server")
 
 local M = {}
 
@@ -27,7 +28,7 @@ end
 
 ---Each request holds the whole text, so all that is typed during one waits for the next.
 function M.check(buffer)
-  local client = vim.lsp.get_clients({ name = "mdl_ls" })[1]
+  local client = server.client()
   local state = checked[buffer] or {}
   if not client or state.client == client then
     return
@@ -35,7 +36,7 @@ function M.check(buffer)
   checked[buffer], state.client = state, client
   local tick = vim.b[buffer].changedtick
   local argument = { uri = vim.uri_from_bufnr(buffer), text = formats.text_of(buffer):sub(1, -2) }
-  client:request("workspace/executeCommand", { command = "mdl.checkDooJson", arguments = { argument } }, function(_, all)
+  server.send(client, "mdl.checkDooJson", argument, function(_, all)
     state.client = nil
     if checked[buffer] ~= state then
       return

@@ -91,12 +91,11 @@ local function start_in_process(dispatchers)
 end
 
 local function fetch(buffer)
-  local client = vim.lsp.get_clients({ name = "mdl_ls" })[1]
+  local client = server.client()
   if not client then
     return
   end
-  local params = { command = COMMAND, arguments = { { uri = vim.uri_from_bufnr(buffer) } } }
-  client:request("workspace/executeCommand", params, function(_, result)
+  server.send(client, COMMAND, { uri = vim.uri_from_bufnr(buffer) }, function(_, result)
     if names[buffer] then
       names[buffer] = result or {}
       refresh_hints()

@@ -2,6 +2,7 @@
 local formats = require("mdl-ls.formats")
 local placement_checks = require("mdl-ls.placement_checks")
 local server = require("mdl-ls.server")
+local views = require("mdl-ls.views")
 
 local M = {}
 
@@ -10,7 +11,7 @@ local followers = {}
 
 local function is_placements(buffer)
   local name = vim.api.nvim_buf_get_name(buffer):lower()
-  return require("mdl-ls.views").format_of(buffer) == formats.doo or vim.endswith(name, ".doo.json")
+  return views.format_of(buffer) == formats.doo or vim.endswith(name, ".doo.json")
 end
 
 ---Gives a function that says what the server has not been told yet. It has a model's text already.
@@ -33,8 +34,7 @@ local function follow(buffer, client, uri, news)
   followers[buffer] = follower
   local function execute(command, argument, done)
     argument.uri = uri
-    -- With the buffer, its edits that are still waiting go first.
-    client:request("workspace/executeCommand", { command = command, arguments = { argument } }, done, buffer)
+    server.send(client, command, argument, done, buffer)
   end
   ---All that happens during one request waits for the next. The text of placements is long, so their check goes first.
   local function tell()
@@ -54,7 +54,7 @@ local function follow(buffer, client, uri, news)
     followers[buffer] = nil
     vim.api.nvim_del_augroup_by_id(group)
     if not client:is_stopped() then
-      execute("mdl.closePreview", {}, function() end)
+      execute("mdl.closePreview", {})
     end
   end
   vim.api.nvim_create_autocmd({ "CursorMoved", "CursorMovedI" }, { group = group, buffer = buffer, callback = tell })

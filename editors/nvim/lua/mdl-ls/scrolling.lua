@@ -1,16 +1,17 @@
 -- Tells the server which lines are on screen, so that it fades the dead keys there and need not send them all.
+local server = require("mdl-ls.server")
+
 local M = {}
 
 local function tell(buffer)
-  local client = vim.lsp.get_clients({ name = "mdl_ls", bufnr = buffer })[1]
+  local client = server.client(buffer)
   if not client then
     return
   end
   local lines = vim.tbl_map(function(window)
     return { vim.fn.line("w0", window) - 1, vim.fn.line("w$", window) - 1 }
   end, vim.fn.win_findbuf(buffer))
-  local params = { command = "mdl.setVisibleLines", arguments = { { uri = vim.uri_from_bufnr(buffer), lines = lines } } }
-  client:request("workspace/executeCommand", params, function() end, buffer)
+  server.send(client, "mdl.setVisibleLines", { uri = vim.uri_from_bufnr(buffer), lines = lines }, nil, buffer)
 end
 
 local function tell_all()

@@ -17,6 +17,18 @@ function M.not_installed()
   return ("cannot find the program `%s`. See :help mdl-ls-install"):format(M.program())
 end
 
+---The one that is running, if any. With a buffer, only if it is attached to that.
+function M.client(buffer)
+  return vim.lsp.get_clients({ name = "mdl_ls", bufnr = buffer })[1]
+end
+
+---Does not wait, and gives the request's id. With a buffer, its edits that are still waiting go first.
+function M.send(client, command, argument, done, buffer)
+  local params = { command = command, arguments = { argument } }
+  local _, id = client:request("workspace/executeCommand", params, done or function() end, buffer)
+  return id
+end
+
 function M.running_client()
   if not M.is_installed() then
     error(M.not_installed(), 0)
@@ -35,7 +47,7 @@ end
 ---Waits for the command. Gives its result, or else nil, the server's message and the code of its refusal.
 function M.try(command, argument)
   local client, reply = M.running_client(), nil
-  client:request("workspace/executeCommand", { command = command, arguments = { argument } }, function(err, result)
+  M.send(client, command, argument, function(err, result)
     reply = { err = err, result = result }
   end)
   vim.wait(TIMEOUT_MS, function()

@@ -54,11 +54,15 @@ local function group_of(buffer)
   return "mdl-ls-view-" .. buffer
 end
 
+local function unload(buffer)
+  stop_following(views[buffer])
+  placement_checks.forget(buffer)
+  placement_names.forget(buffer)
+end
+
 local function release(buffer)
   if views[buffer] then
-    stop_following(views[buffer])
-    placement_checks.forget(buffer)
-    placement_names.forget(buffer)
+    unload(buffer)
     views[buffer] = nil
     vim.api.nvim_del_augroup_by_name(group_of(buffer))
   end
@@ -172,11 +176,7 @@ local function claim(buffer, format)
       check(buffer)
     end
   end, server.reporting)
-  on("BufUnload", function()
-    stop_following(views[buffer])
-    placement_checks.forget(buffer)
-    placement_names.forget(buffer)
-  end, server.reporting)
+  on("BufUnload", unload, server.reporting)
   on("BufWipeout", release, server.reporting)
 end
 
