@@ -17,7 +17,7 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Model
 from mdl_ls.ops.engine import Operation, Source
 from mdl_ls.ops.engine.arguments import Form
-from mdl_ls.ops.engine.operation import stored_as_text
+from mdl_ls.ops.engine.operation import is_unprinted, stored_as_text
 from mdl_ls.wording import printable
 
 
@@ -66,8 +66,9 @@ def with_sources(operation: Operation) -> Operation:
 
 
 def _model_of_mdx(data: bytes, settings: Settings, with_texts: bool) -> Model:
-    tree = None if with_texts else mdx.editable_tree(data, settings.dialect == "fan")
-    return Model(tree) if tree else Model.of(conversion.convert(data, Format.MDX, settings=settings).data)
+    if not with_texts and (tree := mdx.editable_tree(data, settings.dialect == "fan")):
+        return Model(tree, given={is_unprinted: True})
+    return Model.of(conversion.convert(data, Format.MDX, settings=settings).data)
 
 
 @paused_collection()

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
-from mdl_ls.edits.changes import Edit, apply
+from mdl_ls.edits.changes import Edit, Unwritten, apply
 from mdl_ls.formatter import Change, lay_out_fragment
 from mdl_ls.model import Entity, Model
 from mdl_ls.schema import FILE
@@ -145,14 +145,28 @@ def add_field(model: Model, owner: Entity, name: str, text: bytes) -> Edit:
     return add(model, owner, text, after[0] if after else None)
 
 
-def add_block(model: Model, keyword: str, text: bytes) -> Edit:
-    """Adds a top-level block after the last one that usually comes before it or is of its kind."""
-    order = list(FILE.fields)
-    blocks = model.blocks()
+def _place_of(model: Model, keyword: str) -> Entity:
+    """The last top-level block that is of this kind, or else usually comes before it."""
+    blocks, earlier = model.blocks(), set(takewhile(keyword.__ne__, FILE.fields))
     same = [block for block in blocks if block.field.name == keyword]
-    earlier = [block for block in blocks if order.index(block.field.name) < order.index(keyword)]
-    after = (same or earlier or blocks)[-1]
+    return (same or [block for block in blocks if block.field.name in earlier] or blocks)[-1]
+
+
+def add_block(model: Model, keyword: str, text: bytes) -> Edit:
+    """Adds top-level blocks of one kind in their usual place."""
+    after = _place_of(model, keyword)
     return add(model, after.parent, text, after)
+
+
+def add_unprinted(model: Model, blocks: Sequence[Entity]) -> Edit:
+    """As `add_block`, from one MDX to another. Both are laid out alike, so the leaves move as they are."""
+    leaves = list[Leaf]()
+    for block in blocks:
+        segment, start, end = whole_span(block, block)
+        leaves += segment.leaves[bisect_left(segment.offsets, start) : bisect_left(segment.offsets, end)]
+    after = _place_of(model, blocks[0].field.name)
+    end = whole_span(after, after).end
+    return Unwritten.of(Span(after.segment, end, end), leaves)
 
 
 def reorder(model: Model, slots: Sequence[Span], order: Sequence[int]) -> list[Edit]:

@@ -11,7 +11,7 @@ from mdl_ls.edits.name_comments import renamed_in_comments
 from mdl_ls.edits.passes import Passes
 from mdl_ls.edits.renumber import renumber
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Model, spaces
+from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.implied import is_unset
 from mdl_ls.model.mdx_text.mdx_comments import items_of
 from mdl_ls.model.refs.copies import contents
@@ -20,6 +20,7 @@ from mdl_ls.model.views.hierarchy import node_of
 from mdl_ls.ops import add
 from mdl_ls.ops.combining import names
 from mdl_ls.ops.combining.fragment import roots
+from mdl_ls.ops.engine.operation import is_unprinted
 from mdl_ls.ops.rename import name_span
 from mdl_ls.schema import FILE, NODE_KINDS, Space
 from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM, GLIDER
@@ -151,10 +152,17 @@ def _with_part(host: Model, part: Model, ids: Mapping[int, int], entries: Mappin
     # Insertions at one place keep their order, so they are made in that of a file.
     for field in FILE.members:
         if field.kind in _BROUGHT and (blocks := part.blocks(field.kind)):
-            yield splice.add_block(host, field.name, b"".join([with_comments(part, block, block) for block in blocks]))
+            yield _with_blocks(host, part, blocks)
         for space, indices in entries.items():
             if indices and add.LISTS[_ENTRIES[space]] is field:
                 yield from add.add_entries(host, _ENTRIES[space], [_entry(part, space, index) for index in indices])
+
+
+def _with_blocks(host: Model, part: Model, blocks: list[Entity]) -> Edit:
+    if host[is_unprinted] and part[is_unprinted]:
+        return splice.add_unprinted(host, blocks)
+    text = b"".join([with_comments(part, block, block) for block in blocks])
+    return splice.add_block(host, blocks[0].field.name, text)
 
 
 def _entry(part: Model, space: Space, index: int) -> bytes:

@@ -23,6 +23,8 @@ from mdl_ls.wording import listed, printable
 
 stored_as_text = Given(False)
 """Whether the model is known to be an MDL file, and not the text of an MDX."""
+is_unprinted = Given(False)
+"""Whether the model is an MDX whose text nobody will see."""
 
 
 class Result(NamedTuple):

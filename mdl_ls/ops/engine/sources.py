@@ -8,7 +8,7 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Model
 from mdl_ls.model.soundness import require_model, require_sound
 from mdl_ls.ops.engine.arguments import Source
-from mdl_ls.syntax import parse
+from mdl_ls.ops.engine.operation import is_unprinted
 
 
 def source_model(source: Source) -> Model:
@@ -33,7 +33,12 @@ def in_the_source() -> Iterator[None]:
 def _read(data: bytes) -> Model:
     from mdl_ls import mdx  # Checking a text imports this module, and need not wait for that one.
 
-    model = Model((mdx.editable_tree(data) or parse(mdx.decode(data))) if data.startswith(b"MDLX") else parse(data))
+    if not data.startswith(b"MDLX"):
+        model = Model.of(data)
+    elif tree := mdx.editable_tree(data):
+        model = Model(tree, given={is_unprinted: True})
+    else:
+        model = Model.of(mdx.decode(data))
     require_model(model)
     require_sound(model)
     return model
