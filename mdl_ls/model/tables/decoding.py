@@ -106,7 +106,8 @@ def decode_together(leaves: Iterable[Rows]) -> None:
 def _spell_together(leaves: list[Rows]) -> None:
     """Gives editable rows the numbers that their text would spell, so that an edit of either has the same result."""
     array, start = np.concatenate([rows.memo["stored"] for rows in leaves]), 0
-    for part in np.split(array, range(_SPELLED_AT_ONCE, len(array), _SPELLED_AT_ONCE)):
+    for first in range(0, len(array), _SPELLED_AT_ONCE):
+        part = array[first : first + _SPELLED_AT_ONCE]
         part[:] = _decode_as_json(spelling.as_json(spelling.as_written(part))[1:-1])
     for rows in leaves:
         stored, step = rows.memo["stored"], rows.shape.numbers

@@ -1,14 +1,13 @@
 """What one track plays in one interval, as keys for another place on the timeline."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from mdl_ls.edits import splice
 from mdl_ls.edits.changes import Edit
@@ -23,6 +22,7 @@ from mdl_ls.model.views.track import CURVED, Track
 from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.types import COLOR, QUATERNION
 from mdl_ls.syntax import Span, tokenize
+from mdl_ls.syntax.tokens import WHITESPACE
 
 FRAME = 33
 """How many milliseconds lie between the keys that stand in for a curve."""
@@ -34,25 +34,25 @@ _STRAIGHT = np.cos(np.radians(0.25) / 2)
 """The product of two quaternions that are a quarter of a degree apart."""
 _CONTROL_POINTS = np.array([[6, 0, 0, 0], [-5, 18, -9, 2], [2, -9, 18, -5], [0, 0, 0, 6]]) / 6
 """Those of a Bezier curve, from its values at four even steps."""
-_TIME = re.compile(rb"\s*+[^\s:,/]++")
+_IN_TIME = bytes(byte for byte in range(256) if byte not in b":,/" + WHITESPACE)
 
 
 Played = Callable[[Floats], Floats]
 """A row of values for each time."""
 
 
-class Key(NamedTuple):
+class Key(Struct, gc=False):
     time: int
     text: bytes
     """All that follows the time, with any comment."""
 
 
 def shifted(keys: Iterable[Key], by: int) -> list[Key]:
-    return [Key(time + by, text) for time, text in keys]
+    return [Key(key.time + by, key.text) for key in keys]
 
 
 def rows_text(keys: Iterable[Key]) -> bytes:
-    return b"".join([b"%d%b\n" % key for key in keys])
+    return b"".join([b"%d%b\n" % (key.time, key.text) for key in keys])
 
 
 def add_keys(model: Model, track: Entity, keys: list[Key]) -> Iterator[Edit]:
@@ -145,9 +145,10 @@ def _with_comments(key: Key, old_text: bytes) -> Key:
 @remembered
 def _in_order(track: Entity) -> tuple[list[float], list[int]]:
     """The times of its keys, and the row of each."""
-    rows = np.argsort(Table(track).times, kind="stable")
-    rows = rows[np.isfinite(Table(track).times[rows])]
-    return Table(track).times[rows].tolist(), rows.tolist()
+    times = Table(track).times
+    rows = times.argsort(kind="stable")
+    rows = rows[np.isfinite(times[rows])]
+    return times[rows].tolist(), rows.tolist()
 
 
 class Clip:
@@ -181,8 +182,8 @@ class Clip:
     @cached_property
     def keys(self) -> list[Key]:
         """Spelled as they are."""
-        texts = [_TIME.sub(b"", text, count=1) for text in Table(self.track).row_texts(self._rows)]
-        return list(map(Key, self._times, texts))
+        texts = Table(self.track).row_texts(self._rows)
+        return list(map(Key, self._times, [text.lstrip().lstrip(_IN_TIME) for text in texts]))
 
     @property
     def _numbers(self) -> Keys:
@@ -256,12 +257,12 @@ class Clip:
         """Of keys that come to meet, the last stays."""
         if length == self.length:
             return self.keys
-        keys = [Key(round(time * length / max(self.length, 1)), text) for time, text in self.keys]
+        keys = [Key(round(key.time * length / max(self.length, 1)), key.text) for key in self.keys]
         return keys if length > self.length else list({key.time: key for key in keys}.values())
 
     def backwards(self) -> list[Key]:
         if Track(self.track).each_key_acts:
-            return [Key(self.length - time, text) for time, text in reversed(self.keys)]
+            return [Key(self.length - key.time, key.text) for key in reversed(self.keys)]
         if len(self.keys) < 2:
             return [Key(0, key.text) for key in self.keys]
         if self.steps:
@@ -276,7 +277,7 @@ class Clip:
             keys = [_with_comments(new, old.text) for new, old in zip(turned, keys, strict=True)]
         if keys[0].time == 0 and keys[-1].time < self.length:  # It ran on to its first key, and now opens from there.
             keys = [*keys, Key(self.length, keys[0].text)]
-        keys = [Key(self.length - time, text) for time, text in reversed(keys)]
+        keys = [Key(self.length - key.time, key.text) for key in reversed(keys)]
         return self._opened(keys, self.length, lambda times: self.values_at(self.length - times), self.interpolation)
 
     def _steps_backwards(self) -> list[Key]:
