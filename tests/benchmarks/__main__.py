@@ -19,6 +19,9 @@ TITLES = {
     "transforms": "Transforms, against a check",
     "looks": "Looks and versions",
     "imports": "Copying and importing",
+    "operations": "Every operation, at a usual size and at ten times that",
+    "requests": "The server's other requests, at a usual size and at ten times that",
+    "jobs": "Fixes and whole maps, at a usual size and at ten times that",
     "textures": "Textures and their paths",
 }
 
@@ -27,13 +30,21 @@ def _time(seconds):
     return "" if seconds is None else f"{seconds * 1000:,.{1 if seconds < 0.1 else 0}f}"
 
 
+def _compared(work, ours, theirs, target):
+    return work, _time(ours), _time(theirs), f"{theirs / ours:.2f}x" if theirs and ours else "", target
+
+
 # As an install does, so that no process is timed compiling.
 for package in ("mdl_ls", "doo_support"):
     compileall.compile_dir(ROOT / package, quiet=1)
 if not CORPUS.is_dir():
     print("There is no corpus of real files (set MDL_CORPUS), so only generated models are timed.")
 for name in sys.argv[1:] or TITLES:
-    print(f"\n### {TITLES[name]}\n\n| Work | Ours, ms | Peer, ms | Speed | Target |\n|---|--:|--:|--:|---|")
-    for work, ours, theirs, target in import_module(f"tests.benchmarks.bench_{name}").run():
-        ratio = f"{theirs / ours:.2f}x" if theirs and ours else ""
-        print(f"| {work} | {_time(ours)} | {_time(theirs)} | {ratio} | {target} |", flush=True)
+    module = import_module(f"tests.benchmarks.bench_{name}")
+    print(f"\n### {TITLES[name]}\n")
+    if columns := getattr(module, "COLUMNS", None):
+        print(f"| Work | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    else:
+        print("| Work | Ours, ms | Peer, ms | Speed | Target |\n|---|--:|--:|--:|---|")
+    for row in module.run():
+        print(f"| {' | '.join(row if columns else _compared(*row))} |", flush=True)

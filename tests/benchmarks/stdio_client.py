@@ -31,7 +31,10 @@ class Session:
         self._process.communicate()
 
     def send(self, method, params, **more):
-        body = orjson.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more})
+        self._write(method=method, params=params, **more)
+
+    def _write(self, **message):
+        body = orjson.dumps({"jsonrpc": "2.0", **message})
         self._process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
         self._process.stdin.flush()
 
@@ -42,6 +45,8 @@ class Session:
                 pass
             if is_wanted(message := orjson.loads(self._process.stdout.read(length))):
                 return message
+            if message.get("method") == "workspace/applyEdit":  # The text stays as it is, for the next request.
+                self._write(id=message["id"], result={"applied": True})
 
     def request(self, method, **params):
         """The seconds taken, and the result."""
@@ -49,7 +54,18 @@ class Session:
         start = perf_counter()
         self.send(method, params, id=self._count)
         answer = self._receive(lambda message: message.get("id") == self._count and "method" not in message)
+        assert "error" not in answer, (method, answer["error"])
         return perf_counter() - start, answer["result"]
+
+    def command(self, command, **argument):
+        return self.request("workspace/executeCommand", command=command, arguments=[argument])
+
+    def until_idle(self, method, **params):
+        """The seconds from a notification to the answer to a request that needs the document checked."""
+        start = perf_counter()
+        self.send(method, params)
+        self.request("textDocument/prepareRename", textDocument=self.document, position=self.position(0))
+        return perf_counter() - start
 
     def _until_published(self, method, **params):
         start = perf_counter()
