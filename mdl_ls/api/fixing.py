@@ -18,6 +18,7 @@ from mdl_ls.rules import Fix, Report, Rule
 from mdl_ls.rules.engine.base import Together
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Tree, parse
+from mdl_ls.syntax.splicing import Splice, spliced
 
 Choose = Callable[[Report], Fix | None]
 """Which fix of a report to apply, if any."""
@@ -122,7 +123,7 @@ def fix_all(tree: Tree, analysis: Analysis, choose: Choose = every_safe_fix) -> 
         if not changes:
             break
         data = edits.apply(fixed.data, changes)
-        after = parse(data)
+        after = spliced(fixed.tree, [Splice(*change) for change in changes]) or parse(data)
         if after.refusal or _syntax_errors(after) > _syntax_errors(fixed.tree):
             break
         fixed = Fixed(data, compose(fixed.changes, changes), fixed.codes | codes, after)

@@ -25,6 +25,8 @@ class Splice(NamedTuple):
 
 def spliced(tree: Tree, splices: Sequence[Splice]) -> Tree | None:
     """The splices must be in order. None if one meets or makes a syntax error, whose reach only a parse can tell."""
+    if tree.refusal:
+        return None
     segments, done = list[Segment](), 0
     for first, last, group in _groups(tree, splices):
         old = tree.segments[first:last]

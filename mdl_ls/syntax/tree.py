@@ -80,7 +80,7 @@ class Tree:
         """None if a parse would refuse their text."""
         items, trouble = sum([len(each.leaves) for each in segments]), sum([each.trouble for each in segments])
         tree = Tree(segments, [segment.size for segment in segments], items, trouble)
-        return tree if not self.refusal and tree._is_readable(check_head) else None
+        return tree if tree._is_readable(check_head) else None
 
     def _is_readable(self, check_head: bool) -> bool:
         if self.size > MAX_FILE_BYTES or self._items >= MAX_ITEMS or self._trouble >= MAX_MISSING_COMMAS:

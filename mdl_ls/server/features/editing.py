@@ -8,6 +8,8 @@ import msgspec
 
 from mdl_ls.edits import Change
 from mdl_ls.errors import MdlError
+from mdl_ls.model import Model
+from mdl_ls.ops.engine.operation import Outcome
 from mdl_ls.server.features.code_actions import send_edit
 from mdl_ls.server.protocol import Json
 from mdl_ls.server.questions import Interview
@@ -45,13 +47,18 @@ async def _edit(server: Server, snapshot: Snapshot, request: _Request) -> Json:
     if request.ask and (question := await in_background(server, "Reading", interview.next_question)):
         return Json({"version": snapshot.version, "question": msgspec.to_builtins(question)})
     title = interview.kind.purpose().replace("`", "").removesuffix(".")
-    outcome = await in_background(server, title, lambda: interview.operation().run(snapshot.model))
-    _require_text(outcome.changes)
+    outcome = await in_background(server, title, partial(_run, interview, snapshot.model))
     if outcome.changes:
         await send_edit(server, snapshot, title, partial(list, outcome.changes))
     summary = f"{outcome.summary[:1].upper()}{outcome.summary[1:]}." if outcome.changes else "Nothing needed to change."
     notes = list(map(printable, outcome.notes))
     return Json({"changed": bool(outcome.changes), "summary": printable(summary), "notes": notes})
+
+
+def _run(interview: Interview, model: Model) -> Outcome:
+    outcome = interview.operation().run(model)
+    _require_text(outcome.changes)
+    return outcome
 
 
 def _require_text(changes: list[Change]) -> None:
