@@ -166,11 +166,18 @@ def _written(tables: Sequence[Table], indices: Positions, numbers: Floats | Indi
     yield from _respelled(in_text, indices, numbers, are_tame)
 
 
+def time_indices(tracks: Sequence[Table]) -> Positions:
+    """Where the time of each key is, among the `numbers_of` some tracks or events."""
+    runs = [rows for track in tracks for rows in track.entity.rows]
+    sizes = np.array([rows.shape.numbers for rows in runs], np.intp).repeat([rows.count for rows in runs])
+    indices: Positions = sizes.cumsum() - sizes
+    return indices
+
+
 def write_times(tracks: Sequence[Table], old: Floats, new: Floats) -> Iterator[Edit]:
     """Gives the keys of many tracks or events new times. The arrays run on from one track to the next."""
-    runs, moved = [rows for track in tracks for rows in track.entity.rows], (new != old) & np.isfinite(old)
-    sizes = np.array([rows.shape.numbers for rows in runs], np.intp).repeat([rows.count for rows in runs])
-    edits = _written(tracks, (sizes.cumsum() - sizes)[moved], new[moved].astype(np.int64))
+    moved = (new != old) & np.isfinite(old)
+    edits = _written(tracks, time_indices(tracks)[moved], new[moved].astype(np.int64))
     return (edit if isinstance(edit, Unwritten) else WholeNumbers(*edit) for edit in edits)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate, chain, islice
 
 from mdl_ls.schema.keywords import TOP_LEVEL
-from mdl_ls.syntax.leaves import Blank, Comment, Leaf, ProblemKind, Rows, Unread
+from mdl_ls.syntax.leaves import Blank, Comment, Leaf, ProblemKind, Rows, Unprinted, Unread
 from mdl_ls.syntax.lexer import lex
 from mdl_ls.syntax.limits import LOOKAHEAD_BYTES, MAX_FILE_BYTES, MAX_ITEMS, MAX_MISSING_COMMAS, MAX_PROBLEMS
 from mdl_ls.syntax.line_ends import commonest
@@ -89,7 +89,7 @@ class Tree:
             return True
         head = b""
         for leaf in self.leaves():
-            if len(head := head + leaf.text[:HEAD_BYTES]) >= HEAD_BYTES:
+            if type(leaf) is Unprinted or len(head := head + leaf.text[:HEAD_BYTES]) >= HEAD_BYTES:
                 break
         return identify(head) is None
 

@@ -1,4 +1,4 @@
-"""An MDX is edited without parsing its rows. It must come out as if it were converted, edited and converted back."""
+"""An MDX is edited without printing its rows. It must come out as if it were converted, edited and converted back."""
 
 import random
 
@@ -10,11 +10,13 @@ import mdl_ls
 from mdl_ls import mdx, ops
 from mdl_ls.edits import rows
 from mdl_ls.edits.passes import Passes
+from mdl_ls.mdx import rows as printing
 from mdl_ls.model import Model
 from mdl_ls.model.tables import Table
 from mdl_ls.schema.geometry import GEOSET
 from tests import generated
 from tests.corpus import seeds
+from tests.fuzz.operations import any_operation
 from tests.markup import TORCH
 from tests.mdx.builder import VERSIONS, Everything
 
@@ -37,8 +39,8 @@ def operations(rng, data):
 
 
 def as_text(operation):
-    source = getattr(operation, "source", None)
-    return replace(operation, source=mdl_ls.mdx_to_mdl(source)) if source else operation
+    source = getattr(operation, "source", b"")
+    return replace(operation, source=mdl_ls.mdx_to_mdl(source)) if source.startswith(b"MDLX") else operation
 
 
 def is_done_alike(data, *chosen):
@@ -67,6 +69,35 @@ def test_every_field(version, seed):
     rng = random.Random(version + seed)
     data = mdl_ls.mdl_to_mdx(mdl_ls.mdx_to_mdl(Everything(rng, version, animated=0.5).data))
     assert sum(is_done_alike(data, operation) for operation in operations(rng, data))
+
+
+@pytest.mark.parametrize("seed", seeds(4))
+def test_any_operation(seed):
+    rng = random.Random(seed)
+    data = mdl_ls.apply(mdl_ls.mdl_to_mdx(generated.model(keys=12, tangents=seed % 2)), ops.ImportPart(PART))
+    chosen = [any_operation(data, rng) for _ in range(40)]
+    # An optimizer knows whether its result will be stored as text.
+    assert sum(is_done_alike(data, operation) for operation in chosen if not isinstance(operation, ops.Optimize))
+
+
+def test_times_that_32_bit_floats_cannot_hold_stay_exact():
+    data = mdl_ls.apply(LARGE, ops.Retime("Death", start=123_456_789))
+    assert is_done_alike(data, ops.Scale(2), ops.Retime("Death", length=5001))
+
+
+@pytest.mark.parametrize("operation", [ops.Scale(2), ops.Mirror("y"), ops.ImportPart(LARGE, parent=0)])
+def test_no_mesh_is_printed(operation, monkeypatch):
+    printed, blocks = [], printing._blocks
+
+    def noting(values, times, *rest):
+        printed.append(len(values) if times is None else 0)
+        return blocks(values, times, *rest)
+
+    monkeypatch.setattr(printing, "_blocks", noting)
+    assert mdl_ls.apply(LARGE, operation) != LARGE
+    assert max(printed, default=0) < 1500
+    mdl_ls.mdx_to_mdl(LARGE)
+    assert max(printed) == 1500
 
 
 @pytest.mark.parametrize("number", [-0.0, 0.1, 1e-46, 123456789.0, 1e39, float("nan")])

@@ -25,7 +25,7 @@ def _value(argument, data, rng):
     return rng.choices(choices, k=rng.choice([1, 1, 2])) if argument.repeats else rng.choice(choices)
 
 
-def _operation(data, rng):
+def any_operation(data, rng):
     operation = rng.choice(list(operations().values()))
     wanted = [argument for argument in operation.arguments() if argument.required or rng.random() < 0.4]
     return operation(**{argument.name: _value(argument, data, rng) for argument in wanted})
@@ -45,7 +45,7 @@ def assert_refused_or_sound(text, rng):
     is_sound = binary is not None and not _errors(text)
     for _ in range(4):
         data = binary if binary and rng.random() < 0.3 else text
-        operation = _operation(data, rng)
+        operation = any_operation(data, rng)
         try:
             result = mdl_ls.apply(data, operation)
         except MdlError as refusal:

@@ -17,7 +17,7 @@ from mdl_ls.model.tables import Floats, Table, spelling
 from mdl_ls.model.views.extents import EXTENT_KINDS, stored_extent
 from mdl_ls.model.views.track import Track
 from mdl_ls.ops.moving.transform import NOWHERE, Transform
-from mdl_ls.schema import Field, Form, Kind, Role
+from mdl_ls.schema import TRACK, Field, Form, Kind, Role
 from mdl_ls.schema.nodes import CAMERA
 from mdl_ls.syntax import Span, Statement, to_float
 
@@ -69,11 +69,9 @@ def _role_of(table: Entity) -> Role:
 
 def _tables(tables: list[Table], role: Role, width: int, transform: Transform) -> Iterator[Edit]:
     numbers = rows.numbers_of(tables).copy()
-    runs = [run for table in tables for run in table.entity.rows]
     is_value = np.ones(len(numbers), np.bool_)
-    if runs and runs[0].shape.keyed:
-        sizes = np.array([run.shape.numbers for run in runs], np.intp).repeat([run.count for run in runs])
-        is_value[np.cumsum(sizes) - sizes] = False
+    if tables[0].entity.kind is TRACK:
+        is_value[rows.time_indices(tables)] = False
     values = numbers[is_value].reshape(-1, 6 if role is Role.CORNER else width)
     numbers[is_value] = transform.of(role, values).ravel()
     return rows.write_all(tables, numbers)
