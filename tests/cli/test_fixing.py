@@ -84,8 +84,8 @@ def with_textures(images, used):
     ids=["unused", "copies"],
 )
 def test_fixes_that_renumber_are_all_made_in_one_pass(monkeypatch, code, data):
-    readings = []
-    monkeypatch.setattr(fixing, "parse", lambda text: readings.append(text) or parse(text))
+    readings, spliced = [], fixing.spliced
+    monkeypatch.setattr(fixing, "spliced", lambda *given: readings.append(given) or spliced(*given))
     fixed = fixing.fix_all(parse(data), Analysis(exhaustive=True), fixing.of_kind(RULES[code])).data
     assert len(readings) == 1
     assert code not in [finding.code for finding in check(fixed)]
