@@ -169,7 +169,7 @@ class Rows(Leaf):
     fits_json: bool = False
     """With other brackets it is JSON, so it can be decoded in bulk: it is plain, and has no `.5`, `+1` or `007`."""
     memo: dict[object, Any] = field(default_factory=dict)
-    """Facts about these rows that need no context."""
+    """Facts about these rows that need no context. Rows with comments may have their text with those `blanked`."""
 
 
 class Unprinted(Rows, kw_only=True):

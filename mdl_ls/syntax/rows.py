@@ -107,7 +107,8 @@ class RowReader:
         if self._is_cut_off(end := start + len(rows.text), shape):
             return None
         self._bulk_from = end = trailing_comment_end(data, end)
-        return Rows(data[start:end], plain=False, shape=shape, count=rows.count)
+        blanked = rows.text.ljust(end - start)
+        return Rows(data[start:end], plain=False, shape=shape, count=rows.count, memo={"blanked": blanked})
 
     def _in_bulk(self, start: int, limit: int, unit: bytes, shape: RowShape) -> Rows | None:
         data, (keyed, width, tangents) = self._data, shape

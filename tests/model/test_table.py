@@ -61,3 +61,23 @@ def test_only_the_numbers_that_change_are_spelled_anew():
         return rows.write(table, table.values + np.array([1233.5678, 0, 0]))
 
     assert edited("PivotPoints { { 1, 2.50, 1e0 }, }", moved) == "PivotPoints { { 1234.5677, 2.50, 1e0 }, }"
+
+
+@pytest.mark.parametrize(
+    "odd", ["7", "0", "99999999", "123456789", "4294967296", "-1", "2.5", "1e3", "1E3", "007", "+3"]
+)
+@pytest.mark.parametrize("place", [0, 1000, 1999])
+def test_a_long_list_of_indices_reads_as_it_is_spelled(odd, place):
+    random = np.random.default_rng(place)
+    texts = [str(number) for number in random.integers(10 ** random.integers(1, 7, 2000))]
+    texts[place] = odd
+    model = Model.of(f"Geoset {{ VertexGroup {{{','.join(texts)},}} }}".encode())
+    (table,) = tables_in(model)
+    assert table.flat.tolist() == list(map(float, texts))
+
+
+def test_the_first_numbers_of_rows_with_comments_are_not_taken_from_the_comments():
+    lines = "".join(f"\t{{ {row}, 0.5, -1 }}, // 7, 8, {{ 9 }},\n" for row in range(20))
+    (table,) = tables_in(Model.of(f"PivotPoints 20 {{\n{lines}}}\n".encode()))
+    assert table.peek(2, 5) == [-1, 1, 0.5, -1, 2]
+    assert table.values.tolist() == [[row, 0.5, -1] for row in range(20)]

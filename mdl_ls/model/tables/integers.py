@@ -21,7 +21,7 @@ _WORTH_SCANNING = 1000
 
 
 def _bare_text(rows: Rows) -> bytes:
-    return rows.text if rows.plain or b"/" not in rows.text else _COMMENT.sub(b" ", rows.text)
+    return row_text.without_comments(rows) if rows.plain or rows.count > 1 else _COMMENT.sub(b" ", rows.text)
 
 
 @remembered
@@ -29,7 +29,7 @@ def _first_fraction(rows: Rows) -> int | None:
     if type(rows) is Unprinted and rows.are_whole:
         return None
     text = _bare_text(rows)
-    if b"." not in text and b"e" not in text and b"E" not in text and (rows.plain or b"n" not in text.lower()):
+    if not decoding.has_fraction(text) and (rows.plain or b"n" not in text.lower()):
         return None
     tokens = row_text.number_tokens(rows)
     return next((index for index, token in enumerate(tokens) if not token.text.lstrip(b"+-").isdigit()), None)

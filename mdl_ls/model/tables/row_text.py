@@ -21,7 +21,9 @@ _IN_NUMBER = bytes(byte in b"0123456789+-.eE" for byte in range(256))
 
 def without_comments(rows: Rows) -> bytes:
     """The text of a run of several rows, with spaces for its comments."""
-    return rows.text if rows.plain else _COMMENT.sub(lambda comment: b" " * len(comment[0]), rows.text)
+    if rows.plain:
+        return rows.text
+    return rows.memo.get("blanked") or _COMMENT.sub(lambda comment: b" " * len(comment[0]), rows.text)
 
 
 def number_tokens(rows: Rows) -> list[Token]:
