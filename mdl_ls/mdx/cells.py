@@ -57,8 +57,8 @@ class Cell(Part):
 
     def encode(self, entity: Entity, writer: Writer) -> bytes:
         item = entity.items.get(self.name)
-        if type(item) is Statement and self.within is None and self.name not in entity.repeats:
-            return self.pack(item, entity, writer)
+        if self.within is None and self.name not in entity.repeats:
+            return self.pack(item, entity, writer) if type(item) is Statement else self.absent(entity, writer)
         given = [(item, self.pack(item, entity, writer)) for item in self.found(entity) if type(item) is Statement]
         return writer.agreed(entity, self._what, given) if given else self.absent(entity, writer)
 

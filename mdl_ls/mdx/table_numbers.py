@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mdl_ls.model import Entity
-from mdl_ls.model.tables import decoding
+from mdl_ls.model.tables import Floats, Positions, decoding
 from mdl_ls.schema import TRACK
 from mdl_ls.syntax import Rows
 from mdl_ls.syntax.rows import CHUNK_BYTES
@@ -15,7 +16,7 @@ from mdl_ls.syntax.rows import CHUNK_BYTES
 _LAST_OF_LIST = re.compile(rb"[ \t\r\n]*+(?:0|[1-9]\d*+)")
 
 
-def _decoded(leaves: list[Rows]) -> Iterator[decoding.Floats]:
+def _decoded(leaves: list[Rows]) -> Iterator[Floats]:
     batch: list[bytes] = []
     size = 0
     for rows in leaves:
@@ -31,50 +32,58 @@ def _decoded(leaves: list[Rows]) -> Iterator[decoding.Floats]:
             yield rows.memo["stored"] if "stored" in rows.memo else decoding.exact_numbers(rows)
 
 
-def misfits(numbers: decoding.Floats, least: int, most: int) -> NDArray[np.intp]:
+def misfits(numbers: Floats, least: int, most: int) -> NDArray[np.intp]:
     """The indices of the numbers that are not whole ones within these bounds."""
     return np.flatnonzero(~((numbers >= least) & (numbers <= most) & (numbers == np.rint(numbers))))
 
 
-def wrapped(numbers: decoding.Floats, dtype: str) -> NDArray[np.unsignedinteger]:
+def wrapped(numbers: Floats, dtype: str) -> NDArray[np.unsignedinteger]:
     """Whole numbers as stored, so that -1 and 4294967295 are the same."""
     with np.errstate(invalid="ignore"):
         return numbers.astype(np.int64).astype(dtype)
 
 
-class TableNumbers:
-    def __init__(self, entities: list[Entity]) -> None:
-        self._ranges: dict[Entity, slice] = {}
-        leaves: list[Rows] = []
-        key_runs: list[tuple[int, int, int]] = []
-        end = 0
-        for entity in entities:
-            start = end
-            for rows in entity.rows:
-                stride = rows.shape.numbers
-                if entity.kind is TRACK:
-                    key_runs.append((end, rows.count, stride))
-                end += rows.count * stride
-            if end > start:
-                leaves += entity.rows
-                self._ranges[entity] = slice(start, end)
-        self._exact, end = np.empty(end), 0
-        for numbers in _decoded(leaves):
-            self._exact[end : end + len(numbers)] = numbers
-            end += len(numbers)
-        with np.errstate(over="ignore"):
-            self._stored = self._exact.astype("<f4")
-        self.all_finite = bool(np.isfinite(self._stored).all())
-        starts, counts, strides = np.array(key_runs, np.int64).reshape(-1, 3).T
-        firsts = np.cumsum(counts) - counts
-        places = np.repeat(starts - firsts * strides, counts) + np.arange(counts.sum()) * np.repeat(strides, counts)
-        times = self._exact[places]
-        self.all_times_fit = not len(misfits(times, -(2**31), 2**32 - 1))
-        self._stored.view("<u4")[places] = wrapped(times, "<u4")
+def _gathered(tables: list[Entity], dtype: str) -> NDArray[Any]:
+    """Their numbers, one table after the other."""
+    array, end = np.empty(sum([table.number_count for table in tables]), dtype), 0
+    for numbers in _decoded([rows for table in tables for rows in table.rows]):
+        array[end : (end := end + len(numbers))] = numbers
+    return array
 
-    def exact(self, table: Entity) -> decoding.Floats:
-        return self._exact[self._ranges.get(table, slice(0))]
+
+def _shared_out(array: NDArray[Any], tables: list[Entity]) -> dict[Entity, NDArray[Any]]:
+    end = 0
+    return {table: array[end : (end := end + table.number_count)] for table in tables}
+
+
+def _places_of_times(tracks: list[Entity]) -> Positions:
+    runs = [rows for track in tracks for rows in track.rows]
+    sizes = np.repeat(np.array([rows.shape.numbers for rows in runs], np.intp), [rows.count for rows in runs])
+    places: Positions = sizes.cumsum() - sizes
+    return places
+
+
+class TableNumbers:
+    @np.errstate(over="ignore")
+    def __init__(self, entities: list[Entity]) -> None:
+        tracks: list[Entity] = []
+        lists: list[Entity] = []
+        vectors: list[Entity] = []
+        for entity in entities:
+            if entity.rows:
+                (tracks if entity.kind is TRACK else lists if entity.field.type.integer else vectors).append(entity)
+        keys, stored_vectors = _gathered(tracks, "f8"), _gathered(vectors, "<f4")
+        stored_keys, places = keys.astype("<f4"), _places_of_times(tracks)
+        self.all_finite = bool(np.isfinite(stored_keys).all() and np.isfinite(stored_vectors).all())
+        self.all_times_fit = not len(misfits(keys[places], -(2**31), 2**32 - 1))
+        stored_keys.view("<u4")[places] = wrapped(keys[places], "<u4")
+        self._exact = _shared_out(keys, tracks) | _shared_out(_gathered(lists, "f8"), lists)
+        self._stored = _shared_out(stored_keys, tracks) | _shared_out(stored_vectors, vectors)
+
+    def exact(self, table: Entity) -> Floats:
+        """Of a track, or a table of whole numbers."""
+        return self._exact[table] if table.rows else np.empty(0)
 
     def stored(self, table: Entity) -> NDArray[np.float32]:
-        """As 32-bit floats, with the bits of an integer in the place of each key's time."""
-        return self._stored[self._ranges.get(table, slice(0))]
+        """Of a track, or a table of floats: in 32 bits, with those of an integer in the place of each key's time."""
+        return self._stored[table] if table.rows else np.empty(0, "<f4")
