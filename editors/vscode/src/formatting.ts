@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 
 import { cutAround } from "./cursorEdits";
+import { joinedIfSlow } from "./joinedEdits";
 import { plain, reporting } from "./messages";
 import type { Server } from "./server";
 import { nameOf } from "./uris";
@@ -40,8 +41,9 @@ async function apply(document: Document, edits: vscode.TextEdit[]): Promise<bool
   }
   // Not a workspace edit: VS Code would cut that into thousands, and then join them all into one.
   const cursors = editors.flatMap(({ selection }) => [selection.anchor, selection.active]);
+  const pieces = joinedIfSlow(document, edits, cursors).flatMap((edit) => cutAround(document, edit, cursors));
   return editor.edit((builder) => {
-    for (const { range, newText } of edits.flatMap((edit) => cutAround(document, edit, cursors))) {
+    for (const { range, newText } of pieces) {
       // `replace` would select the new text for a cursor at its end.
       if (range.isEmpty) {
         builder.insert(range.start, newText);
