@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 import mdl_ls
 from mdl_ls import ops
-from tests.editors.files import TORCH, until_holds
+from tests import generated
+from tests.editors.files import TORCH, replaced, until_holds
 from tests.extra_operations import program_in
 
 PACKAGE = "universal"
@@ -63,6 +64,22 @@ def test_from_the_menu_of_a_view_in_one_undo(window):
     window.is_dirty()
     window.save()
     until_holds(window.folder / "torch.mdx", data)
+
+
+def test_the_joined_edits_of_a_large_model_keep_the_cursor(window):
+    model = generated.model(geosets=8, vertices=2500)
+    window.start({"large.mdl": model})
+    window.open("large.mdl")
+    window.is_served()
+    window.go_to(model, "|Faces")
+    window.run("MDL: Edit Model…")
+    pick(window, "Edit model", "rotate")
+    pick(window, "Rotate: axis", "z")
+    type_in(window, "Rotate: degrees", "30")
+    window.is_dirty()
+    window.keyboard.type("@")
+    window.save()
+    until_holds(window.folder / "large.mdl", replaced(mdl_ls.apply(model, ops.Rotate("z", 30)), b"Faces", b"@Faces"))
 
 
 def test_a_code_action_asks_for_a_file_and_its_parts(window):

@@ -12,6 +12,11 @@ function* gaps(text: string): Generator<[start: number, indent: number, end: num
   }
 }
 
+export function cursorsIn(document: vscode.TextDocument): vscode.Position[] {
+  const editors = vscode.window.visibleTextEditors.filter((editor) => editor.document === document);
+  return editors.flatMap(({ selection }) => [selection.anchor, selection.active]);
+}
+
 export function cutAround(
   document: vscode.TextDocument,
   edit: vscode.TextEdit,

@@ -2,7 +2,7 @@
 // that asked for it too. So it gets an empty answer at once, and the edits are applied here when they come.
 import * as vscode from "vscode";
 
-import { cutAround } from "./cursorEdits";
+import { cursorsIn, cutAround } from "./cursorEdits";
 import { joinedIfSlow } from "./joinedEdits";
 import { plain, reporting } from "./messages";
 import type { Server } from "./server";
@@ -32,16 +32,15 @@ function withoutOverlaps(edits: vscode.TextEdit[]): vscode.TextEdit[] {
 
 /** False if the text has changed meanwhile. */
 async function apply(document: Document, edits: vscode.TextEdit[]): Promise<boolean> {
-  const editors = vscode.window.visibleTextEditors.filter((editor) => editor.document === document);
-  const [editor] = editors;
+  const editor = vscode.window.visibleTextEditors.find((each) => each.document === document);
   if (!editor) {
     const change = new vscode.WorkspaceEdit();
     change.set(document.uri, edits);
     return vscode.workspace.applyEdit(change);
   }
   // Not a workspace edit: VS Code would cut that into thousands, and then join them all into one.
-  const cursors = editors.flatMap(({ selection }) => [selection.anchor, selection.active]);
-  const pieces = joinedIfSlow(document, edits, cursors).flatMap((edit) => cutAround(document, edit, cursors));
+  const cursors = cursorsIn(document);
+  const pieces = edits.flatMap((edit) => cutAround(document, edit, cursors));
   return editor.edit((builder) => {
     for (const { range, newText } of pieces) {
       // `replace` would select the new text for a cursor at its end.
@@ -111,7 +110,7 @@ export class Formatter implements vscode.DocumentFormattingEditProvider, vscode.
     if (edits.length === 0 || this.latestRequest.get(document) !== request) {
       return;
     }
-    if (!document.isClosed && document.version === version && (await apply(document, edits))) {
+    if (!document.isClosed && document.version === version && (await apply(document, joinedIfSlow(document, edits)))) {
       // VS Code ignores this while the first save is still waiting, and that one then writes the new text.
       if (isOn("formatOnSave", document) && this.savedVersion.get(document) === version) {
         await document.save();

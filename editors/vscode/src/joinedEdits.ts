@@ -2,6 +2,8 @@
 // Rewriting a large model piece by piece stalls every extension for many seconds. One edit to the end moves none.
 import * as vscode from "vscode";
 
+import { cursorsIn } from "./cursorEdits";
+
 /** Inserted lines times the document's lines. This many take about half a second. */
 const MOST_MOVES = 1e9;
 const NEAR_LINES = 50;
@@ -25,14 +27,11 @@ function joined(document: vscode.TextDocument, edits: vscode.TextEdit[]): vscode
 }
 
 /** The edits are in order. Those near a cursor stay as they are, so that it keeps its place. */
-export function joinedIfSlow(
-  document: vscode.TextDocument,
-  edits: vscode.TextEdit[],
-  cursors: vscode.Position[],
-): vscode.TextEdit[] {
+export function joinedIfSlow(document: vscode.TextDocument, edits: vscode.TextEdit[]): vscode.TextEdit[] {
   if (!isSlow(document, edits)) {
     return edits;
   }
+  const cursors = cursorsIn(document);
   const result: vscode.TextEdit[] = [];
   let run: vscode.TextEdit[] = [];
   for (const edit of edits) {

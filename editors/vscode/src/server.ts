@@ -3,9 +3,10 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 
+import { joinedIfSlow } from "./joinedEdits";
 import { plain, reasonOf, Reported } from "./messages";
 import { findProgram } from "./program";
-import { PACKED_SCHEME, uriConverters, VIEW_SCHEME } from "./uris";
+import { openDocument, PACKED_SCHEME, uriConverters, VIEW_SCHEME } from "./uris";
 
 export const PROMPT_EDIT = "mdl.promptEdit";
 
@@ -24,6 +25,17 @@ class Client extends lsp.LanguageClient {
   override registerFeature(feature: lsp.StaticFeature | lsp.DynamicFeature<unknown>): void {
     if (!("registrationType" in feature && FORMATTING.includes(feature.registrationType.method))) {
       super.registerFeature(feature);
+    }
+  }
+
+  /** The library then refuses them, as ever, if their document has changed. */
+  async joinSlowEdits({ documentChanges = [] }: lsp.WorkspaceEdit): Promise<void> {
+    for (const change of documentChanges.filter((each) => lsp.TextDocumentEdit.is(each))) {
+      const document = openDocument(this.protocol2CodeConverter.asUri(change.textDocument.uri));
+      if (document) {
+        const edits = await this.protocol2CodeConverter.asTextEdits(change.edits as lsp.TextEdit[]);
+        change.edits = joinedIfSlow(document, edits).map((edit) => this.code2ProtocolConverter.asTextEdit(edit));
+      }
     }
   }
 
@@ -164,6 +176,12 @@ export class Server {
       initializationOptions: { ...options(), clientCommands: [PROMPT_EDIT] },
       initializationFailedHandler: () => false,
       middleware: {
+        workspace: {
+          handleApplyEdit: async (params, next) => {
+            await client.joinSlowEdits(params.edit);
+            return next(params, lsp.CancellationToken.None);
+          },
+        },
         window: {
           showDocument: ({ uri, selection }): Promise<lsp.ShowDocumentResult> => {
             if (selection) this.clicked.fire({ uri, range: client.protocol2CodeConverter.asRange(selection) });
