@@ -5,10 +5,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 
+import psutil
+
+import mdl_ls
 from tests.corpus import corpus_files
-from tests.editors.files import until
+from tests.editors.files import as_json, until
 from tests.editors.nvim import started
+from tests.editors.test_vscode_edit import asked, pick
 from tests.editors.vscode import CodeServer
+
+DIRTY = ".tab.active.dirty"
+VIEWS = {"doo.json": "doo.json", "map.doo": "map.doo.json", "mdx.txt": "mdx.txt", "model.mdx": "model.mdx.mdl"}
 
 
 def largest(folder):
@@ -41,38 +48,90 @@ def time_nvim(home, files):
                 nvim.command("write")
 
 
+def _until(window, selector, *, shown=True):
+    """Looks in every frame. Playwright's own waits pause for up to a second between looks."""
+    window.page.wait_for_function(
+        "([selector, shown]) => !!document.querySelector(selector) === shown", arg=[selector, shown]
+    )
+
+
+def _rest(window):
+    """Until the work that the last step left in the background, such as colouring, has ended."""
+    until(lambda: psutil.cpu_percent(0.5) < 10)
+
+
+def _open(window, name, shown_as):
+    _rest(window)
+    with timed(f"VS Code: open {name}"):
+        window.file(name).dblclick()
+        _until(window, f'.monaco-editor[data-uri$="{shown_as}"] .view-line')
+
+
+def _time_model(window):
+    _rest(window)
+    with timed("VS Code: open the model, start the server, first squiggle"):
+        _open(window, "model.mdl", "model.mdl")
+        _until(window, ".squiggly-error")
+    window.go_to("Bogus", "|Bogus")
+    _rest(window)
+    with timed("VS Code: edit, to new diagnostics"):
+        window.keyboard.insert_text("//")
+        _until(window, ".squiggly-error", shown=False)
+    window.save()
+    _rest(window)
+    with timed("VS Code: format"):
+        window.keyboard.press("Control+Shift+i")
+        _until(window, DIRTY)
+    _time_next_edit(window)
+    window.run("MDL: Edit Model…")
+    pick(window, "Edit model", "scale")
+    asked(window, "Scale: factor")
+    window.input.fill("1.5")
+    _rest(window)
+    with timed("VS Code: scale"):
+        window.keyboard.press("Enter")
+        _until(window, DIRTY)
+    _time_next_edit(window)
+
+
+def _time_next_edit(window):
+    with timed("VS Code: the next edit, to new diagnostics"):
+        window.keyboard.press("Control+Home")
+        window.keyboard.insert_text("?")
+        _until(window, ".squiggly-error")
+    window.keyboard.press("Backspace")
+    _until(window, ".squiggly-error", shown=False)
+    window.save()
+
+
+def _time_saving(window, name, shown_as):
+    _open(window, name, shown_as)
+    _rest(window)
+    window.go_to(" ", "| ")
+    with timed(f"VS Code: type 40 characters in {name}"):
+        window.keyboard.type(" " * 40)
+        _until(window, DIRTY)
+    _rest(window)
+    with timed(f"VS Code: save {name}"):
+        window.keyboard.press("Control+s")
+        _until(window, DIRTY, shown=False)
+
+
 def time_vscode(home, files):
+    """Each file has a twin with the same text and a name that is not ours, which shows VS Code's own share."""
+    twins = {
+        "model.txt": files["model.mdl"],
+        "doo.json": as_json(files["map.doo"]).encode(),
+        "mdx.txt": mdl_ls.mdx_to_mdl(files["model.mdx"]),
+    }
     with CodeServer(home, "linux-x64").running() as server, server.window(home / "map", "timings") as window:
-        window.start(files)
+        window.start(files | twins | {"first.txt": b"The first editor costs more to open than any other."})
         window.has_extension()
-        with timed("VS Code: open the model, start the server, first squiggle"):
-            window.open("model.mdl")
-            window.errors.first.wait_for()
-        window.go_to("Bogus", "|Bogus")
-        with timed("VS Code: edit, to new diagnostics"):
-            window.keyboard.type("//")
-            window.page.wait_for_function("!document.querySelector('.squiggly-error')")
-        with timed("VS Code: type 40 characters"):
-            window.keyboard.type("x" * 40)
-            window.line("x" * 40).wait_for()
-        window.save()
-        with timed("VS Code: format"):
-            window.keyboard.press("Control+Shift+i")
-            window.page.wait_for_function("document.querySelector('.tab.active.dirty')")
-        with timed("VS Code: the next edit, to new diagnostics"):
-            window.keyboard.press("Control+Home")
-            window.keyboard.type("Bogus ")
-            window.errors.first.wait_for()
-        for name, view in (("map.doo", "map.doo.json"), ("model.mdx", "model.mdx.mdl")):
-            with timed(f"VS Code: open {name}"):
-                window.open(name, view)
-            window.go_to(" ", "| ")
-            with timed(f"VS Code: type 40 characters in {name}"):
-                window.keyboard.type(" " * 40)
-                window.is_dirty()
-            with timed(f"VS Code: save {name}"):
-                window.keyboard.press("Control+s")
-                window.page.wait_for_function("!document.querySelector('.tab.active.dirty')")
+        window.open("first.txt")
+        _open(window, "model.txt", "model.txt")
+        _time_model(window)
+        for name, shown_as in VIEWS.items():
+            _time_saving(window, name, shown_as)
 
 
 def main():
