@@ -146,7 +146,7 @@ def _write_elsewhere(
     """In the format that its name says. Gives what the user should know of the conversion."""
     result = conversion.Converted(data)
     if named_format(output) is format_.counterpart:
-        result = conversion.convert(data, format_, settings=settings)
+        result = conversion.convert(data, format_, replaced, settings)
     try:
         if is_markdown(output):
             raise MdlError("it is a text file, such as Markdown, and is never replaced by a model")

@@ -64,6 +64,12 @@ def test_salvage_writes_a_new_file_and_says_what_is_lost(run, tmp_path, out, mad
     assert (result.exit_code, LOSS in result.stderr, (tmp_path / made).read_bytes()) == (0, True, data)
 
 
+def test_an_edit_of_the_salvaged_text_does_not_replace_the_damaged_file(run, write):
+    write("a.mdl", TEXT)
+    result = run("edit", "scale", "a.mdl", "--factor", "2", "--output", "a.mdx", "--force")
+    assert (result.exit_code, "save under a new name" in result.stderr) == (2, True)
+
+
 def test_salvage_takes_a_folder_with_sound_files_too(run, write, tmp_path):
     write("b.mdx", SOUND)
     assert run("convert", ".", "text", "--to", "mdl", "--salvage").exit_code == 0
