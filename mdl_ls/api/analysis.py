@@ -10,6 +10,7 @@ from mdl_ls.api.settings import DEFAULTS, Settings
 from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder, finder_for_model
 from mdl_ls.api.texture_files import flaws_by_image
 from mdl_ls.model import Given, Model
+from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.rules import Checker, Report
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.checker import in_order, slow_reports, still_placed
@@ -75,7 +76,7 @@ class Analysis:
         self._flaw_of = flaws_by_image(self.finder)
 
     def _index_files(self, model: Model) -> FileIndex:
-        images = {bitmap.string("Image") or b"" for block in model.blocks(TEXTURES) for bitmap in block.children}
+        images = {stored_path(bitmap, "Image") for block in model.blocks(TEXTURES) for bitmap in block.children}
         answers = {image: self.finder.missing(image, TEXTURE_EXTENSIONS) for image in images}
         paths = {
             named.written: missing for named in paths_of_nodes(model) if (missing := missing_file(named, self.finder))

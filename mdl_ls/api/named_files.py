@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mdl_ls.api.sources.finder import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS, Finder
 from mdl_ls.model import Entity, Model
+from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.model.soundness import is_sound
 from mdl_ls.rules.engine.file_index import Missing
 from mdl_ls.schema.emitters import PARTICLE, PARTICLE_EMITTER, POPCORN_EMITTER
@@ -54,19 +55,19 @@ def paths_of_nodes(model: Model) -> Iterator[NamedPath]:
     """Of attachments and of the emitters of models. A wrong extension has a rule of its own."""
     for node in model.blocks(ATTACHMENT, PARTICLE_EMITTER):
         for entity in (node, *node.children):
-            if (field := path_field(entity)) and (written := entity.string(field.name)):
+            if (field := path_field(entity)) and (written := stored_path(entity, field.name)):
                 has_extension = written.lower().endswith(tuple(map(str.encode, field.extensions)))
                 yield NamedPath(written, field.extensions, has_extension and not is_blank(written))
 
 
 def named_paths(model: Model) -> NamedPaths:
     paths = [
-        NamedPath(bitmap.string("Image") or b"", TEXTURE_EXTENSIONS, not bitmap.integer("ReplaceableId"))
+        NamedPath(stored_path(bitmap, "Image"), TEXTURE_EXTENSIONS, not bitmap.integer("ReplaceableId"))
         for block in model.blocks(TEXTURES)
         for bitmap in block.children
     ]
     # The folders of the game's own effects are not known.
-    paths += [NamedPath(each.string("Path") or b"", (".pkb",), False) for each in model.blocks(POPCORN_EMITTER)]
+    paths += [NamedPath(stored_path(each, "Path"), (".pkb",), False) for each in model.blocks(POPCORN_EMITTER)]
     return NamedPaths((*paths, *paths_of_nodes(model)), model.tree.has_blocks and model[is_sound])
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from mdl_ls.model import Entity, implied
 from mdl_ls.model.describe import replaceable_name
-from mdl_ls.model.mdx_text.mdx_strings import stored_string
+from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.model.views.material import SLOT_FIELDS, Material, names_hd_shader
 from mdl_ls.preview import parts
 from mdl_ls.preview.tracks import Timeline
@@ -24,8 +24,7 @@ def file_of(bitmap: Entity) -> bytes:
     if id_ := bitmap.integer("ReplaceableId"):
         _, usual = REPLACEABLE_TEXTURES.get(id_, ("", ""))
         return f"ReplaceableTextures\\{usual}.blp".encode() if usual and id_ not in TEAMS else b""
-    image = bitmap.statement("Image")
-    return stored_string(bitmap.segment, image) if image else b""
+    return stored_path(bitmap, "Image")
 
 
 def texture(bitmap: Entity) -> parts.Texture:

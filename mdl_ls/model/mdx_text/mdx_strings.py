@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 from urllib.parse import unquote_to_bytes
 
+from mdl_ls.model.entities import Entity
 from mdl_ls.model.mdx_text.mdx_comments import items_of
 from mdl_ls.syntax import Segment, Statement
 
@@ -53,3 +54,9 @@ def escaping_percents(text: bytes, kept_from: bytes = b"") -> bytes:
 def stored_string(segment: Segment, statement: Statement) -> bytes:
     """The string of a statement or heading, as MDX holds it."""
     return stored(statement.args[0][1:-1], items_of(segment, statement))
+
+
+def stored_path(owner: Entity, name: str) -> bytes:
+    """The bytes by which the game looks for the file that a field names. Empty if there is no such field."""
+    statement = owner.statement(name)
+    return stored_string(owner.segment, statement) if statement else b""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from mdl_ls import progress
 from mdl_ls.model import Model
+from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Report, Rule
 from mdl_ls.rules.engine.registry import checks_slowly
@@ -32,6 +33,6 @@ BAD_TEXTURE_FILE = Rule(
 def texture_files(model: Model, flaw_of: Callable[[bytes], "Flaw | None"]) -> Iterator[Report]:
     for bitmap in progress.steps([bitmap for block in model.blocks(TEXTURES) for bitmap in block.children]):
         image, path = bitmap.statement("Image"), bitmap.string("Image")
-        if image and path and not bitmap.integer("ReplaceableId") and (flaw := flaw_of(path)):
+        if image and path and not bitmap.integer("ReplaceableId") and (flaw := flaw_of(stored_path(bitmap, "Image"))):
             message = f'"{excerpt(path, 80)}" {flaw.words}'
             yield BAD_TEXTURE_FILE.at(bitmap.value_span(image), message, severity=flaw.severity)

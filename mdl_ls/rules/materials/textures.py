@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from mdl_ls.game_paths import path_bytes
 from mdl_ls.model import Entity, Model, derived, spaces
+from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Fix, Report, Rule, replacing
 from mdl_ls.rules.engine.file_index import FileIndex, Missing
@@ -130,7 +131,7 @@ def paths(bitmaps: list[Entity], files: FileIndex | None) -> Iterator[Report]:
             if not replaceable and not bitmap.damaged:
                 yield TEXTURE_EMPTY.at(bitmap.name_span(), f"{own_name(bitmap)} has no path and no `ReplaceableId`")
             continue
-        missing = files.missing_textures.get(path) if files else None
+        missing = files.missing_textures.get(stored_path(bitmap, "Image")) if files else None
         if not replaceable and not missing and _USUAL.fullmatch(path):
             continue
         span = bitmap.value_span(image)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mdl_ls.model import Entity
+from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.rules.engine import inputs
 from mdl_ls.rules.engine.base import Report, Rule
 from mdl_ls.rules.engine.file_index import FileIndex
@@ -28,6 +29,6 @@ FILE_NOT_FOUND = Rule(
 @checks_blocks(ATTACHMENT, PARTICLE_EMITTER, PARTICLE, even_damaged=True).needing(inputs.FILES)
 def named_files(owners: list[Entity], files: FileIndex | None) -> Iterator[Report]:
     for owner in owners:
-        if files and (missing := files.missing_paths.get(owner.string("Path") or b"")):
+        if files and (missing := files.missing_paths.get(stored_path(owner, "Path"))):
             span = field_span(owner, "Path")
             yield FILE_NOT_FOUND.at(span, missing.message, *path_fixes(span, missing))

@@ -9,6 +9,7 @@ from lsprotocol import types
 from mdl_ls.api.files import packed_map_holding
 from mdl_ls.api.named_files import NAMING_BLOCKS, path_field
 from mdl_ls.model import Entity, Model
+from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.server.protocol import Json
 from mdl_ls.server.registry import feature, paced
 from mdl_ls.server.snapshot import Snapshot
@@ -25,7 +26,7 @@ def _link(snapshot: Snapshot, entity: Entity) -> dict[str, Any] | None:
     field = path_field(entity)
     if not field or not (statement := entity.statement(field.name)):
         return None
-    found = snapshot.finder.find(entity.string(field.name) or b"", field.extensions)
+    found = snapshot.finder.find(stored_path(entity, field.name), field.extensions)
     # No editor can open a file in one of the game's archives.
     if not found or not (found.file or packed_map_holding(found.location)):
         return None

@@ -5,6 +5,7 @@ from mdl_ls.api.sources.finder import Found
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.entities import integer_of
+from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.model.places import Place
 from mdl_ls.model.tables import Table
 from mdl_ls.schema import TRACK, Space
@@ -44,7 +45,7 @@ def path_at(model: Model, place: Place) -> bytes:
     if replaceable := bitmap.integer("ReplaceableId"):
         _, usual = REPLACEABLE_TEXTURES.get(replaceable, ("", ""))
         return f"ReplaceableTextures\\{usual.replace('NN', '00')}".encode() if usual else b""
-    return bitmap.string("Image") or b""
+    return stored_path(bitmap, "Image")
 
 
 def explain_file(found: Found, with_pictures: bool) -> list[str]:
