@@ -7,8 +7,9 @@ from typing import Any
 from mdl_ls.api.named_files import NAMING_BLOCKS, missing_file, paths_of_nodes
 from mdl_ls.api.rule_selection import Selection
 from mdl_ls.api.settings import DEFAULTS, Settings
-from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder, finder_for_model
+from mdl_ls.api.sources.finder import Finder, finder_for_model
 from mdl_ls.api.texture_files import flaws_by_image
+from mdl_ls.game_paths import TEXTURE_EXTENSIONS
 from mdl_ls.model import Given, Model
 from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.rules import Checker, Report

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdl_ls.api.sources.finder import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS, Finder
+from mdl_ls.api.sources.finder import Finder
+from mdl_ls.game_paths import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.model.soundness import is_sound

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mdl_ls.api.files import explain
-from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Finder, Found
+from mdl_ls.api.sources.finder import Finder, Found
 from mdl_ls.api.sources.folder import LinkOutside
 from mdl_ls.errors import MdlError
+from mdl_ls.game_paths import TEXTURE_EXTENSIONS
 from mdl_ls.severity import Severity
 
 if TYPE_CHECKING:

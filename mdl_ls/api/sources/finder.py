@@ -21,8 +21,6 @@ from mdl_ls.mapdata.imports import IMPORT_FOLDERS
 from mdl_ls.rules.engine.file_index import Missing
 from mdl_ls.wording import listed
 
-__all__ = ["MODEL_EXTENSIONS", "TEXTURE_EXTENSIONS", "Finder", "Found"]
-
 _ABOVE = "above the model"
 _FOLDERS_ABOVE = 3
 _MOST_ELSEWHERE = 3

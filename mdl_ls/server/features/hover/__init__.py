@@ -5,8 +5,8 @@ from collections.abc import Awaitable
 
 from lsprotocol import types
 
-from mdl_ls.api.sources.finder import TEXTURE_EXTENSIONS, Found
-from mdl_ls.game_paths import game_path
+from mdl_ls.api.sources.finder import Found
+from mdl_ls.game_paths import TEXTURE_EXTENSIONS, game_path
 from mdl_ls.model import Model
 from mdl_ls.model.places import Place
 from mdl_ls.server.features.hover import comments, keywords, rows, textures, values
