@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import doo_support
 from mdl_ls.api.analysis import Analysis, most_important
@@ -78,10 +78,14 @@ def check_text(
 
 
 def _checked(tree: Tree, text: bytes | None, analysis: Analysis, detailed: bool, name_blocks: bool) -> Checked:
+    def is_shown(report: Report) -> bool:
+        return analysis.settings.shows(report.rule.code, report.severity)
+
     model, reports = analysis.check(tree)
-    reports, totals = with_dead_keys_summed(model, reports)
-    reports = most_important(reports, MAX_FINDINGS)
-    findings = findings_of(model, text, reports, str(analysis.path) if analysis.path else None, detailed, name_blocks)
+    reports, totals = with_dead_keys_summed(model, reports, is_shown)
+    reports, name = most_important(reports, MAX_FINDINGS), str(analysis.path) if analysis.path else None
+    placed = iter(findings_of(model, text, list(filter(is_shown, reports)), name, detailed, name_blocks))
+    findings = [next(placed) if is_shown(report) else _finding(report, name) for report in reports]
     findings = [
         totals[report].on(finding) if report in totals else finding
         for report, finding in zip(reports, findings, strict=True)
@@ -172,25 +176,33 @@ def findings_of(
     for report, (start, end), related in zip(reports, ranges, others, strict=True):
         (line, column), (end_line, end_column) = positions.at(start), positions.at(end)
         findings.append(
-            Finding(
-                path=name,
-                code=report.rule.code,
-                severity=report.severity,
-                message=report.message,
+            _finding(
+                report,
+                name,
                 line=line,
                 column=column,
                 endLine=end_line,
                 endColumn=end_column,
-                fixable=report.safe_fix is not None,
                 block=block_title(model, report.span) if name_blocks else None,
                 within=part_title(model, report.span) if detailed else None,
-                remedy=Remedy.of(report),
                 excerpt=_excerpt(positions, start, end) if detailed else None,
                 related=tuple(_pointer(model, positions, report, message, span) for message, span in related if span),
-                advice=_advice(report),
             )
         )
     return findings
+
+
+def _finding(report: Report, name: str | None, **place: Any) -> Finding:
+    return Finding(
+        path=name,
+        code=report.rule.code,
+        severity=report.severity,
+        message=report.message,
+        fixable=report.safe_fix is not None,
+        remedy=Remedy.of(report),
+        advice=_advice(report),
+        **place,
+    )
 
 
 def _pointer(model: Model, positions: Positions, report: Report, message: str, span: Span) -> Pointer:

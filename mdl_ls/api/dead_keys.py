@@ -1,5 +1,6 @@
 """Keys that only add to the size are reported for each track. Outside an editor, one finding stands for them all."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,13 +33,17 @@ class Total(NamedTuple):
         )
 
 
-def with_dead_keys_summed(model: Model, reports: list[Report]) -> tuple[list[Report], dict[Report, Total]]:
+def with_dead_keys_summed(
+    model: Model,
+    reports: list[Report],
+    is_shown: Callable[[Report], bool],
+) -> tuple[list[Report], dict[Report, Total]]:
     """Keeps only each rule's first report of dead keys, and gives what that one stands for."""
     by_rule: dict[Rule, list[Report]] = {}
     for report in reports:
         if report.dead:
             by_rule.setdefault(report.rule, []).append(report)
-    totals = {_placed(alike[0]): Total(alike) for alike in by_rule.values()}
+    totals = {_placed(alike[0]) if is_shown(alike[0]) else alike[0]: Total(alike) for alike in by_rule.values()}
     kept = [report for report in reports if not report.dead]
     return in_order(model, [*kept, *totals]) if totals else reports, totals
 

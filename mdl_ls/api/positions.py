@@ -39,9 +39,15 @@ class AbridgedPositions(Positions):
     """Of some offsets in a tree with `Unprinted` rows. Those on other lines are only counted."""
 
     def __init__(self, tree: Tree, offsets: Iterable[int]) -> None:
-        wanted, texts = sorted(offsets), []
+        wanted, texts = sorted(offsets), list[bytes]()
         self._ends, self._shifts = [0], [0]
         for segment, base in zip(tree.segments[: tree.segment_index(wanted[-1]) + 1], tree.starts, strict=False):
+            end = base + segment.size
+            if bisect_left(wanted, base) == bisect_right(wanted, end):
+                leaves = segment.leaves
+                text = b"".join([b"\n" * leaf.line_ends if type(leaf) is Unprinted else leaf.text for leaf in leaves])
+                self._abridge(texts, text, end, segment.size)
+                continue
             for leaf, offset in zip(segment.leaves, segment.offsets, strict=False):
                 if type(leaf) is not Unprinted:
                     texts.append(leaf.text)
@@ -49,10 +55,13 @@ class AbridgedPositions(Positions):
                 start, end = base + offset, base + offset + leaf.room
                 margin = 0 if leaf.line_ends else _AROUND_A_LIST
                 is_wanted = bisect_right(wanted, start - margin) < bisect_left(wanted, end + margin)
-                texts.append(leaf.text if is_wanted else b"\n" * leaf.line_ends)
-                self._ends.append(end)
-                self._shifts.append(self._shifts[-1] + leaf.room - len(texts[-1]))
+                self._abridge(texts, leaf.text if is_wanted else b"\n" * leaf.line_ends, end, leaf.room)
         super().__init__(b"".join(texts))
+
+    def _abridge(self, texts: list[bytes], text: bytes, end: int, room: int) -> None:
+        texts.append(text)
+        self._ends.append(end)
+        self._shifts.append(self._shifts[-1] + room - len(text))
 
     def in_lines(self, offset: int) -> int:
         return offset - self._shifts[bisect_right(self._ends, offset) - 1]

@@ -10,6 +10,7 @@ import msgspec
 
 from mdl_ls.api.files import explain
 from mdl_ls.errors import MdlError
+from mdl_ls.severity import Severity
 from mdl_ls.wording import listed, printable
 
 FILE_NAME = "mdl-ls.toml"
@@ -39,6 +40,11 @@ class Settings(_Stored, frozen=True):
     preset: Literal["hive"] | None = None
     game_data: tuple[str, ...] = ()
     """Folders and archives. They differ by machine, so no file stores them."""
+    least_shown: Severity = Severity.HINT
+    """A lesser finding is only counted, and so gets no place, unless `select` names its code."""
+
+    def shows(self, code: str, severity: Severity) -> bool:
+        return severity.reaches(self.least_shown) or code in self.select
 
     def excludes(self, path: Path) -> bool:
         if not self.exclude or self.source is None:
@@ -53,6 +59,9 @@ class Settings(_Stored, frozen=True):
 
     def with_game_data(self, places: tuple[str, ...]) -> "Settings":
         return msgspec.structs.replace(self, game_data=places)
+
+    def showing(self, least: Severity) -> "Settings":
+        return msgspec.structs.replace(self, least_shown=least)
 
     def with_flags(
         self, select: tuple[str, ...], ignore: tuple[str, ...], preset: Literal["hive"] | None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import click
 
+from mdl_ls.api.formats import Format, named_format
 from mdl_ls.cli.batch import FINDINGS, PATHS, STDIN, Batch, read_input, tell, write_output
 from mdl_ls.cli.game_data import GAME_DATA
 from mdl_ls.errors import MdlError
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 Codes = tuple[str, ...]
 
 _NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "info finding", Severity.HINT: "hint"}
-_MODULES = ("mdl_ls.api.checking", "mdl_ls.mdx")
 
 
 def _codes(_context: click.Context, _option: click.Parameter, values: Codes) -> Codes:
@@ -65,10 +65,13 @@ class _Options(NamedTuple):
         if self.diff and self.output_format != "text":
             raise click.UsageError("--diff prints changes and no findings, so it takes no --output-format")
 
-    def shows(self, finding: "Finding") -> bool:
+    @property
+    def least_shown(self) -> Severity:
         is_brief = self.output_format in ("text", "github") and not self.preset
-        lowest = Severity(self.min_severity or (Severity.WARNING if is_brief else Severity.HINT))
-        return finding.severity.reaches(lowest) or finding.code in self.named
+        return Severity(self.min_severity or (Severity.WARNING if is_brief else Severity.HINT))
+
+    def shows(self, finding: "Finding") -> bool:
+        return finding.severity.reaches(self.least_shown) or finding.code in self.named
 
 
 class _Outcome(NamedTuple):
@@ -90,7 +93,7 @@ class _SettingsByFolder(dict[Path, "Settings"]):
 
         options = self._options
         settings = settings_in(folder).with_flags(options.select, options.ignore, options.preset)
-        return self.setdefault(folder, settings.with_game_data(options.game_data))
+        return self.setdefault(folder, settings.with_game_data(options.game_data).showing(options.least_shown))
 
 
 def _check_file(path: Path, options: _Options, by_folder: _SettingsByFolder) -> _Outcome:
@@ -128,7 +131,8 @@ def _outcomes(batch: Batch, found: list[Path], options: _Options) -> Iterator[tu
     (others, maps), named = data_by_map(found), dict[Path, "NamedPaths"]()
     by_folder = _SettingsByFolder(options)
     check_file = partial(_check_file, options=options, by_folder=by_folder)
-    for path, outcome in batch.run(check_file, others, modules=_MODULES):
+    modules = ["mdl_ls.api.checking", *(["mdl_ls.mdx"] if Format.MDX in map(named_format, others) else [])]
+    for path, outcome in batch.run(check_file, others, modules=modules):
         if outcome.named:
             named[absolute(path)] = outcome.named
         yield path, outcome

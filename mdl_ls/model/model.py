@@ -71,7 +71,9 @@ class Model:
     def values_of(self, queries: Iterable[Query[Any]]) -> list[Any]:
         answers, values = self._answers, []
         for query in queries:
-            values.append((answers[query] if query in answers else self._answer(query))[0])
+            if query not in answers:
+                answers[query] = query.answer(self, self._before.get(query))
+            values.append(answers[query][0])
         return values
 
     def _answer(self, query: Query[Any]) -> Answer:
