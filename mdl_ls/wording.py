@@ -1,5 +1,10 @@
 """Numbers, counts and foreign text as messages and hovers write them."""
 
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
 _PLURALS = {"vertex": "vertices", "index": "indices", "matrix": "matrices", "entry": "entries"}
 
 
@@ -34,6 +39,12 @@ def and_more(others: int, noun: str) -> str:
 
 def listed(words: list[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def some_of(things: Sequence[T], most: int, name: Callable[[T], str] = str, noun: str = "other") -> str:
+    """The first few, and a count of the rest: "a, b and 3 others"."""
+    rest = [counted(len(things) - most, noun)] if len(things) > most else []
+    return listed([*map(name, things[:most]), *rest])
 
 
 def short(number: float) -> str:

@@ -14,13 +14,13 @@ from mdl_ls import mdx
 from mdl_ls.api.binary_models import encode
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.posing.playback import Moments, sample, sample_global
-from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.posing.skeleton import Skeleton
 from mdl_ls.model.tables import Table
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.track import Track
 from mdl_ls.schema import NODE_KINDS, TRACK, Space, geometry, header, nodes
 from mdl_ls.syntax import Comment
+from tests.posed import posed_vertices
 
 _STEPS = np.linspace(0, 1, 7)
 _CLOCK = np.linspace(0, 1500, len(_STEPS))

@@ -6,6 +6,7 @@ import doo_support
 from doo_support.merging import Side
 from mdl_ls.api import files
 from mdl_ls.errors import MdlError
+from mdl_ls.syntax.signatures import LFS_POINTER, is_lfs_pointer
 
 
 def merge_files(base: Path, ours: Path, theirs: Path, prefer: Side | None) -> doo_support.Merged:
@@ -34,6 +35,8 @@ def _read(side: str, path: Path) -> bytes:
 
 def _loaded(side: str, data: bytes) -> doo_support.Placements:
     """Git's names for the three files say nothing, so a message names the side."""
+    if is_lfs_pointer(data):
+        raise MdlError(f"{side} cannot be read: {LFS_POINTER}")
     try:
         return doo_support.loads(data)
     except doo_support.DooError as error:

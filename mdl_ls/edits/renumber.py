@@ -15,7 +15,7 @@ from mdl_ls.model.entities import integer_of
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.model.refs.references import References, references_in, references_under
 from mdl_ls.model.soundness import require_sound
-from mdl_ls.model.tables import Positions, Table
+from mdl_ls.model.tables import Positions, Table, weights
 from mdl_ls.model.views.skin import Skin
 from mdl_ls.schema import NODE_KINDS, TRACK, Space, geometry
 from mdl_ls.schema.materials import LAYER
@@ -150,7 +150,7 @@ def _keep_listing_each_bone(model: Model, geoset: Entity, mapping: Numbering) ->
 
 def _refuse_wide_skins(model: Model, mapping: Numbering) -> None:
     past_a_byte = [old for old, new in mapping.items() if new is not None and old <= 255 < new]
-    if past_a_byte and (model[spaces.format_version] or 800) < 1400:
+    if past_a_byte and spaces.assumed_version(model) < weights.WIDE_SINCE:
         for geoset in model.blocks(geometry.GEOSET):
             if (skin := Skin(geoset)).weighted and skin.moved_by(past_a_byte).any():
                 raise MdlError("a skinned bone would get an id above 255, which this version cannot store")

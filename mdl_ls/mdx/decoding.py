@@ -14,12 +14,12 @@ from mdl_ls.mdx.reader import Damage, Reader
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.schema import FILE, NODE_KINDS, Field
 from mdl_ls.schema.header import MODEL
+from mdl_ls.schema.types import FIRST_VERSION
 from mdl_ls.syntax.leaves import Blank, Comment, Leaf, Unprinted
 from mdl_ls.syntax.lexer import lex
 from mdl_ls.syntax.limits import MAX_FILE_BYTES
 from mdl_ls.syntax.tree import Tree, tree_of
 
-_FIRST_VERSION = 800
 _WOW_MODEL_BYTES = 373
 _NO_PARENT = b"\xff" * 4
 _UNWRITTEN_COUNTS = ("NumSoundEmitters", "NumMeshes", "NumCollisionShapes")
@@ -40,7 +40,7 @@ def version_of(data: bytes, found: list[Frame]) -> int:
     version = int.from_bytes(data[frame.start : frame.start + 4], "little")
     if version >= 1300 and any(tag == b"MODL" and end - start == _WOW_MODEL_BYTES for tag, start, end in found):
         raise Damage("this is a World of Warcraft model, whose chunks have another layout", frame.start)
-    return max(version, _FIRST_VERSION)
+    return max(version, FIRST_VERSION)
 
 
 def _read_blocks(reader: Reader, found: list[Frame]) -> dict[Field, list[Draft]]:

@@ -17,9 +17,8 @@ from mdl_ls.schema import NODE_KINDS, TRACK, Field, Form, Kind
 from mdl_ls.schema.geometry import BIND_POSE
 from mdl_ls.schema.materials import MATERIAL
 from mdl_ls.schema.nodes import ATTACHMENT, CAMERA
+from mdl_ls.schema.types import FIRST_VERSION
 from mdl_ls.syntax import Header, Span, Statement
-
-_FIRST_VERSION = 800
 
 
 class Encoded(NamedTuple):
@@ -132,7 +131,7 @@ def encode(model: Model) -> Encoded:
     if version is None:
         message = "there is no `Version` block with a `FormatVersion`, which decides the layout of an MDX"
         raise Unstorable([Remark(Span(tree.segments[0], 0, 0), message)])
-    writer = Writer(tree, entities, max(version & 0xFFFFFFFF, _FIRST_VERSION))
+    writer = Writer(tree, entities, max(version & 0xFFFFFFFF, FIRST_VERSION))
     for name, kinds in (("ObjectId", NODE_KINDS), ("AttachmentID", (ATTACHMENT,))):
         writer.positions[name] = {block: position for position, block in enumerate(model.blocks(*kinds))}
     for entity in entities:

@@ -16,6 +16,7 @@ from mdl_ls.model.queries import Query, derived, fact
 from mdl_ls.schema import FILE, NODE_KINDS, Field, Kind, Space
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import VERSION
+from mdl_ls.schema.types import FIRST_VERSION
 from mdl_ls.syntax import Span, Statement, decode
 
 _ORDER = list(FILE.fields)
@@ -106,6 +107,11 @@ def _versions(version: Entity) -> int | None:
 @derived(_versions)
 def format_version(versions: tuple[int | None, ...]) -> int | None:
     return versions[0] if versions else None
+
+
+def assumed_version(model: Model) -> int:
+    """For an edit, which must choose one even where the model gives none."""
+    return model[format_version] or FIRST_VERSION
 
 
 def entries(container: Entity) -> list[Statement | Entity]:

@@ -59,7 +59,7 @@ def obstacle(model: Model, field: Field) -> str | None:
         return UNSOUND
     if not model.tree.has_blocks:
         return "a model starts with its `Version` and `Model` blocks"
-    if field.since > (model[spaces.format_version] or 800):
+    if field.since > spaces.assumed_version(model):
         return f"`{field.name}` needs version {field.since}"
     if field.defines is Space.NODE and (reason := obstacle_to_renumbering(model)):
         return reason
@@ -211,7 +211,7 @@ def _geoset_extents(model: Model, sequences: int) -> Iterator[Edit]:
     like = _pattern(model)
     for geoset in model.blocks(geometry.GEOSET):
         extents = Mesh(geoset).sequence_extents
-        if len(extents) == sequences and (extents or (model[spaces.format_version] or 800) == 800):
+        if len(extents) == sequences and (extents or spaces.assumed_version(model) == 800):
             yield add_anims(model, geoset, [extent_lines(extents[like.number] if like else geoset)])
 
 

@@ -138,8 +138,8 @@ def _contents(part: Model) -> str:
 def _convert(part: Passes, host: Model) -> Sequence[str]:
     """To the host's version and dialect. Gives what is lost."""
     notes: Sequence[str] = []
-    version = host[spaces.format_version] or 800
-    if version != (part.model[spaces.format_version] or 800):
+    version = spaces.assumed_version(host)
+    if version != spaces.assumed_version(part.model):
         part.add(fragment.without_the_rest(part.model, host))
         part.add(remove_unused(part.model))
         outcome = SetVersion(version, allow_loss=True).run(part.model)

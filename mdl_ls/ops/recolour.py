@@ -14,6 +14,7 @@ from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.model.refs.usage import uses_in
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.tables import Floats, Marks, spelling
+from mdl_ls.model.views.curves import control_points, slopes
 from mdl_ls.model.views.material import Material
 from mdl_ls.model.views.track import Track
 from mdl_ls.ops.engine import NODES, Arg, Cursor, Operation, Prompt, Result, Which
@@ -24,7 +25,7 @@ from mdl_ls.schema.header import MODEL
 from mdl_ls.schema.nodes import LIGHT
 from mdl_ls.schema.types import COLOR
 from mdl_ls.syntax import Statement, to_float
-from mdl_ls.wording import counted, listed, printable, short
+from mdl_ls.wording import printable, short, some_of
 
 Paint = Callable[[Floats], Floats]
 """From rows of blue, green and red to new ones."""
@@ -87,10 +88,10 @@ def _in_track(entity: Entity, paint: Paint) -> Iterator[Edit]:
     _, values, arriving, leaving = track.keys
     new = paint(values)
     if track.interpolation == "Hermite":  # A slope is no colour, but the control point that it leads to is one.
-        slopes = [(new - paint(values - arriving / 3)) * 3, (paint(values + leaving / 3) - new) * 3]
+        painted = slopes(new, *map(paint, control_points(values, arriving, leaving)))
         arriving, leaving = (
             np.where(np.isclose(slope, old, rtol=0, atol=1e-9) | ~np.isfinite(slope), old, slope)
-            for slope, old in zip(slopes, (arriving, leaving), strict=True)
+            for slope, old in zip(painted, (arriving, leaving), strict=True)
         )
     else:
         arriving, leaving = paint(arriving), paint(leaving)
@@ -135,10 +136,7 @@ def _textures_of(model: Model, block: Entity) -> Iterator[str]:
 
 
 def _some(names: list[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    if len(distinct) > _MOST_NAMED + 1:
-        distinct[_MOST_NAMED:] = [counted(len(distinct) - _MOST_NAMED, "other")]
-    return listed(distinct)
+    return some_of(list(dict.fromkeys(names)), _MOST_NAMED)
 
 
 def _notes(model: Model, blocks: list[Entity]) -> Iterator[str]:

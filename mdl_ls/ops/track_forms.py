@@ -11,6 +11,7 @@ from mdl_ls.edits.tangents import set_interpolation
 from mdl_ls.model import Entity, Model, implied
 from mdl_ls.model.tables import Floats, Table, spelling
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.curves import control_points, slopes
 from mdl_ls.model.views.track import CURVED, Track, only_steps
 from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.common import INTERPOLATIONS
@@ -80,7 +81,7 @@ def _tangents(model: Model, track: Entity, old: str | None, new: str) -> Floats:
     """For each key, the tangent in and the tangent out."""
     times, values, arriving, leaving = Table(track).keys
     if old == "Bezier":
-        arriving, leaving = 3 * (values - arriving), 3 * (leaving - values)
+        arriving, leaving = slopes(values, arriving, leaving)
     elif old != "Hermite":
         steps = np.diff(values, axis=0)
         if Track(track).clock is None:  # Nothing runs from one sequence into the next.
@@ -91,7 +92,7 @@ def _tangents(model: Model, track: Entity, old: str | None, new: str) -> Floats:
         arriving, leaving = np.zeros_like(values), np.zeros_like(values)
         arriving[1:] = leaving[:-1] = steps
     if new == "Bezier":
-        arriving, leaving = values - arriving / 3, values + leaving / 3
+        arriving, leaving = control_points(values, arriving, leaving)
     return np.nan_to_num(np.stack([arriving, leaving], axis=1), posinf=0, neginf=0).clip(-3.4e38, 3.4e38)
 
 

@@ -11,6 +11,7 @@ from mdl_ls.model.memo import remembered
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.tables import Floats, Table
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.geoset_anims import anims_of
 from mdl_ls.model.views.schedule import within
 from mdl_ls.model.views.skin import bound_in
 from mdl_ls.model.views.track import CURVED, Track
@@ -44,8 +45,7 @@ def _owners(model: Model, entity: Entity) -> list[Entity]:
     """The blocks whose tracks hide it."""
     if entity.kind is not geometry.GEOSET:
         return [entity]
-    index = spaces.index_of(model, Space.GEOSET, Target(entity))
-    return [anim for anim in model.blocks(geometry.GEOSET_ANIM) if anim.integer("GeosetId") == index]
+    return anims_of(model, spaces.index_of(model, Space.GEOSET, Target(entity)))
 
 
 class Visibility:

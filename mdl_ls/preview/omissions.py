@@ -10,9 +10,9 @@ from mdl_ls.schema.emitters import PARTICLE_EMITTER, POPCORN_EMITTER
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.nodes import ATTACHMENT, EVENT_OBJECT, EVENT_TYPES, FACE_FX
 from mdl_ls.syntax import excerpt
-from mdl_ls.wording import counted, listed
+from mdl_ls.wording import some_of
 
-_MOST_NAMED = 6
+_MOST_NAMED = 5
 _REASONS = {
     POPCORN_EMITTER: "Popcorn effects are not drawn",
     PARTICLE_EMITTER: "The models that a ParticleEmitter throws out are not drawn",
@@ -42,9 +42,7 @@ def _has_other_faces(geoset: Entity) -> bool:
 
 
 def _sentence(reason: str, names: list[str]) -> str:
-    if len(names) > _MOST_NAMED:
-        names = [*names[: _MOST_NAMED - 1], counted(len(names) - _MOST_NAMED + 1, "other")]
-    return f"{reason}: {listed(names)}."
+    return f"{reason}: {some_of(names, _MOST_NAMED)}."
 
 
 @derived(_of_nodes, _has_other_faces)

@@ -8,6 +8,7 @@ from msgspec.structs import fields
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.posing.skeleton import Skeleton
 from mdl_ls.model.views import hierarchy, timeline
+from mdl_ls.model.views.geoset_anims import anims_of
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.preview import materials, meshes, nodes, omissions, parts
 from mdl_ls.preview.gaps import Spaced
@@ -33,6 +34,11 @@ def blocks_in(model: Model, space: Space) -> list[Entity]:
 def _sequence(block: Entity, interval: timeline.Interval | None) -> parts.Sequence:
     start, end = interval or (0, 0)
     return parts.Sequence(block.label, start, end, "NonLooping" not in block.items, extent(block))
+
+
+def _shown_anim(model: Model, geoset: int) -> Entity | None:
+    anims = anims_of(model, geoset)
+    return anims[-1] if anims else None
 
 
 def _geoset(block: Entity, anim: Entity | None, times: Timeline, material: int | None) -> parts.Geoset:
@@ -98,10 +104,8 @@ class SceneBuilder:
             part(materials.material, block, times, len(textures), len(texture_anims))
             for block in blocks_in(model, Space.MATERIAL)
         ]
-        # Of several for one geoset the last shows. It is not known which the game takes.
-        anims = {anim.integer("GeosetId"): anim for anim in model.blocks(GEOSET_ANIM)}
         geosets = [
-            part(_geoset, block, anims.get(index), times, index_within(Mesh(block).material, len(surfaces)))
+            part(_geoset, block, _shown_anim(model, index), times, index_within(Mesh(block).material, len(surfaces)))
             for index, block in enumerate(model.blocks(GEOSET))
         ]
         choices = {PARTICLE_EMITTER2: len(textures), RIBBON_EMITTER: len(surfaces)}

@@ -8,6 +8,7 @@ from mdl_ls.model import Entity, Model, implied
 from mdl_ls.model.posing.playback import holds_constant
 from mdl_ls.model.tables import Floats
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.curves import control_points
 from mdl_ls.model.views.track import Track
 from mdl_ls.preview import parts
 from mdl_ls.preview.values import finite, fixed, for_page, packed_floats, packed_indices, value_of, whole
@@ -70,7 +71,7 @@ class Timeline:
         if blend in ("bezier", "squad"):
             arriving, leaving = keys.in_tangents, keys.out_tangents
             if blend == "bezier" and track.interpolation == "Hermite":
-                arriving, leaving = keys.values - arriving / 3, keys.values + leaving / 3
+                arriving, leaving = control_points(keys.values, arriving, leaving)
             curves = _packed(field, arriving), _packed(field, leaving)
         played = packed_indices(keys.times.searchsorted(self._edges if lap is None else [0, lap + 1]))
         times = keys.times.astype("<f8").tobytes()

@@ -9,6 +9,8 @@ from msgspec import Struct
 NAME_BYTES = 79
 PATH_BYTES = 259
 
+FIRST_VERSION = 800
+
 
 class Space(Enum):
     """Things that are numbered from zero, and referred to by number."""
@@ -120,7 +122,7 @@ class Field(Struct, frozen=True, eq=False, dict=True):
     kind: "Kind | None" = None
     """What is between the braces, where this can be a block, a table or a track."""
     default: Default = None
-    since: int = 800
+    since: int = FIRST_VERSION
     until: int | None = None
     aliases: tuple[str, ...] = ()
     """Spellings of other dialects, all valid."""

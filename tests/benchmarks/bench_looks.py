@@ -8,11 +8,11 @@ from mdl_ls import apply, mdx_to_mdl, ops
 from mdl_ls.api.checking import check_data
 from mdl_ls.api.formats import Format
 from mdl_ls.model import Model
-from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.views import timeline
 from mdl_ls.schema.geometry import GEOSET
 from tests.benchmarks.measure import best_seconds, megabytes
 from tests.corpus import CORPUS
+from tests.posed import posed_vertices
 
 OPERATIONS = {
     "repath": ops.Repath("", "Mine\\"),

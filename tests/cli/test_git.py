@@ -77,6 +77,7 @@ def test_nothing_is_merged_with_a_damaged_file(run, write, name, side, data):
     result = run("merge", *versions)
     assert (result.exit_code, ours.read_bytes()) == (2, versions["ours"])
     assert f"{side} cannot be read" in result.stderr
+    assert ("LFS" in result.stderr) == (data == POINTER)
 
 
 def test_an_empty_base_means_that_both_added_the_file(run, write):

@@ -11,7 +11,6 @@ import pytest
 
 from mdl_ls.model import implied, spaces
 from mdl_ls.model.posing.playback import Moments, sample, sample_global
-from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.posing.skeleton import Skeleton
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.track import Track
@@ -22,6 +21,7 @@ from mdl_ls.schema.types import COLOR
 from tests.corpus import ROOT, corpus_files, needs_corpus, seeds
 from tests.editors.files import NODE
 from tests.markup import changed
+from tests.posed import posed_vertices
 from tests.preview.messages import text_in
 from tests.preview.page import EVERYTHING, Page, floats
 from tests.rigs import random_rig

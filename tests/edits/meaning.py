@@ -8,13 +8,13 @@ import numpy as np
 from mdl_ls import edits
 from mdl_ls.model import Entity, spaces
 from mdl_ls.model.entities import integer_of
-from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.tables import Table
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.track import Track
 from mdl_ls.schema import TRACK, Space, geometry, nodes
 from mdl_ls.schema.types import INTS, SKIN
 from tests.markup import reports_of
+from tests.posed import posed_vertices
 
 
 class Version:

@@ -14,7 +14,6 @@ from mdl_ls.edits import splice
 from mdl_ls.model import Model, describe, spaces
 from mdl_ls.model.posing.opacity import Opacities
 from mdl_ls.model.posing.playback import Moments
-from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.posing.skeleton import Skeleton
 from mdl_ls.model.spaces import Target
 from mdl_ls.model.tables import Table
@@ -30,6 +29,7 @@ from tests.corpus import corpus_files, seeds
 from tests.edits.combining import faults, played, real_files, text_of, usable_model
 from tests.edits.tangled import tangled
 from tests.edits.untidy import untidy
+from tests.posed import posed_vertices
 from tests.rigs import random_rig
 from tests.shown import difference, shown
 

@@ -11,7 +11,6 @@ from mdl_ls import MdlError, edits, ops
 from mdl_ls.api.editing import edit
 from mdl_ls.api.formats import Format
 from mdl_ls.model import Model, spaces
-from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.views.skin import Skin
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import VERSIONS
@@ -19,6 +18,7 @@ from tests.corpus import THOROUGH, corpus_cases, seeds
 from tests.edits.combining import faults, text_of, usable_model
 from tests.edits.untidy import untidy
 from tests.markup import reports_of
+from tests.posed import posed_vertices
 from tests.shown import difference, shown
 
 TRIANGLE = b"""Geoset {

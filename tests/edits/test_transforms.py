@@ -10,9 +10,9 @@ import mdl_ls
 from mdl_ls import MdlError, ops
 from mdl_ls.model import Model
 from mdl_ls.model.posing.playback import Moments
-from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.posing.skeleton import Skeleton
 from mdl_ls.schema import geometry, nodes
+from tests.posed import posed_vertices
 
 HEAD = 'Version { FormatVersion 1600, }\nModel "M" { }\nSequences { Anim "Stand" { Interval { 0, 100 }, } }\n'
 DOUBLE, LIFT, QUARTER = ops.Scale(2), ops.Move((0, 0, 5)), ops.Rotate("z", 90)

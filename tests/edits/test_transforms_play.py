@@ -7,7 +7,6 @@ import mdl_ls
 from mdl_ls import ops
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.posing.playback import Moments
-from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.model.posing.skeleton import Skeleton
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.hierarchy import obstacle_to_renumbering
@@ -16,6 +15,7 @@ from tests.corpus import THOROUGH, corpus_files, needs_corpus, seeds
 from tests.edits.combining import faults, real_files, sound_model, text_of, usable_model
 from tests.edits.untidy import untidy
 from tests.peer import needs_peer, read_by_peer
+from tests.posed import posed_vertices
 from tests.rigs import random_rig
 from tests.shown import difference, shown
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from mdl_ls.model import Model
-from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.schema.geometry import GEOSET
 from tests.naive_poses import Pose
+from tests.posed import posed_vertices
 from tests.rigs import INTERVALS, random_rig
 
 QUARTER_TURN = "{ 0, 0, 0.70710678, 0.70710678 }"

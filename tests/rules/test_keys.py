@@ -6,10 +6,10 @@ import pytest
 from mdl_ls.api.analysis import Analysis
 from mdl_ls.api.fixing import fix_all
 from mdl_ls.model import Model
-from mdl_ls.model.posing.poses import posed_vertices
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.syntax import parse
 from tests.markup import check, reports_of
+from tests.posed import posed_vertices
 
 SEQUENCES = 'Sequences { Anim "Stand" { Interval { 100, 200 }, } Anim "Walk" { Interval { 300, 400 }, } }'
 TIMES = ["key-order", "duplicate-key", "key-outside-sequence", "missing-opening-key", "redundant-key"]

@@ -7,24 +7,16 @@ import numpy as np
 
 from mdl_ls.model import implied, spaces
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.memo import remembered
 from mdl_ls.model.model import Model
 from mdl_ls.model.posing.playback import Moments, sample
 from mdl_ls.model.tables import Floats, Marks
 from mdl_ls.model.views import timeline
+from mdl_ls.model.views.geoset_anims import anims_of
 from mdl_ls.model.views.material import Material
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.track import Track
 from mdl_ls.schema import Space
-from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM
-
-
-@remembered
-def _geoset_anims(model: Model) -> dict[int | None, list[Entity]]:
-    found: dict[int | None, list[Entity]] = {}
-    for anim in model.blocks(GEOSET_ANIM):
-        found.setdefault(anim.integer("GeosetId"), []).append(anim)
-    return found
+from mdl_ls.schema.geometry import GEOSET
 
 
 def _layers(model: Model, material: int) -> list[Entity]:
@@ -67,14 +59,14 @@ class Opacities:
     def of(self, geoset: int) -> Floats:
         """For each moment, that of its strongest layer. At 0 it is not drawn."""
         found = self._of_material(_material_of(self._model, geoset))
-        for anim in _geoset_anims(self._model).get(geoset, ()):
+        for anim in anims_of(self._model, geoset):
             found = found * np.maximum(_alpha(anim, self._moments), 0)
         return found
 
 
 def change_times(model: Model, geoset: int) -> Floats:
     """Those of all the keys that fade it, in order."""
-    owners = [*_geoset_anims(model).get(geoset, ()), *_layers(model, _material_of(model, geoset))]
+    owners = [*anims_of(model, geoset), *_layers(model, _material_of(model, geoset))]
     tracks = filter(None, [owner.child("Alpha") for owner in owners])
     return np.sort(np.concatenate([np.empty(0), *(Track(track).playable_keys.times for track in tracks)]))
 

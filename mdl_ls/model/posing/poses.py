@@ -1,17 +1,13 @@
-"""Where a geoset's vertices are at given times."""
+"""A geoset as patches of vertices that the same bones move, ready for posing."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mdl_ls.model.entities import Entity
-from mdl_ls.model.model import Model
-from mdl_ls.model.posing.playback import Moments
-from mdl_ls.model.posing.skeleton import AT_REST, Skeleton
+from mdl_ls.model.posing.skeleton import AT_REST
 from mdl_ls.model.tables import Floats, Marks, Positions
-from mdl_ls.model.views import timeline
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.skin import Skin
 
@@ -59,23 +55,3 @@ def patches(geoset: Entity, only: Marks | None = None) -> list[Patch]:
         if len(own[kept]):
             found.append(Patch(bones, own[kept], weighted.reshape(-1, len(own))[:, kept]))
     return found
-
-
-@np.errstate(all="ignore")
-def posed_vertices(
-    model: Model, geoset: Entity, sequence: int | None, times: ArrayLike, clock: ArrayLike | None = None
-) -> Floats:
-    """An array of times by vertices by 3.
-
-    `times` are on the shared timeline, as in `Interval`. `clock` says how long the global sequences have run at each;
-    by default they start with the sequence. Without a sequence, only they play.
-    """
-    interval = None if sequence is None else model[timeline.intervals][sequence]
-    moments = Moments.within(*interval or timeline.NO_INTERVAL, times)
-    elapsed = moments.times - moments.starts if clock is None else np.asarray(clock, np.float64)
-    parts = patches(geoset)
-    matrices = Skeleton(model, [bone for patch in parts for bone in patch.bones]).matrices(moments, elapsed)
-    posed = np.empty((len(moments.times), len(Mesh(geoset).vertices), 3))
-    for patch in parts:
-        posed[:, patch.vertices] = np.swapaxes(patch.transform(matrices) @ patch.points, -1, -2)
-    return posed

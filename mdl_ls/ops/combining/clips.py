@@ -17,6 +17,7 @@ from mdl_ls.model import Entity, Model
 from mdl_ls.model.memo import remembered
 from mdl_ls.model.posing.playback import Moments, lap_times, sample
 from mdl_ls.model.tables import Floats, Keys, Table, spelling
+from mdl_ls.model.views.curves import control_points, slopes
 from mdl_ls.model.views.timeline import Interval
 from mdl_ls.model.views.track import CURVED, Track
 from mdl_ls.schema import TRACK, Field
@@ -98,7 +99,7 @@ def straight_keys(field: Field, interpolation: str | None, times: Floats, values
     if field.type is QUATERNION:
         arriving = leaving = values
     elif interpolation == "Bezier":
-        arriving, leaving = values - arriving / 3, values + leaving / 3
+        arriving, leaving = control_points(values, arriving, leaving)
     return _written(field, interpolation, Keys(times, values, arriving, leaving))
 
 
@@ -335,9 +336,9 @@ class Clip:
         if curves:
             times, values, arriving, leaving = self._numbers
             if interpolation == "Bezier":
-                arriving, leaving = values - arriving / 3, values + leaving / 3
+                arriving, leaving = control_points(values, arriving, leaving)
             else:
-                arriving, leaving = (values - arriving) * 3, (leaving - values) * 3
+                arriving, leaving = slopes(values, arriving, leaving)
             keys = _written(field, interpolation, Keys(times, values, arriving, leaving))
             return self._opened(keys, self.length, self.values_at, interpolation)
         times = np.union1d(self._times, [0.0, self.length])

@@ -7,7 +7,7 @@ from itertools import count
 from mdl_ls.model import Model
 from mdl_ls.model.views import timeline
 from mdl_ls.schema.names import SEQUENCE_PRIMARY, words_of
-from mdl_ls.wording import counted, listed
+from mdl_ls.wording import some_of
 
 AFTER_DEATH = ("decay", "dissipate")
 _MOST_LISTED = 50
@@ -28,8 +28,7 @@ def free_name(name: str, taken: Container[str]) -> str:
 
 
 def quoted(labels: Sequence[str]) -> str:
-    shown = [f'"{label[:80]}"' for label in labels[:_MOST_LISTED]]
-    return listed([*shown, counted(len(labels) - len(shown), "other")] if len(labels) > len(shown) else shown)
+    return some_of(labels, _MOST_LISTED, lambda label: f'"{label[:80]}"')
 
 
 def sequence_names(model: Model) -> set[str]:

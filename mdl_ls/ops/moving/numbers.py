@@ -89,7 +89,7 @@ def _moved_spelling(field: Field, numbers: implied.Spelling, transform: Transfor
 def _omitted(model: Model, entity: Entity, field: Field, transform: Transform) -> Iterator[Edit]:
     """Writes a field whose default no longer holds."""
     has_fixed_value = field.form in (Form.PLAIN, Form.STATIC, Form.ANIMATED)
-    if not field.default or not has_fixed_value or field.since > (model[spaces.format_version] or 800):
+    if not field.default or not has_fixed_value or field.since > spaces.assumed_version(model):
         return
     if new := _moved_spelling(field, implied.default_of(field), transform):
         yield splice.set_field(model, entity, field.name, keys.spelled(field, new))

@@ -13,6 +13,7 @@ from mdl_ls.model.memo import remembered
 from mdl_ls.model.posing.skeleton import Joint, Skeleton
 from mdl_ls.model.spaces import node_ids
 from mdl_ls.model.tables import Floats, Positions
+from mdl_ls.model.views.curves import control_points
 from mdl_ls.model.views.mesh import Mesh
 from mdl_ls.model.views.skin import Cluster, Skin
 from mdl_ls.model.views.track import Track
@@ -79,7 +80,7 @@ def _largest(eras: Eras, joint: Joint, name: str, norm: float) -> Floats:
         return np.zeros(eras.count)
     times, values, arriving, leaving = Track(track).playable_keys
     if Track(track).interpolation == "Hermite":
-        arriving, leaving = values - arriving / 3, values + leaving / 3
+        arriving, leaving = control_points(values, arriving, leaving)
     return eras.largest(track, times, np.linalg.norm([values, arriving, leaving], norm, axis=2).max(axis=0))
 
 

@@ -26,7 +26,7 @@ from mdl_ls.schema.names import words_of
 from mdl_ls.schema.nodes import BONE, HELPER
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import excerpt
-from mdl_ls.wording import counted, listed
+from mdl_ls.wording import counted, some_of
 
 VISIBILITY_GAP = Rule(
     "visibility-gap",
@@ -99,16 +99,13 @@ def _gap(track: Entity, showing: _Showing, sequences: tuple[SequenceInfo, ...]) 
     stands = {index for index, (name, _) in enumerate(sequences) if _is_ordinary_stand(name)}
     if not gaps or any("alternate" in found for found in words.values()) or (stands and stands <= words.keys()):
         return None
-    names = [f'"{excerpt(sequences[index].name)}"' for index in gaps[:_MOST_NAMED]]
-    if len(gaps) > _MOST_NAMED:
-        names.append(counted(len(gaps) - _MOST_NAMED, "other sequence"))
+    names = some_of(gaps, _MOST_NAMED, lambda index: f'"{excerpt(sequences[index].name)}"', "other sequence")
     zeros = {interval[0]: b"0" for index in gaps if (interval := sequences[index].interval)}
     return VISIBILITY_GAP.at(
         track.name_span(),
-        f"{own_name(track)} is hidden in {counted(hidden, 'sequence')}, "
-        f"but has no key in {listed(names)}, so it shows there",
+        f"{own_name(track)} is hidden in {counted(hidden, 'sequence')}, but has no key in {names}, so it shows there",
         Related("a sequence without a key", partial(sequence_span, index=gaps[0])),
-        Fix(f"Hide it in {listed(names)}", partial(put_keys, track=track, new=zeros)),
+        Fix(f"Hide it in {names}", partial(put_keys, track=track, new=zeros)),
     )
 
 

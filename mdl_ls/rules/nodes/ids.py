@@ -25,7 +25,7 @@ from mdl_ls.schema.geometry import BIND_POSE, PIVOT_POINTS
 from mdl_ls.schema.nodes import EVENT_OBJECT
 from mdl_ls.severity import Severity
 from mdl_ls.syntax import Span
-from mdl_ls.wording import and_more, counted, listed
+from mdl_ls.wording import and_more, counted, some_of
 
 OBJECT_ID_GAP = Rule(
     "object-id-gap",
@@ -217,10 +217,8 @@ def report_pivots(
     found = "no `PivotPoints`" if table is None else counted(pivots, "pivot")
     message = f"the model has {counted(count, 'node')} but {found}"
     if lacking := _without_pivot(nodes, pivots):
-        names = [own_name(model.blocks(*NODE_KINDS)[position]) for position in lacking[:_MOST_NAMED]]
-        if len(lacking) > _MOST_NAMED:
-            names.append(counted(len(lacking) - _MOST_NAMED, "other node"))
-        message += f", so there is none for {listed(names)}"
+        names = some_of(lacking, _MOST_NAMED, lambda at: own_name(model.blocks(*NODE_KINDS)[at]), "other node")
+        message += f", so there is none for {names}"
     return PIVOT_COUNT.at(
         (table or model.blocks(*NODE_KINDS)[0]).name_span(),
         message,

@@ -38,7 +38,7 @@ class Context:
 
     @cached_property
     def version(self) -> int:
-        return self.model[spaces.format_version] or 800
+        return spaces.assumed_version(self.model)
 
     @property
     def is_static(self) -> bool:
