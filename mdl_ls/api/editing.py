@@ -73,13 +73,21 @@ def _model_of_mdx(data: bytes, settings: Settings, with_texts: bool) -> Model:
 
 @paused_collection()
 def edit(
-    data: bytes, format_: Format, operations: Iterable[Operation], settings: Settings = DEFAULTS, texts: bool = False
+    data: bytes,
+    format_: Format,
+    operations: Iterable[Operation],
+    settings: Settings = DEFAULTS,
+    texts: bool = False,
+    stored_as: Format | None = None,
 ) -> Edited:
-    """The operations must have been through `with_sources`. Only for `texts` is all of an MDX printed."""
+    """The operations must have been through `with_sources`. Only for `texts` is all of an MDX printed.
+
+    `stored_as` is the format that the caller will convert the result to.
+    """
     if format_ not in (Format.MDL, Format.MDX):
         raise MdlError("this is not a model, and only `.mdl` and `.mdx` files can be edited")
     model = _model_of_mdx(data, settings, texts) if format_ is Format.MDX else Model.of(data)
-    model.give(stored_as_text, format_ is Format.MDL)
+    model.give(stored_as_text, (stored_as or format_) is Format.MDL)
     passes, summaries, notes = Passes(model), list[str](), list[str]()
     for operation in operations:
         outcome = operation.run(passes.model)

@@ -124,7 +124,8 @@ def _edit_file(
     format_ = format_of(path, data)
     settings = conversion.settings_to_convert(path, format_)
     with _progress_bar(shown=is_alone and sys.stderr.isatty()):
-        edited = editing.edit(data, format_, [operation], settings, texts=diff)
+        stored_as = named_format(output) if output else None
+        edited = editing.edit(data, format_, [operation], settings, texts=diff, stored_as=stored_as)
     changed = edited.data != data
     lines = [f"{summary} (not written)" if dry_run else summary for summary in edited.summaries] + edited.notes
     if diff:

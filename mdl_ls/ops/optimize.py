@@ -24,6 +24,10 @@ from mdl_ls.schema.header import MODEL
 from mdl_ls.wording import counted
 
 _ROUNDING = "rounding"
+_TEXT_WOULD_GROW = (
+    "rounding would make the MDL text larger, so the tolerance was not used; "
+    "write an MDX with `--output NAME.mdx`, or convert the model first"
+)
 
 
 def _drop_unplayed_keys(passes: Passes) -> None:
@@ -91,8 +95,10 @@ def _approximated(exact: Ledger, tolerance: float) -> tuple[Ledger | None, str]:
     tidied.saved = ledger.saved
     tidied.saved[_ROUNDING] += ledger.deflated - tidied.deflated
     if not _has_unknown_chunk(model):
+        reordered = tidied.branch()
         with progress.stage(0.9, 1):
-            tidied.enter("the order of vertices", lambda passes: passes.add(reordered_vertices(passes.model)))
+            reordered.enter("the order of vertices", lambda passes: passes.add(reordered_vertices(passes.model)))
+        tidied = reordered if reordered.deflated < tidied.deflated else tidied
     return tidied, f"played against the original, nothing was seen to move more than {farthest:.3g} units"
 
 
@@ -101,6 +107,11 @@ def _summary(before: Ledger, after: Ledger) -> str:
         f"{before.deflated:,} to {after.deflated:,} bytes after deflate ({after.deflated / before.deflated:.0%}), "
         f"{before.size:,} to {after.size:,} as {'MDX' if before.is_binary else 'text'}"
     )
+
+
+def _saving(kind: str, count: int) -> str:
+    """Deflate can take a few bytes more for less data."""
+    return f"{'a loss of ' if count < 0 else ''}{counted(abs(count), 'byte')} from {kind}"
 
 
 class Optimize(Operation, frozen=True):
@@ -142,10 +153,12 @@ class Optimize(Operation, frozen=True):
                     rough, note = _approximated(exact, self.tolerance)
                 if rough and rough.is_no_larger_than(best):
                     best = rough
+                elif rough and rough.deflated <= best.deflated:
+                    note = _TEXT_WOULD_GROW
                 elif rough:
                     note = "rounding would make this file larger, so the tolerance was not used"
                 notes.append(note)
         if _has_unknown_chunk(model):
             notes.append("resources and vertices were kept, since a chunk of unknown meaning may go by their numbers")
-        savings = [f"{counted(count, 'byte')} from {kind}" for kind, count in best.saved.items() if count]
+        savings = [_saving(kind, count) for kind, count in best.saved.items() if count]
         return Result(best.passes, _summary(original, best), [*savings, *notes])

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from mdl_ls import mdl_to_mdx
+from tests.corpus import ROOT
 from tests.extra_operations import extra_operations, program_in  # noqa: F401
 from tests.markup import TORCH
 
@@ -116,3 +117,18 @@ def test_the_main_help_loads_no_operation():
     program = "import sys; from mdl_ls import cli; cli.main(['--help'], standalone_mode=False); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert "mdl_ls.cli.edit" in modules and not {"numpy", "mdl_ls.ops"} & set(modules)
+
+
+def test_a_tolerance_goes_by_the_format_that_is_written(run, write, tmp_path):
+    write("a.mdl", text := (ROOT / "examples" / "runeblade" / "runeblade.mdl").read_bytes())
+    write("a.mdx", mdl_to_mdx(text))
+
+    def optimize(source, output):
+        return run("edit", "optimize", source, "--tolerance", "0.1", "--output", output).stdout
+
+    said = optimize("a.mdl", "b.mdx")
+    assert "bytes from rounding" in said
+    optimize("a.mdx", "c.mdx")
+    assert (tmp_path / "b.mdx").read_bytes() == (tmp_path / "c.mdx").read_bytes()
+    for source, output in (("a.mdl", "d.mdl"), ("a.mdx", "e.mdl")):
+        assert "was not used; write an MDX with `--output NAME.mdx`" in optimize(source, output)

@@ -216,9 +216,18 @@ def test_it_reports_both_sizes_and_savings_that_add_up():
         f"{before:,} to {after:,} bytes after deflate ({after / before:.0%}), "
         f"{len(data):,} to {len(edited.data):,} as MDX"
     ]
-    savings = dict(reversed(re.fullmatch(r"(-?\d+) bytes? from (.*)", note).groups()) for note in edited.notes[:-1])
+    savings = dict(reversed(re.fullmatch(r"(\d+) bytes? from (.*)", note).groups()) for note in edited.notes[:-1])
     assert sum(map(int, savings.values())) == before - after
     assert {"keys that never play", "unused and repeated resources", "keys that interpolation replaces"} <= set(savings)
+
+
+@pytest.mark.parametrize("seed", range(15, 25))
+def test_vertices_are_reordered_only_if_the_whole_file_gains(seed):
+    random = np.random.default_rng(seed)
+    data = model(geoset(random.random((9, 3)).round(3).tolist(), [0] * 9, random.permutation(9).tolist()))
+    notes = edit(data, Format.MDL, [ops.Optimize(0.1)], stored_as=Format.MDX).notes
+    assert "played against" in notes[-1]
+    assert all(note[0].isdigit() for note in notes if "order of vertices" in note)
 
 
 def test_its_progress_never_runs_backwards():

@@ -22,7 +22,7 @@ from mdl_ls.syntax.limits import MAX_FILE_BYTES
 from mdl_ls.wording import listed, printable
 
 stored_as_text = Given(False)
-"""Whether the model is known to be an MDL file, and not the text of an MDX."""
+"""Whether the result is known to be written as MDL, and not as MDX."""
 is_unprinted = Given(False)
 """Whether the model is an MDX whose text nobody will see."""
 
