@@ -50,7 +50,7 @@ def _check_outline(document: Any) -> None:
         reason = 'is marked "incomplete", so it is never written back: part of the file would be lost'
         raise Refusal(0, reason, key="incomplete")
     # Before the keys: a later form may well have keys that this one lacks.
-    if (form := _integer(document, "formatVersion", FORMAT_VERSION)) != FORMAT_VERSION:
+    if (form := _integer(document, "formatVersion", FORMAT_VERSION, f"the number {FORMAT_VERSION}")) != FORMAT_VERSION:
         raise Refusal(0, f"has formatVersion {form}, but this release reads only {FORMAT_VERSION}", key="formatVersion")
     only_doodads = dict.fromkeys(["specialDoodads", "specialVersion"], 'for files with "doodads"')
     check_keys(0, document, _top_level_keys(), only_doodads if "units" in document else {})
@@ -60,7 +60,7 @@ def _check_outline(document: Any) -> None:
 
 def _variant(document: Document) -> Variant:
     contents: Contents = "units" if "units" in document else "doodads"
-    number = _integer(document, "version", DEFAULT_VERSION)
+    number = _integer(document, "version", DEFAULT_VERSION, KNOWN_VERSIONS)
     version = VERSIONS.get(number)
     if version is None or contents not in version.contents:
         raise wrong_value(0, KNOWN_VERSIONS, number).within(0, "version")
@@ -71,11 +71,12 @@ def _variant(document: Document) -> Variant:
     return Variant(contents, number, _integer(document, "subversion", version.subversion), has_skins)
 
 
-def _integer(document: Document, key: str, default: int) -> int:
+def _integer(document: Document, key: str, default: int, wanted: str | None = None) -> int:
+    """`wanted` is for a key that takes only a few numbers."""
     try:
         return int(I32.parse([document[key]])[0]) if key in document else default
     except Refusal as refusal:
-        raise refusal.within(0, key) from None
+        raise (wrong_value(0, wanted, document[key]) if wanted else refusal).within(0, key) from None
 
 
 def _records(document: Document, key: str, kind: Kind) -> tuple[Column, list[int]]:

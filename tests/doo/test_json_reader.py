@@ -112,6 +112,8 @@ def test_a_wrong_field_is_refused_with_its_record(members, message):
         ('{"doodads": [{}]}', r"^doodads\[0\].type is missing"),
         ('{"doodads": [], "incomplete": null}', "never written back"),
         ('{"formatVersion": 2, "novelty": 1}', "formatVersion 2, but this release reads only 1"),
+        ('{"formatVersion": "1", "doodads": []}', '^formatVersion must be the number 1, not "1"'),
+        ('{"version": "8", "doodads": []}', '^version must be 6, 7, 8, 13 or, for units, 9, not "8"'),
         ('{"doodads": [], "version": 9}', "^version must be 6, 7, 8, 13 or, for units, 9, not 9"),
         ('{"doodads": [], "version": 7, "hasSkins": true}', "^hasSkins must be false in version 7"),
         ('{"doodads": [], "hasSkins": 1}', "^hasSkins must be true or false"),
