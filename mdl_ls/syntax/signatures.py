@@ -56,9 +56,18 @@ def is_lfs_pointer(data: bytes) -> bool:
     return re.match(_LFS_START, data) is not None
 
 
+def is_wide_text(data: bytes) -> bool:
+    """UTF-16 or UTF-32."""
+    return (refusal := identify(data)) is not None and refusal.code == "wrong-encoding"
+
+
+def without_utf16(data: bytes) -> bytes:
+    """As UTF-8, if it has the byte order mark of UTF-16."""
+    return data.decode("utf-16", "replace").encode() if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else data
+
+
 def _text_head(data: bytes) -> bytes:
-    head = data[:TEXT_HEAD_BYTES]
-    return head.decode("utf-16", "replace").encode() if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else head
+    return without_utf16(data[:TEXT_HEAD_BYTES])
 
 
 def is_text(data: bytes) -> bool:

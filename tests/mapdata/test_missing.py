@@ -113,9 +113,10 @@ def test_damaged_data_gets_one_message_and_the_rest_is_checked(run, tmp_path):
     }
     assert (len(found(root)), len(found(root, "texture-not-found"))) == (2, 1)
     listed = run("assets", "map", "--unused", "--output-format", "json")
-    assert [each["path"] for each in json.loads(listed.stdout)] == ["spare.blp", "war3mapImported\\Hero.mdx"]
+    assert json.loads(listed.stdout) == []
     assert [line.split(": ")[1] for line in listed.stderr.splitlines()] == [
-        f"war3map.{suffix}" for suffix in ("w3i", "wts", "imp", "w3u")
+        *(f"war3map.{suffix}" for suffix in ("w3i", "wts", "imp", "w3u")),
+        'no file is known to be unused, since "war3map.w3u" (and 2 more files) cannot be read',
     ]
 
 

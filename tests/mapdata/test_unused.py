@@ -88,15 +88,30 @@ CASES = {
         "LoadingScreen.mdx war3mapImported\\war3mapPreview.tga",
     ),
     "a name in a legacy code page": (unit(umdl="Щит.mdl".encode("cp1251")), "Щит.mdx", "Щит2.mdx"),
-    "a damaged model": (
-        unit(umdl="a") | {"a.mdl": model("Skin.blp").replace(b"Textures", b"Textu res")},
-        "Skin.blp",
-        "",
+    "damage that hides no path": (
+        unit(uspa="a,b,c,d")
+        | {
+            "a.mdl": b"Import it with the path below\n" + model("A.blp") + b"Made by me\n",
+            "b.mdl": model("B.blp").replace(b"Bitmap {", b"Bitmap { Shiny,").replace(b"Vertices", b"Vertixes"),
+            "c.mdl": model("C.blp") + POPCORN.replace(b"Path", b"Paht") + b"}",
+            "d.mdx": binary_model("D.blp").replace(b"VRTX", b"JUNK"),
+        },
+        "A.blp B.blp C.blp D.blp fx\\Fire.pkb",
+        "E.blp",
     ),
-    "damaged binary models": (
-        unit(uspa="a,b") | {"a.mdx": binary_model("A.blp")[:-9], "b.mdx": b"JUNK" + binary_model("B.blp")[4:]},
+    "models with each other's extension": (
+        unit(uspa="a,b") | {"a.mdl": binary_model("A.blp"), "b.mdx": model("B.blp")},
         "A.blp B.blp",
         "C.blp",
+    ),
+    "scripts and tables in UTF-16": (
+        {
+            "war3map.j": 'call A("a.mdl")'.encode("utf-16"),
+            "war3map.lua": "\ufeffA('Щит')".encode("utf-16-be"),
+            "war3mapSkin.txt": "GoldIcon=Gold.tga".encode("utf-16"),
+        },
+        "a.mdx Щит.mdx Gold.blp",
+        "b.mdx",
     ),
     "only imports count": (
         {"war3map.imp": imports("a.psd", "a.mdx", "a.animset"), "list.json": '["a.mdx"]'},
@@ -158,12 +173,44 @@ def test_the_hint_sums_up_and_nothing_is_deleted(run, tmp_path):
     assert len(list(tmp_path.rglob("*.blp"))) == 5
 
 
-def test_a_model_that_cannot_be_opened_may_name_anything(run, tmp_path):
-    write_map(tmp_path, {"a.mdx": LFS_POINTER, "a.blp": TEXTURE} | unit(umdl="a.mdl"))
+TEXT, BINARY, SCRIPT = model("a.blp"), binary_model("a.blp"), 'call Preload("a.blp")'
+UNREAD = {
+    "a pointer": ("a.mdx", LFS_POINTER),
+    "an empty model": ("a.mdx", b""),
+    "a model in UTF-16": ("a.mdl", TEXT.decode().encode("utf-16")),
+    "no-break spaces": ("a.mdl", TEXT.replace(b"Textures 3 ", "Textures\xa03\xa0".encode())),
+    "a misspelt block": ("a.mdl", TEXT.replace(b"Textures", b"Textu res")),
+    "a misspelt line": ("a.mdl", TEXT.replace(b'Image "a', b'Imgae "a')),
+    "no quotes": ("a.mdl", TEXT + POPCORN.replace(b'"fx/Fire.pkfx"', b"fx/Fire.pkfx")),
+    "a stray quote": ("a.mdl", model('a".blp')),
+    "no-break spaces in a node": ("a.mdl", TEXT + POPCORN.replace(b" ", "\xa0".encode())),
+    "a text cut in a block": ("a.mdl", TEXT[: TEXT.index(b"Vertices")]),
+    "a text cut in a heading": ("a.mdl", TEXT + POPCORN[:25]),
+    "an MDX cut before its textures": ("a.mdx", BINARY[: BINARY.index(b"a.blp")]),
+    "an MDX cut after them": ("a.mdx", BINARY[:-9]),
+    "no MDX": ("a.mdx", b"JUNK" + BINARY[4:]),
+    "UTF-16 without its mark": ("war3map.j", SCRIPT.encode("utf-16-le")),
+    "UTF-32": ("war3map.lua", SCRIPT.encode("utf-32")),
+    "cut object data": ("war3map.w3u", unit(uico="a.blp")["war3map.w3u"][:-8]),
+    "cut strings": ("war3map.wts", b"STRING 1\n{\na.b"),
+    "strings in UTF-16": ("war3map.wts", "STRING 1\n{\na\n}".encode("utf-16")),
+    "cut settings": ("war3map.w3i", info(loading_screen="Load.mdx").partition(b".mdx")[0]),
+}
+
+
+@pytest.mark.parametrize(("name", "content"), UNREAD.values(), ids=UNREAD)
+def test_a_file_that_cannot_be_read_whole_may_name_anything(run, tmp_path, name, content):
+    write_map(tmp_path, {name: content, "a.blp": TEXTURE, "spare.blp": TEXTURE})
     [hint] = [finding for finding in mdl_ls.check_path(tmp_path) if finding.code == "unused-import"]
-    assert hint.message == 'no file is known to be unused, since "a.mdx" cannot be read'
+    assert hint.message == f'no file is known to be unused, since "{name}" cannot be read'
     result = run("assets", ".", "--unused", "--output-format", "json")
     assert (json.loads(result.stdout), hint.message in result.stderr) == ([], True)
+
+
+def test_neither_markdown_nor_a_misnamed_model_silences_a_check(tmp_path):
+    write_map(tmp_path, {"page.mdx": "# Notes\n", "a.mdl": BINARY, "a.blp": TEXTURE, "b.blp": TEXTURE})
+    [hint] = [finding for finding in mdl_ls.check_path(tmp_path) if finding.code == "unused-import"]
+    assert '"b.blp"' in hint.message and '"a.blp"' not in hint.message
 
 
 @pytest.mark.parametrize("check", [lambda run: run("check", "map"), lambda _: mdl_ls.check_path("map")])

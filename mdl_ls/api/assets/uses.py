@@ -27,10 +27,12 @@ from mdl_ls.game_paths import (
 )
 from mdl_ls.mapdata.art import ART_FIELDS, DISABLED_ICON, SHADOW_FIELDS, SHADOWS, VARIATIONS
 from mdl_ls.mapdata.cursor import MAX_PATH_BYTES
+from mdl_ls.mapdata.files import STRING_FILES
 from mdl_ls.mapdata.imports import IMPORT_LISTS
 from mdl_ls.mapdata.info import INFO_FILE
 from mdl_ls.mapdata.objects import OBJECT_FILES
 from mdl_ls.syntax import excerpt
+from mdl_ls.syntax.signatures import is_wide_text, without_utf16
 from mdl_ls.wording import and_more
 
 THE_GAME = "(the game)"
@@ -61,8 +63,8 @@ class Uses:
         self._data, self._finder, self._paths_of = data, finder, paths_of
         self._index = NameIndex(data.members)
         self.users = defaultdict[GamePath, set[str]](set)
-        self._unread: list[str] = []
-        """Files that may name others, and cannot be opened."""
+        self._unread: dict[str, None] = {}
+        """Files that may name others, and cannot be read whole."""
         self._gather(data, "")
         if data.is_campaign:
             self._gather_from_maps()
@@ -74,10 +76,8 @@ class Uses:
         self.unused = set() if self._unread else unnamed
         self.notice = None
         if self._unread and unnamed:
-            others = and_more(len(self._unread) - 1, "file")
-            self.notice = (
-                f'no file is known to be unused, since "{excerpt(self._unread[0], 80)}"{others} cannot be read'
-            )
+            first, others = excerpt(next(iter(self._unread)), 80), and_more(len(self._unread) - 1, "file")
+            self.notice = f'no file is known to be unused, since "{first}"{others} cannot be read'
 
     def _unnamed_imports(self) -> list[GamePath]:
         """A folder may also hold notes, sources and settings. They count only if the World Editor lists them."""
@@ -93,10 +93,13 @@ class Uses:
         """`prefix` is the path of a campaign's map."""
         for name in OBJECT_FILES:
             if not prefix or game_path(name) in data.members:  # The campaign's own have been seen.
-                self._note(prefix + name, self._named_by_objects(data, name, prefix))
+                self._note(prefix + name, self._named_by_objects(data, name))
         for path, member in data.members.items():
             if named := self._named_by_file(data, path, prefix):
                 self._note(prefix + member.name, named if prefix else named - {path})
+        for name in (*OBJECT_FILES, *STRING_FILES, INFO_FILE):
+            if (not prefix or game_path(name) in data.members) and data.fault_of(name):
+                self._unread[prefix + name] = None
 
     def _gather_from_maps(self) -> None:
         for path, member in self._data.map.members.items():
@@ -109,13 +112,13 @@ class Uses:
                 if inner:
                     self._gather(MapData(inner), member.name[: -len(INFO_FILE)] if is_folder else member.name + "\\")
                 else:
-                    self._unread.append(member.name)
+                    self._unread[member.name] = None
 
     def _note(self, user: str, paths: Iterable[GamePath]) -> None:
         for path in paths:
             self.users[path].add(user)
 
-    def _named_by_objects(self, data: MapData, name: str, prefix: str) -> Iterator[GamePath]:
+    def _named_by_objects(self, data: MapData, name: str) -> Iterator[GamePath]:
         for written, field in data.art(name):
             yield from self._index.meant_by(written, MODEL if field.is_model else TEXTURE, field.endings == VARIATIONS)
         texts = [text for each in data.objects(name) for text in each.texts if text.field not in ART_FIELDS]
@@ -124,7 +127,7 @@ class Uses:
         # Some abilities have a path among their data, and a script can read any text.
         yield from self._index.in_prose(b"\n".join({text.value for text in texts}))
         if name in data.faults:
-            yield from self._index.in_table(self._read(data, name, game_path(name), prefix))
+            yield from self._index.in_table(data.read(name) or b"")
 
     def _named_by_file(self, data: MapData, path: GamePath, prefix: str) -> set[GamePath]:
         kind, name = kind_of(path[-1]), data.members[path].name
@@ -133,13 +136,17 @@ class Uses:
         if kind == MODEL:
             named = self._paths_of(data.map, path)
             found.update(*(self._index.meant_by(each.written, kind_of(each.extensions[0])) for each in named.paths))
-            reader = None if named.is_complete else NameIndex.in_prose
-        return found | reader(self._index, self._read(data, name, path, prefix)) if reader else found
-
-    def _read(self, data: MapData, name: str, path: GamePath, prefix: str) -> bytes:
-        if (content := data.read(name, path)) is None:
-            self._unread.append(prefix + name)
-        return content or b""
+            reader = None if named.is_sound else NameIndex.in_prose
+            if not named.is_complete:
+                self._unread[prefix + name] = None
+        if not reader:
+            return found
+        content = data.read(name, path)
+        if content and reader in (NameIndex.in_code, NameIndex.in_table):
+            content = without_utf16(content)
+        if content is None or is_wide_text(content):
+            self._unread[prefix + name] = None
+        return found | reader(self._index, content or b"")
 
     def _add_disabled_icons(self) -> None:
         *folders, prefix = game_path(DISABLED_ICON)
