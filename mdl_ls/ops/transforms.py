@@ -27,8 +27,6 @@ def _notes(model: Model, transform: Transform) -> Iterator[str]:
 
 
 class _WholeModel(Operation, frozen=True):
-    cost = 5
-
     def transform(self) -> Transform:
         raise NotImplementedError
 
