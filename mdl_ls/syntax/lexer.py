@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from mdl_ls.schema import keywords
 from mdl_ls.syntax.leaves import Blank, Closer, Comment, Header, Leaf, Statement
 from mdl_ls.syntax.rows import RowReader
@@ -72,22 +70,20 @@ def lex(data: bytes, at_start: bool = True, cuts: Sequence[int] = (), quick: boo
         yield Blank(BYTE_ORDER_MARK)
     read_rows, read_tokens = RowReader(data, cuts).read, StatementReader(data).read
     match_usual, forms = _USUAL.match, _FORMS
-    seen: dict[bytes, Statement] = {}  # Nearly half of a model's statements repeat an earlier one.
     while offset < size:
         match = match_usual(data, offset) if quick else None
         if match is not None:
-            text, group = match[0], match.lastindex
-            if group is None or group == _COMMENT_GROUP:
-                offset += len(text)
-                yield Comment(text) if group else Closer(text)
+            if (group := match.lastindex) is None:
+                offset = match.end()
+                yield Closer(match[0])
                 continue
-            if text in seen:
-                offset += len(text)
-                yield replace(seen[text])  # A copy, since a leaf is known by its identity.
+            if group == _COMMENT_GROUP:
+                offset = match.end()
+                yield Comment(match[0])
                 continue
             leaf_type, shapes, separator, names = forms[group]
             if name := names.get(match[_KEYWORD_GROUP]):
-                value = match[group]
+                text, value = match[0], match[group]
                 if separator:
                     args = value.split(separator)
                 elif value:
@@ -95,10 +91,7 @@ def lex(data: bytes, at_start: bool = True, cuts: Sequence[int] = (), quick: boo
                 else:
                     args = []
                 offset += len(text)
-                usual = leaf_type(text, name, True, None, match[_STATIC_GROUP] is not None, shapes[len(args)], args)
-                if leaf_type is Statement:  # Whether a brace opens a block may depend on the text after it.
-                    seen[text] = usual
-                yield usual
+                yield leaf_type(text, name, True, None, match[_STATIC_GROUP] is not None, shapes[len(args)], args)
                 continue
         leaf = (quick and read_rows(offset)) or read_tokens(offset)
         offset += len(leaf.text)

@@ -78,15 +78,6 @@ def test_rows_that_json_reads_differently(row):
     assert_paths_agree(f"PivotPoints 3 {{\n{{ 1, 2, 3 }},\n{row}\n{{ 1, 2, 3 }},\n}}".encode())
 
 
-def test_a_repeated_line_has_its_own_place():
-    (segment,) = parse(b"Groups 2 2 { Matrices { 1 }, Matrices { 1 }, }").segments
-    assert [segment.span(leaf).start for leaf in segment.leaves[1:3]] == [13, 29]
-
-
-def test_the_same_text_opens_a_block_in_one_place_and_a_vector_in_another():
-    assert_paths_agree(b"Camera { Target { Position { 1, 2, 3 }, } Target {\n1, 2, 3 }, }")
-
-
 @pytest.mark.parametrize("slip", [b" ", b"5", b"e"])
 def test_a_slip_anywhere_in_a_key_with_vectors_for_tangents(slip):
     key = b" 5: { 1, 2 }, InTan { 1, 2 }, OutTan { 1, 2 },"
