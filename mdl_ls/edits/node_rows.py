@@ -87,11 +87,13 @@ def complete_pivots(model: Model) -> Iterator[Edit]:
         yield splice.add_block(model, "PivotPoints", b"PivotPoints %d{%b}" % (wanted, text))
 
 
-def read_node_rows(model: Model) -> dict[int, NodeRow]:
+def read_node_rows(model: Model, with_poses: bool) -> dict[int, NodeRow]:
     """By id, where each node has a pivot. A node without a bind matrix is bound unturned, at its pivot."""
     if not model[spaces.node_ids]:
         return {}
     (pivots, slots, _), *poses = _tables(model)
+    if not with_poses:
+        return {id_: NodeRow(splice.text_of(slots[id_]), _IDENTITY) for id_ in model[spaces.node_ids]}
     matrices = [splice.text_of(slot).strip() for _, rows, _ in poses for slot in rows]
     found = {}
     for id_ in model[spaces.node_ids]:

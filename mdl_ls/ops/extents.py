@@ -30,7 +30,7 @@ _LARGEST = 1e37
 
 def _rounded(number: float, way: Context) -> float:
     # The first rounding keeps 20.000000001 from becoming 20.0001.
-    return float(way.create_decimal(repr(round(number, 7))))
+    return float(way.create_decimal(f"{number:.7f}"))
 
 
 def extent_around(lows: Floats, highs: Floats) -> Extent:

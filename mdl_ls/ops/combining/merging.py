@@ -23,7 +23,7 @@ from mdl_ls.ops.combining.fragment import roots
 from mdl_ls.ops.engine.operation import is_unprinted
 from mdl_ls.ops.rename import name_span
 from mdl_ls.schema import FILE, NODE_KINDS, Space
-from mdl_ls.schema.geometry import GEOSET, GEOSET_ANIM, GLIDER
+from mdl_ls.schema.geometry import BIND_POSE, GEOSET, GEOSET_ANIM, GLIDER
 from mdl_ls.schema.nodes import ATTACHMENT, BONE, EVENT_OBJECT
 from mdl_ls.schema.types import NAME_BYTES
 
@@ -49,7 +49,8 @@ def merge(host: Passes, part: Passes, parent: int | None) -> list[str]:
     entries = _share_resources(host.model, part)
     ours, theirs = _node_numbers(host.model, part.model)
     renamed = _free_names(host.model, part.model)
-    rows = {theirs[old]: row for old, row in node_rows.read_node_rows(part.model).items()}
+    own_rows = node_rows.read_node_rows(part.model, with_poses=bool(host.model.first(BIND_POSE)))
+    rows = {theirs[old]: row for old, row in own_rows.items()}
     part.add(_written_ids(part.model))
     numbered = _numbered(host.model, part.model, theirs, None if parent is None else ours[parent])
     part.add([*numbered, *_fitted(host.model, part.model, renamed)])
