@@ -148,19 +148,20 @@ def _tell_of_packed_maps(found: list[Path]) -> None:
 
 
 def _summary(findings: list["Finding"], checked: int, changed: int, options: _Options) -> str:
-    from mdl_ls.api.files import packed_map_holding
     from mdl_ls.api.findings import Remedy
+    from mdl_ls.cli.output import is_packed
 
     counts = Counter(finding.severity for finding in findings)
     found = listed([counted(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity]])
+    asked = [each for each in findings if each.severity.reaches(Severity.WARNING) or each.code in options.named]
+    writable = [each for each in asked if not is_packed(each)]
     if not (options.fix or options.diff):
-        asked = [each for each in findings if each.severity.reaches(Severity.WARNING) or each.code in options.named]
-        fixable = sum(each.fixable and not packed_map_holding(Path(each.path or "")) for each in asked)
+        fixable = sum(each.fixable for each in writable)
         offer = f" --fix mends {fixable:,}." if fixable else ""
         return f"Checked {counted(checked, 'file')}: {found or 'nothing found'}.{offer}"
     summary = f"{options.verb} {changed:,} of {counted(checked, 'file')}, leaving {found or 'no finding'}."
     if options.unsafe_fixes:
-        left = Counter(finding.remedy for finding in findings if finding.code in options.named)
+        left = Counter(finding.remedy for finding in writable if finding.code in options.named)
         if choices := left[Remedy.CHOICE]:
             summary += f" For {choices:,} there is a choice of fixes, to be made in the editor."
         if refused := left[Remedy.SAFE] + left[Remedy.UNSAFE]:

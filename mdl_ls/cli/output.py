@@ -83,13 +83,13 @@ def _flags(finding: Finding, code: str) -> str | None:
     return f"--fix --unsafe-fixes --select {code}" if finding.remedy is Remedy.UNSAFE else None
 
 
-def _is_packed(finding: Finding) -> bool:
+def is_packed(finding: Finding) -> bool:
     """Then nothing writes it, neither `--fix` nor an editor."""
     return packed_map_holding(Path(finding.path or "")) is not None
 
 
 def _way(finding: Finding) -> str:
-    if _is_packed(finding):
+    if is_packed(finding):
         return f"fix ({_ONCE_UNPACKED})"
     if flags := _flags(finding, finding.code):
         return f"fix ({flags})"
@@ -98,7 +98,7 @@ def _way(finding: Finding) -> str:
 
 def _mended_by(findings: list[Finding]) -> str:
     """For findings of one code."""
-    loose = [finding for finding in findings if not _is_packed(finding)]
+    loose = [finding for finding in findings if not is_packed(finding)]
     with_flags = [finding for finding in loose if _flags(finding, "CODE")]
     if with_flags:
         # The unsafe fixes take the safe ones along.

@@ -168,6 +168,14 @@ def starts_segment(leaf: Leaf) -> bool:
     return leaf.shape in kind.heading_shapes or (leaf.problem is not None and leaf.problem.unclosed)
 
 
+def segments_of(leaves: list[Leaf], old: Sequence[Segment]) -> list[Segment]:
+    """An old one whose leaves are all the same is kept, with what is known of it."""
+    kept = {segment.leaves[0]: segment for segment in old if segment.leaves}
+    return [
+        same if own and (same := kept.get(own[0])) and same.leaves == own else Segment(own) for own in split(leaves)
+    ]
+
+
 def split(leaves: list[Leaf]) -> list[list[Leaf]]:
     """The leaves of each segment."""
     top_level = keywords.TOP_LEVEL

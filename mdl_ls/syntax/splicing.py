@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 from mdl_ls.syntax.leaves import Blank, Closer, Header, Leaf, Rows, Statement, Unprinted
 from mdl_ls.syntax.lexer import lex
 from mdl_ls.syntax.rows import LONG_LIST
-from mdl_ls.syntax.segments import Segment, offsets_of, split
+from mdl_ls.syntax.segments import Segment, offsets_of, segments_of
 from mdl_ls.syntax.signatures import HEAD_BYTES
 from mdl_ls.syntax.tree import Tree, sharing
 
@@ -33,10 +33,7 @@ def spliced(tree: Tree, splices: Sequence[Splice]) -> Tree | None:
         pieces = _cut(list(chain.from_iterable(segment.leaves for segment in old)), tree.starts[first], group)
         if (leaves := _read(pieces, tree, at_start=first == 0, at_end=last == len(tree.segments))) is None:
             return None
-        kept = {segment.leaves[0]: segment for segment in old if segment.leaves}
-        new = [
-            same if own and (same := kept.get(own[0])) and same.leaves == own else Segment(own) for own in split(leaves)
-        ]
+        new = segments_of(leaves, old)
         if any(segment.problems for segment in (*old, *new)):
             return None
         segments += (*tree.segments[done:first], *new)

@@ -11,7 +11,7 @@ from mdl_ls.syntax.leaves import Blank, Comment, Leaf, ProblemKind, Rows, Unprin
 from mdl_ls.syntax.lexer import lex
 from mdl_ls.syntax.limits import LOOKAHEAD_BYTES, MAX_FILE_BYTES, MAX_ITEMS, MAX_MISSING_COMMAS, MAX_PROBLEMS
 from mdl_ls.syntax.line_ends import commonest
-from mdl_ls.syntax.segments import Segment, Span, offsets_of, split, starts_segment, text_of, trouble_of
+from mdl_ls.syntax.segments import Segment, Span, offsets_of, segments_of, starts_segment, text_of, trouble_of
 from mdl_ls.syntax.signatures import HEAD_BYTES, Refusal, identify
 
 TOO_LARGE = Refusal("input-limit", f"this file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
@@ -130,11 +130,7 @@ class Tree:
             return None
         old[low : stops[position]] = sharing(old[low : stops[position]], new)
 
-        kept = {segment.leaves[0]: segment for segment in old_segments if segment.leaves}
-        segments = [
-            same if leaves and (same := kept.get(leaves[0])) and same.leaves == leaves else Segment(leaves)
-            for leaves in split(old)
-        ]
+        segments = segments_of(old, old_segments)
         return Tree(
             [*self.segments[:first], *segments, *self.segments[last:]],
             [*self._sizes[:first], *(segment.size for segment in segments), *self._sizes[last:]],

@@ -103,6 +103,8 @@ def test_fix_is_offered_only_for_what_can_be_written(run, write):
     write("maps/a.w3x", packed_map({"a.mdl": WASTEFUL.encode()}))
     for text in (shown(), shown("--min-severity", "hint")):
         assert "--fix" not in text and "in the editor" not in text and "once the map is saved as a folder" in text
+    fixing = run("check", "maps", "--fix", "--unsafe-fixes", "--select", "key-outside-sequence,redundant-key")
+    assert "not fixed" in fixing.stderr and "editor" not in fixing.output
     write("maps/loose.mdl", WASTEFUL)
     assert "2      2  --fix --select CODE (1 of them)" in shown()
 

@@ -8,6 +8,7 @@ import numpy as np
 from mdl_ls.edits import node_rows, rows, splice
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.comments import comments_above
+from mdl_ls.edits.matrix_groups import write_groups
 from mdl_ls.edits.passes import Passes
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.tables import Marks, Table, weights
@@ -131,7 +132,7 @@ def _bound_within(model: Model, geoset: Entity, nodes: set[int], anchor: int) ->
     if skin.weighted:
         yield from _weighted_within(skin.weighted, nodes, anchor)
         if not skin.lists_each_bone and tuple(groups) != skin.groups:
-            yield from _write_groups(model, geoset, groups)
+            yield from write_groups(model, geoset, groups)
     elif tuple(groups) != skin.groups or _loose(geoset, nodes).any():
         count = Mesh(geoset).vertex_count or 0
         own = [groups[index] if 0 <= index < len(groups) else (anchor,) for index in skin.vertex_groups.tolist()]
@@ -142,7 +143,7 @@ def _bound_within(model: Model, geoset: Entity, nodes: set[int], anchor: int) ->
             yield from rows.write(Table(table), np.array([numbers[group] for group in own], np.int64))
         else:
             yield _put(model, geoset, "VertexGroup", b"{%b}" % b"".join([b"%d," % numbers[group] for group in own]))
-        yield from _write_groups(model, geoset, list(numbers))
+        yield from write_groups(model, geoset, list(numbers))
 
 
 def _weighted_within(table: Entity, nodes: set[int], anchor: int) -> Iterator[Edit]:
@@ -154,11 +155,6 @@ def _weighted_within(table: Entity, nodes: set[int], anchor: int) -> Iterator[Ed
     new = np.hstack([np.where(comes | (shares == 0), bones, heirs), shares])
     new[~shares.any(axis=1)] = [anchor, 0, 0, 0, weights.WHOLE, 0, 0, 0]
     return rows.write(Table(table), new)
-
-
-def _write_groups(model: Model, geoset: Entity, groups: list[tuple[int, ...]]) -> Iterator[Edit]:
-    lines = b"".join([b"Matrices{%b}," % b",".join([b"%d" % id_ for id_ in group]) for group in groups])
-    yield _put(model, geoset, "Groups", b" %d %d{%b}" % (len(groups), sum(map(len, groups)), lines))
 
 
 def _put(model: Model, geoset: Entity, name: str, rest: bytes) -> Edit:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdl_ls.edits import Edit, splice
+from mdl_ls.edits.matrix_groups import write_groups
 from mdl_ls.errors import MdlError
-from mdl_ls.model import Entity, Model, spaces
+from mdl_ls.model import Entity, Model
 from mdl_ls.model.describe import described
 from mdl_ls.model.tables import Table, spelling, weights
 from mdl_ls.model.views.mesh import Mesh
@@ -70,17 +71,6 @@ def _within_limit(rows: list[Shares], wanted: list[Group], counts: list[int]) ->
     ]
 
 
-def _written_groups(model: Model, geoset: Entity, groups: list[Group]) -> Iterator[Edit]:
-    text = b"".join([b"Matrices{%b}," % b",".join([b"%d" % bone for bone in group]) for group in groups])
-    counts, block = (len(groups), sum(map(len, groups))), geoset.child("Groups")
-    if block is None:
-        yield splice.add_field(model, geoset, "Groups", b"Groups %d %d{%b}" % (*counts, text))
-        return
-    yield from splice.set_counts(block, *counts)
-    yield from (splice.delete(model, block, entry) for entry in spaces.entries(block))
-    yield splice.append(model, block, text)
-
-
 def _as_groups(model: Model, geoset: Entity, skin: Entity, losses: Losses) -> Iterator[Edit]:
     if Table(skin).length != Mesh(geoset).vertex_count:
         raise MdlError(f"the `SkinWeights` of {described(model, geoset)} do not have one row for each vertex")
@@ -99,7 +89,7 @@ def _as_groups(model: Model, geoset: Entity, skin: Entity, losses: Losses) -> It
     text = b"VertexGroup{%b,}" % b",".join(spelling.texts_of(indices))
     yield splice.replace(model, geoset, skin, text)
     yield from (splice.delete(model, geoset, old) for old in geoset.all("VertexGroup"))
-    yield from _written_groups(model, geoset, list(groups))
+    yield from write_groups(model, geoset, list(groups))
 
 
 def for_version(model: Model, version: int, losses: Losses) -> Iterator[Edit]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from mdl_ls.game_paths import path_bytes
+from mdl_ls.game_paths import SAME_KIND, TEXTURE, path_bytes
 from mdl_ls.model import Entity, Model, derived, spaces
 from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.rules.engine import inputs
@@ -86,7 +86,7 @@ PATH_AND_REPLACEABLE_ID = Rule(
     """,
 )
 
-EXTENSIONS = (".blp", ".tga", ".dds", ".tif")
+_EXTENSIONS = sorted(SAME_KIND[TEXTURE])
 _SHOWS = ("Light", "ParticleEmitter", "ParticleEmitterPopcorn", "Materials", "ParticleEmitter2")
 """The last two need a texture, which `bad-texture-id` says."""
 _USUAL = re.compile(rb"\w(?:[^:\\]++\\)*+[^:\\]*\.(?i:blp|tga|dds|tif)")
@@ -108,11 +108,11 @@ def _path_form(span: Span, path: bytes) -> Report | None:
 
 
 def wrong_extension(span: Span, path: bytes) -> Report | None:
-    if not path or path.lower().endswith(tuple(extension.encode() for extension in EXTENSIONS)):
+    if not path or path.lower().endswith(tuple(extension.encode() for extension in _EXTENSIONS)):
         return None
     return TEXTURE_EXTENSION.at(
         span,
-        f"the game reads only {listed([f'`{extension}`' for extension in EXTENSIONS])} textures, "
+        f"the game reads only {listed([f'`{extension}`' for extension in _EXTENSIONS])} textures, "
         f'not "{excerpt(path, 80)}"',
         replacing("Change to `.blp`", span, b'"%b"' % _EXTENSION.sub(b".blp", path, count=1)),
     )

@@ -6,6 +6,7 @@ from lsprotocol.types import CompletionItemKind
 
 from mdl_ls.api.sources.finder import Finder
 from mdl_ls.api.sources.layers import layer_of
+from mdl_ls.api.sources.source import name_in
 from mdl_ls.game_paths import game_path
 from mdl_ls.server.features.completion.choices import Choice, holding
 from mdl_ls.server.features.completion.context import Context
@@ -28,7 +29,7 @@ def _in_folder(finder: Finder, typed: str, extensions: tuple[str, ...]) -> Itera
     for source in finder.sources:
         names = sorted(name for name in source.names(folder) if name.endswith(extensions))
         for index in holding(end, names):
-            yield "\\".join(source.locate((*folder, names[index])).relative_to(source.root).parts)
+            yield name_in(source.root, source.locate((*folder, names[index])))
 
 
 def choices(context: Context, extensions: tuple[str, ...]) -> Iterator[Choice]:
