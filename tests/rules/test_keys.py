@@ -164,6 +164,8 @@ def test_safe_fixes_never_move_a_vertex(seed):
 def test_an_empty_track():
     assert is_safe(light("Ambient,\n«Translation» 0 {\n\tLinear,\n}", "empty-track", fixed="Ambient,"))
     assert is_safe(light("«Color» 0 {\n\tLinear,\n}", "empty-track", fixed="static Color { 1, 1, 1 },"))
+    layer = "Materials { Material { Layer { «TextureID» 0 { DontInterp, } } } }"
+    assert not is_safe(check(layer, "empty-track", select=("empty-track",)))
     assert not is_safe(light("«Translation» 0 { // later\n}", "empty-track"))
     light("Translation «2» {\n\tLinear,\n}", "count-mismatch")
 

@@ -61,7 +61,9 @@ def _changing_to(track: Entity, word: str, title: str) -> Fix:
 def _empty(track: Entity) -> Report:
     line = keys.line_in_place_of(track)
     title = f"Write `{line.decode()}`" if line else "Delete the track"
-    fix = Fix(title, partial(keys.delete_track, track=track), safe=not Track(track).has_comments)
+    # The texture under a track may be one that the model lacks.
+    is_safe = not Track(track).has_comments and track.field.ref is None
+    fix = Fix(title, partial(keys.delete_track, track=track), safe=is_safe)
     return EMPTY_TRACK.at(track.name_span(), f"{track_name(track)} has no keys", fix)
 
 
