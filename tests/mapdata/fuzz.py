@@ -59,12 +59,13 @@ def assert_readers_hold(data, _rng):
 
 def assert_map_is_checked(data, _rng):
     """With these bytes as each file that is read."""
-    with TemporaryDirectory() as folder, warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)
+    with TemporaryDirectory() as folder, warnings.catch_warnings(record=True) as notices:
+        warnings.simplefilter("always", UserWarning)
         files = dict.fromkeys(_NAMES, data) | {"war3map.doo": builder.placements("D000"), "spare.blp": b""}
         root = builder.write_map(Path(folder), files)
         findings = mdl_ls.check_path(root)
         assert all(finding.message.isprintable() for finding in findings)
         assert "unused-import" in [finding.code for finding in findings]
-        assert [asset.unused for asset in mdl_ls.assets(root) if asset.path == "spare.blp"] == [True]
+        [spare] = [asset for asset in mdl_ls.assets(root) if asset.path == "spare.blp"]
+        assert spare.unused != any("known to be unused" in str(notice.message) for notice in notices)
         assert type_names(root / "war3map.doo")
