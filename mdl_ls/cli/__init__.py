@@ -41,14 +41,13 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly.
         except OSError as error:  # Of the output, as on a full disk. `Batch` deals with those of files.
             from mdl_ls.api.files import explain
 
             with suppress(OSError):
                 sys.stdout.close()  # Or Python would try to write the rest again as it exits.
-            if sys.platform == "win32" and error.errno == errno.EINVAL:  # A closed pipe, there.
+            is_closed_pipe = error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
+            if is_closed_pipe:
                 sys.exit(1)
             tell(f"error: {explain(error)}")
             sys.exit(FAILED)
