@@ -168,10 +168,7 @@ def _written(tables: Sequence[Table], indices: Positions, numbers: Floats | Indi
 
 def time_indices(tracks: Sequence[Table]) -> Positions:
     """Where the time of each key is, among the `numbers_of` some tracks or events."""
-    runs = [rows for track in tracks for rows in track.entity.rows]
-    sizes = np.array([rows.shape.numbers for rows in runs], np.intp).repeat([rows.count for rows in runs])
-    indices: Positions = sizes.cumsum() - sizes
-    return indices
+    return decoding.time_indices([rows for track in tracks for rows in track.entity.rows])
 
 
 def write_times(tracks: Sequence[Table], old: Floats, new: Floats) -> Iterator[Edit]:

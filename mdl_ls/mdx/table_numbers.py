@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdl_ls.model import Entity
-from mdl_ls.model.tables import Floats, Positions, decoding
+from mdl_ls.model.tables import Floats, decoding
 from mdl_ls.schema import TRACK
 from mdl_ls.syntax import Rows
 from mdl_ls.syntax.rows import CHUNK_BYTES
@@ -56,13 +56,6 @@ def _shared_out(array: NDArray[Any], tables: list[Entity]) -> dict[Entity, NDArr
     return {table: array[end : (end := end + table.number_count)] for table in tables}
 
 
-def _places_of_times(tracks: list[Entity]) -> Positions:
-    runs = [rows for track in tracks for rows in track.rows]
-    sizes = np.repeat(np.array([rows.shape.numbers for rows in runs], np.intp), [rows.count for rows in runs])
-    places: Positions = sizes.cumsum() - sizes
-    return places
-
-
 class TableNumbers:
     @np.errstate(over="ignore")
     def __init__(self, entities: list[Entity]) -> None:
@@ -73,7 +66,10 @@ class TableNumbers:
             if entity.rows:
                 (tracks if entity.kind is TRACK else lists if entity.field.type.integer else vectors).append(entity)
         keys, stored_vectors = _gathered(tracks, "f8"), _gathered(vectors, "<f4")
-        stored_keys, places = keys.astype("<f4"), _places_of_times(tracks)
+        stored_keys, places = (
+            keys.astype("<f4"),
+            decoding.time_indices([rows for track in tracks for rows in track.rows]),
+        )
         self.all_finite = bool(np.isfinite(stored_keys).all() and np.isfinite(stored_vectors).all())
         self.all_times_fit = not len(misfits(keys[places], -(2**31), 2**32 - 1))
         stored_keys.view("<u4")[places] = wrapped(keys[places], "<u4")

@@ -154,3 +154,10 @@ def _decode_batch(batch: list[Rows]) -> None:
 def joined(runs: list[Rows]) -> Floats:
     parts = [numbers(rows) for rows in runs]
     return parts[0] if len(parts) == 1 else np.concatenate(parts or [np.empty(0)])
+
+
+def time_indices(runs: list[Rows]) -> Positions:
+    """Where each row starts, among the numbers of all these runs. A key starts with its time."""
+    sizes = np.array([rows.shape.numbers for rows in runs], np.intp).repeat([rows.count for rows in runs])
+    indices: Positions = sizes.cumsum() - sizes
+    return indices
