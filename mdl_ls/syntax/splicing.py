@@ -71,10 +71,14 @@ def _cut(leaves: list[Leaf], base: int, splices: Sequence[Splice]) -> list[_Piec
     return pieces
 
 
+def _is_tangent(leaf: Leaf) -> bool:
+    return isinstance(leaf, Statement) and leaf.name in ("InTan", "OutTan")
+
+
 def _is_firm(piece: _Piece) -> bool:
     """Whether it keeps what follows it from changing how the text before it is read."""
     if type(piece) is Statement or type(piece) is Header:
-        return piece.plain and piece.name not in ("", "InTan", "OutTan")
+        return piece.plain and piece.name != "" and not _is_tangent(piece)
     return type(piece) is Closer or (type(piece) is Rows and piece.plain and piece.count > 2 * LONG_LIST)
 
 
@@ -125,6 +129,8 @@ def _read(pieces: list[_Piece], tree: Tree, at_start: bool, at_end: bool) -> lis
         new = list(lex(text, at_start=at_start and not leaves, cuts=cuts))
         if new and not (at_end and done == len(pieces)) and not _is_in_step(window[-1], new[-1]):
             return None
+        if leaves and type(leaves[-1]) is Unprinted and any(map(_is_tangent, new)):
+            return None  # It belongs to the last of those rows.
         leaves += sharing([piece for piece in window if not isinstance(piece, bytes)], new)
     return leaves + cast(list[Leaf], pieces[done:])
 
