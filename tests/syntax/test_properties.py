@@ -118,3 +118,11 @@ def test_real_files_print_back_exactly(path):
     assert parse(data).to_bytes() == data
     if len(data) < 40_000:
         assert_paths_agree(data)
+
+
+def test_a_report_on_the_whole_model_moves_to_a_header_that_is_pasted_above():
+    tree, analysis = parse(b'Version { FormatVersion 800, } PivotPoints 0 { } Model "a" { }'), Analysis()
+    analysis.check(tree)
+    tree = tree.edit(0, 0, b'Model "b" { } ')
+    assert "no-textures" in str(findings(*analysis.check(tree)))
+    assert findings(*analysis.check(tree)) == findings(*Analysis().check(parse(tree.to_bytes())))

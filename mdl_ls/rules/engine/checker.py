@@ -66,6 +66,11 @@ class _Subjects:
                 self.all[kind] = dict.fromkeys(items)
 
 
+def _adds_a_rival(model: Model, added: list[Entity]) -> bool:
+    """To a block such as `Model`, of which there should be one. Reports on the whole model are placed on the first."""
+    return any(len(model.blocks(new.kind)) > 1 for root in added for new in root.children if not new.field.repeats)
+
+
 def _reports_of(check: Check, subjects: object, values: list[Any]) -> list[Report]:
     reports: list[Report] = []
     try:
@@ -147,6 +152,8 @@ class Checker:
             self._values, self._found, self._subjects = {}, {}, _Subjects()
         self._subjects.replace(gone, added)
         self._forget([root.segment for root in gone])
+        if _adds_a_rival(model, added):
+            self._values = {check: values for check, values in self._values.items() if check.scope is not _MODEL}
         known, kinds, is_whole = self._values, self._subjects.all.keys(), model[is_sound]
         for check in self._checks:
             if check.subjects and kinds.isdisjoint(check.subjects):
