@@ -33,8 +33,11 @@ class RegroupFaces(Operation, frozen=True):
         return [block for geoset in geosets if (block := geoset.owner.child("Faces"))]
 
     def obstacle(self, model: Model) -> str | None:
-        if any(block.broken or block.damaged for block in self._blocks(model)):
-            return "part of `Faces` cannot be read; mend that first"
+        for block in self._blocks(model):
+            if block.broken or block.damaged:
+                return "part of `Faces` cannot be read; mend that first"
+            if _would_change(block, self.split):
+                faces.triangle_tables(block)
         return None
 
     def edits(self, model: Model) -> Result:
