@@ -16,7 +16,7 @@ CASES = ROOT / "tests" / "cases"
 CLEAN = (CASES / "clean.mdl").read_text()
 TORCH = (ROOT / "examples" / "torch.mdl").read_text()
 
-_READING = {"syntax-error", "missing-comma", "unknown-keyword", "keyword-case", "missing-value", "value-shape"}
+READING = {"syntax-error", "missing-comma", "unknown-keyword", "keyword-case", "missing-value", "value-shape"}
 
 
 def encoded(text):
@@ -70,7 +70,7 @@ def check(text, *expected, among=None, fixed=None, fix=None, **settings):
     """
     data, ranges = unmarked(text)
     model, everything = reports_of(data, **settings)
-    codes = {wanted.partition(":")[0] for wanted in expected} | set(among or ()) | _READING
+    codes = {wanted.partition(":")[0] for wanted in expected} | set(among or ()) | READING
     reports = [r for r in everything if r.rule.code in codes or (among is None and r.severity in ("error", "warning"))]
     shown = [f"{r.rule.code}: {r.message} «{data[slice(*model.tree.range(r.span))].decode()}»" for r in reports]
     assert [r.rule.code for r in reports] == [wanted.partition(":")[0] for wanted in expected], shown
@@ -79,7 +79,7 @@ def check(text, *expected, among=None, fixed=None, fix=None, **settings):
     for report, wanted in zip(reports, expected, strict=True):
         assert wanted.partition(": ")[2] in report.message
         for offered in report.fixes:
-            new = edits.apply(data, edits.resolve(model.tree, offered.edits(model)))
+            new = edits.apply(data, offered.changes(model))
             after = reports_of(new, **settings)[1]
             assert sum(r.rule is report.rule for r in after) < sum(r.rule is report.rule for r in everything), new
             assert not _errors(after) - _errors(everything), (offered.title, new)

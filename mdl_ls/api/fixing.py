@@ -72,11 +72,11 @@ def _batches(chosen: Iterable[_Chosen]) -> list[list[_Chosen]]:
 
 
 def _changes_of(model: Model, batch: list[_Chosen]) -> list[Change]:
-    make = batch[0].fix.edits
-    if isinstance(make, Together):
+    first = batch[0].fix
+    if isinstance(make := first.edits, Together):
         parts = [fix.edits for _, fix in batch if isinstance(fix.edits, Together)]
         make = replace(make, items=tuple(item for part in parts for item in part.items))
-    return edits.resolve(model.tree, make(model))
+    return first._replace(edits=make).changes(model)
 
 
 def _touches(taken: list[Change], change: Change) -> bool:

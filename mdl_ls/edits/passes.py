@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from mdl_ls.edits.changes import AnyEdit, Prepared, apply, compose, resolve
+from mdl_ls.edits.repeated_lines import with_stale_copies_gone
 from mdl_ls.edits.splice import text_between
 from mdl_ls.formatter import Change
 from mdl_ls.model import Model
@@ -14,14 +15,16 @@ from mdl_ls.syntax.splicing import Splice, spliced
 class _Round:
     """Edits in order. A `Prepared` one has a stand-in, so that its text is not printed unless someone asks."""
 
-    def __init__(self, tree: Tree, edits: list[AnyEdit]) -> None:
+    def __init__(self, model: Model, edits: list[AnyEdit]) -> None:
+        tree = model.tree
         self._prepared: dict[Change, Prepared] = {}
         try:
             changes = resolve(tree, [self._stand_in(tree, edit) for edit in edits])
         except ValueError:  # Another edit is within the same leaves.
             self._prepared = {}
             changes = resolve(tree, chain(*[edit.alone() if isinstance(edit, Prepared) else [edit] for edit in edits]))
-        self._changes = [change for change in changes if change in self._prepared or _has_effect(tree, change)]
+        changes = [change for change in changes if change in self._prepared or _has_effect(tree, change)]
+        self._changes = with_stale_copies_gone(model, changes)
 
     def _stand_in(self, tree: Tree, edit: AnyEdit) -> AnyEdit:
         if not isinstance(edit, Prepared):
@@ -93,7 +96,7 @@ class Passes:
         if isinstance(edits, Passes) and edits._first is model:  # What it has read need not be read again.
             self._rounds += edits._rounds
             self._model, self._unread = edits._model, edits._unread
-        elif new := _Round(model.tree, list(edits)):
+        elif new := _Round(model, list(edits)):
             self._rounds.append(new)
             self._unread = new
 

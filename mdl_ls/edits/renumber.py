@@ -11,7 +11,6 @@ from mdl_ls.edits.node_rows import rearrange_node_rows
 from mdl_ls.edits.rows import write_numbers
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
-from mdl_ls.model.entities import integer_of
 from mdl_ls.model.mdx_text import mdx_comments
 from mdl_ls.model.refs.references import References, references_in, references_under
 from mdl_ls.model.soundness import require_sound
@@ -20,7 +19,6 @@ from mdl_ls.model.views.skin import Skin
 from mdl_ls.schema import NODE_KINDS, TRACK, Space, geometry
 from mdl_ls.schema.materials import LAYER
 from mdl_ls.schema.types import SKIN
-from mdl_ls.syntax import Statement
 
 Numbering = Mapping[int, int | None]
 """Old index to new, or to None for a member that goes. An index that is not a key stays."""
@@ -161,12 +159,5 @@ def _object_ids(model: Model, new_ids: Sequence[int | None]) -> Iterator[Edit]:
     # Without the line, a node's id is its position, which the caller may be about to change.
     all_stay = list(new_ids) == list(model[spaces.node_ids])
     for node, written, new in nodes:
-        if new is None or new == written or all_stay:
-            continue
-        if written is None:
+        if new is not None and new != written and not all_stay:
             yield splice.set_field(model, node, "ObjectId", b"%d" % new)
-            continue
-        # A line that is given twice converts only while its copies agree.
-        for line in node.all("ObjectId"):
-            if isinstance(line, Statement) and integer_of(line, node.kind.fields["ObjectId"]) == written:
-                yield Edit(node.value_span(line), b"%d" % new)

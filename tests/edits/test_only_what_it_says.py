@@ -20,7 +20,7 @@ from tests.snapshots import document_of
 
 
 def applied(data, model, fix):
-    return edits.apply(data, edits.resolve(model.tree, fix.edits(model)))
+    return edits.apply(data, fix.changes(model))
 
 
 @pytest.mark.parametrize("with_gap", [False, True])

@@ -37,22 +37,6 @@ def test_origin_ref_gets_an_attachment_id_from_the_fix_as_from_the_action():
     assert fixed(text, "missing-origin") == after(text, ops.AddNode("Attachment", "Origin Ref"))
 
 
-@pytest.mark.parametrize("operation", [ops.Scale(2), ops.Rotate("x", 30), ops.ComputeExtents(), ops.Move((1, 2, 3))])
-def test_the_copies_of_a_line_stay_equal(operation):
-    def doubled(text):
-        return re.sub(r"(?m)^\t+(?:M..imumExtent|BoundsRadius|static Width) .*\n", r"\g<0>\g<0>", text)
-
-    text = TORCH.replace("BoundsRadius ", "BoundsRadius 1")
-    assert after(doubled(text), operation) == doubled(after(text, operation))
-
-
-def test_a_second_line_with_another_value_is_left_to_the_user():
-    text = TORCH.replace("\tBoundsRadius", "\tBoundsRadius 1,\n\tBoundsRadius 7,\n//", 1)
-    result = after(text, ops.ComputeExtents())
-    assert "\tBoundsRadius 1,\n" not in result
-    assert "\tBoundsRadius 7,\n" in result
-
-
 def test_a_first_helper_adds_its_count_however_it_came():
     assert "\tNumHelpers 1,\n\tNumBones 2," in after(TORCH, ops.AddNode("Helper"))
     assert "\tNumHelpers 1,\n\tNumBones 2," in fixed(after(TORCH, ops.AddNode("Bone")), "bone-without-vertices")
@@ -221,3 +205,14 @@ def test_new_whole_numbers_are_not_read_again_unless_the_file_may_pass_its_limit
         monkeypatch.setattr(f"{module}.MAX_FILE_BYTES", len(TORCH))
     with pytest.raises(MdlError, match="larger than the limit"):
         longer.changes(model)
+
+
+def test_the_only_key_of_a_track_gets_tangents_in_an_mdx_as_in_its_text():
+    text = TORCH.encode() + b'Helper "One" { ObjectId 9, Translation 1 { Linear, 0: { 1, 2, 3 }, } }'
+    operation = ops.SetInterpolation("One/Translation", "Bezier")
+    assert mdl_ls.apply(mdl_ls.mdl_to_mdx(text), operation) == mdl_ls.mdl_to_mdx(mdl_ls.apply(text, operation))
+
+
+def test_regrouping_says_beforehand_that_lines_are_no_triangles():
+    model = Model.of(TORCH.replace("Triangles", "Lines", 1).encode())
+    assert "this geoset has `Lines`" in ops.RegroupFaces([0], split=True).why_not(model)

@@ -224,7 +224,7 @@ def test_the_fix_that_raises_the_version_converts_the_materials():
     data = HD + b'Light "Lamp" { ObjectId 4, static ShadowIntensity 0.4, }\n'
     model, reports = reports_of(data)
     [fix] = [fix for report in reports for fix in report.fixes if fix.title == "Change the version to 1200"]
-    assert edits.apply(data, edits.resolve(model.tree, fix.edits(model))) == in_version(data, 1200)
+    assert edits.apply(data, fix.changes(model)) == in_version(data, 1200)
 
 
 @pytest.mark.parametrize("seed", seeds(6))

@@ -40,18 +40,23 @@ def _binary(text):
         return mdl_ls.mdl_to_mdx(text)
 
 
+def _result(data, operation):
+    try:
+        return mdl_ls.apply(data, operation)
+    except MdlError as refusal:
+        assert all(map(str.isprintable, str(refusal).split("\n"))), operation
+
+
 def assert_refused_or_sound(text, rng):
     binary = _binary(text)
     is_sound = binary is not None and not _errors(text)
     for _ in range(4):
         data = binary if binary and rng.random() < 0.3 else text
         operation = any_operation(data, rng)
-        try:
-            result = mdl_ls.apply(data, operation)
-        except MdlError as refusal:
-            assert str(refusal).isprintable(), operation
-            continue
-        if is_sound and result != data:
+        result = _result(data, operation)
+        if data is binary and (from_text := _result(mdl_ls.mdx_to_mdl(binary), operation)) and _binary(from_text):
+            assert result, f"{operation} is refused for an MDX, and not for its text"
+        if is_sound and result and result != data:
             new_text = mdl_ls.mdx_to_mdl(result) if data is binary else result
             assert not _errors(new_text), (operation, _errors(new_text))
             assert _binary(new_text), operation

@@ -10,6 +10,8 @@ from hypothesis.strategies import SearchStrategy
 from mdl_ls import MdlError, edits, mdx_to_mdl
 from mdl_ls.api.binary_models import encode
 from mdl_ls.api.checking import findings_of
+from mdl_ls.model import Model
+from mdl_ls.model.soundness import is_sound
 from mdl_ls.syntax import parse
 from tests.doo.test_fuzz import assert_refused_or_kept, assert_refused_or_stable
 from tests.formatter.test_layout import assert_keeps_tokens_and_settles
@@ -17,7 +19,7 @@ from tests.fuzz import inputs
 from tests.fuzz.operations import assert_refused_or_sound
 from tests.mapdata.fuzz import assert_map_is_checked, assert_readers_hold, damaged_map_data
 from tests.maps.fuzz import assert_read_or_refused, damaged_archive
-from tests.markup import reports_of
+from tests.markup import READING, reports_of
 from tests.mdx.fuzz import assert_salvaged_or_refused
 from tests.preview.page import assert_follows_edits
 from tests.rules.test_safe_fixes import fixed_soundly
@@ -42,8 +44,10 @@ def _errors(data):
 
 
 def safe_fixes(data, _rng):
+    """A block that they make readable may show faults that were there all along."""
     if (fixed := fixed_soundly(data)) != data:
-        assert not _errors(fixed) - _errors(data)
+        new = _errors(fixed) - _errors(data)
+        assert not (new if Model.of(data)[is_sound] else new.keys() & READING), new
 
 
 def offered_fixes(data, rng):
@@ -51,7 +55,7 @@ def offered_fixes(data, rng):
     fixes = [fix for report in reports for fix in report.fixes]
     for fix in rng.sample(fixes, min(len(fixes), 12)):
         with suppress(MdlError):
-            parse(edits.apply(data, edits.resolve(model.tree, fix.edits(model))))
+            parse(edits.apply(data, fix.changes(model)))
 
 
 def text_to_binary(data, _rng):

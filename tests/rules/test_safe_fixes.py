@@ -12,7 +12,6 @@ from mdl_ls import check
 from mdl_ls.api.analysis import Analysis
 from mdl_ls.api.binary_models import encode
 from mdl_ls.api.fixing import fix_all
-from mdl_ls.edits import resolve
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.refs.references import references_under
@@ -106,9 +105,9 @@ def with_shuffled_ids(data, rng):
     return data.replace(b"PivotPoints 16 {", b"PivotPoints 16 {" + b" { 7, 7, 7 }," * (ids[-1] - 15))
 
 
-def test_an_id_that_is_given_twice_is_renumbered_in_both_lines():
+def test_an_id_that_is_given_twice_is_renumbered_as_one():
     data = b'Version { FormatVersion 800, } Model "a" { } Helper "a" { ObjectId 3, ObjectId 3, }'
-    assert re.findall(rb"ObjectId (\d+)", fixed_soundly(data)) == [b"0", b"0"]
+    assert re.findall(rb"ObjectId (\d+)", fixed_soundly(data)) == [b"0"]
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -132,7 +131,7 @@ def test_mutated_models(seed, caplog):
             assert all(model.tree.range(span)[1] <= len(data) for span in spans if span)
             for fix in report.fixes:
                 with suppress(MdlError):
-                    resolve(model.tree, fix.edits(model))
+                    fix.changes(model)
     assert not caplog.records
 
 

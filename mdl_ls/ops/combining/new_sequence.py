@@ -41,6 +41,7 @@ def place_for(model: Model, sequence: Entity) -> Interval:
 def add_block(model: Model, sequence: Entity, name: str | None, interval: Interval) -> list[Edit]:
     """Without a name it keeps its own."""
     changes = [*set_interval(sequence, interval), *([] if name is None else rename_in_place(sequence, name.encode()))]
+    changes += [Edit(splice.whole_span(sequence, line), b"") for line in sequence.all("Interval")[1:]]
     text = splice.text_with(splice.whole_span(sequence, sequence), changes)
     return add.add_entries(model, header.SEQUENCES.fields["Anim"], [text])
 

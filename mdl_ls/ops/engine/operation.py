@@ -11,7 +11,6 @@ from mdl_ls.edits import AnyEdit, Change, mdx_items
 from mdl_ls.edits.changes import WholeNumbers
 from mdl_ls.edits.model_counts import recounted
 from mdl_ls.edits.passes import Passes
-from mdl_ls.edits.repeated_lines import copies_kept_equal
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.queries import Given
@@ -169,7 +168,6 @@ class Operation(msgspec.Struct, frozen=True):
         passes.add(edits)
         if not _reads_as_before(model, edits):
             passes.add(recounted(passes.model, model[spaces.block_counts], passes.model[spaces.block_counts]))
-            passes.add(copies_kept_equal(model, passes.model))
             _require_whole(model, passes)
         return Outcome(passes, summary, notes)
 

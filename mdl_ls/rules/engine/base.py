@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from mdl_ls.edits import AnyEdit, Edit
+from mdl_ls.edits import AnyEdit, Change, Edit, resolve
+from mdl_ls.edits.repeated_lines import with_stale_copies_gone
 from mdl_ls.model import Model
 from mdl_ls.model.tables.key_table import TrackKeys
 from mdl_ls.schema import Space
@@ -29,6 +30,9 @@ class Fix(NamedTuple):
     """It can clash with another fix without overlapping it, as renumbering does, so it is applied by itself."""
     sweeping: bool = False
     """It does more than its finding asks, as "Compute all extents" does, so it is no rival to the finding's own fix."""
+
+    def changes(self, model: Model) -> list[Change]:
+        return with_stale_copies_gone(model, resolve(model.tree, self.edits(model)))
 
 
 class Together(Struct, frozen=True):

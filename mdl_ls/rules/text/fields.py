@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mdl_ls.edits import Edit, splice
+from mdl_ls.edits.repeated_lines import agree
 from mdl_ls.model import Entity, Model, Note, NoteKind, implied, spaces
 from mdl_ls.model.views import timeline
 from mdl_ls.rules.engine.base import Fix, Related, Report, Rule, replacing
@@ -90,7 +91,9 @@ def statics(notes: list[tuple[Entity, Note]]) -> Iterator[Report]:
 
 def _repeated(entity: Entity, name: str, items: list[Statement | Entity]) -> Report:
     first, second, *rest = items
-    if type(first) is type(second):
+    if isinstance(first, Statement) and isinstance(second, Statement) and agree(first, second):
+        fault, choices = "is given twice", dict[str, Statement | Entity]({"Remove this one": second})
+    elif type(first) is type(second):
         fault, choices = "is given twice", {"Remove this one": second, "Remove the earlier one": first}
     else:
         fixed, track = (first, second) if isinstance(second, Entity) else (second, first)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from lsprotocol import types
 
-from mdl_ls import edits
 from mdl_ls.formatter import Change
 from mdl_ls.model import Entity
 from mdl_ls.model.places import innermost
@@ -45,11 +44,6 @@ def provides(*kinds: str) -> Callable[[Provider], Provider]:
         return provider
 
     return register
-
-
-def editing(snapshot: Snapshot, make: Callable[[], Iterable[edits.AnyEdit]]) -> Callable[[], list[Change]]:
-    """`Action.changes`, from a function that gives edits."""
-    return lambda: edits.resolve(snapshot.model.tree, make())
 
 
 def _statement_at(snapshot: Snapshot, offset: int) -> tuple[Entity, Statement] | None:

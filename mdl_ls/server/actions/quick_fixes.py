@@ -12,7 +12,7 @@ from mdl_ls.edits import Change
 from mdl_ls.errors import MdlError
 from mdl_ls.rules import Fix, Report, Rule
 from mdl_ls.rules.text.syntax import MISSING_COMMA, NOT_WARCRAFT_MDL, SYNTAX_ERROR, WRONG_ENCODING
-from mdl_ls.server.actions.base import Action, editing, provides
+from mdl_ls.server.actions.base import Action, provides
 from mdl_ls.server.actions.distinct import fixes_of, ways_to_ignore
 from mdl_ls.server.faded_keys import stretches
 from mdl_ls.server.snapshot import Snapshot, is_mdx_view
@@ -23,8 +23,7 @@ _NOT_IGNORED = (SYNTAX_ERROR, MISSING_COMMA, WRONG_ENCODING, NOT_WARCRAFT_MDL)
 
 
 def _action(snapshot: Snapshot, report: Report, fix: Fix) -> Action:
-    changes = editing(snapshot, partial(fix.edits, snapshot.model))
-    return Action(fix.title, "quickfix", changes, report=report, preferred=fix.safe)
+    return Action(fix.title, "quickfix", partial(fix.changes, snapshot.model), report=report, preferred=fix.safe)
 
 
 def _fixing_all(snapshot: Snapshot, rule: Rule) -> list[Change]:
