@@ -38,7 +38,7 @@ from mdl_ls.ops.engine.sources import in_the_source
 from mdl_ls.ops.node_ids import close_gaps, pivots_go_by_id
 from mdl_ls.ops.obstacles import obstacle
 from mdl_ls.ops.remove_unused import remove_unused
-from mdl_ls.ops.set_version import SetVersion
+from mdl_ls.ops.set_version import in_version
 from mdl_ls.ops.transforms import Move
 from mdl_ls.ops.visibility import Visibility
 from mdl_ls.schema import Space, header, nodes
@@ -142,9 +142,9 @@ def _convert(part: Passes, host: Model) -> Sequence[str]:
     if version != spaces.assumed_version(part.model):
         part.add(fragment.without_the_rest(part.model, host))
         part.add(remove_unused(part.model))
-        outcome = SetVersion(version, allow_loss=True).run(part.model)
-        part.add(outcome.passes)
-        notes = [f"for version {version}: {note}" for note in outcome.notes]
+        edits, _, losses = in_version(part.model, version, allow_loss=True)
+        part.add(edits)
+        notes = [f"for version {version}: {note}" for note in losses]
     if spoken := dialect.dialect_of(host):
         part.add(dialect.translated(part.model, spoken))
     return notes

@@ -1,6 +1,5 @@
 """A model plays the same in another version, or it is told what it loses."""
 
-from collections import Counter
 from itertools import combinations, islice
 
 import numpy as np
@@ -8,8 +7,6 @@ import pytest
 
 import mdl_ls
 from mdl_ls import MdlError, edits, ops
-from mdl_ls.api.editing import edit
-from mdl_ls.api.formats import Format
 from mdl_ls.model import Model, spaces
 from mdl_ls.model.views.skin import Skin
 from mdl_ls.schema.geometry import GEOSET
@@ -17,7 +14,7 @@ from mdl_ls.schema.header import VERSIONS
 from tests.corpus import THOROUGH, corpus_cases, seeds
 from tests.edits.combining import faults, text_of, usable_model
 from tests.edits.untidy import untidy
-from tests.markup import reports_of
+from tests.markup import TORCH, reports_of
 from tests.posed import posed_vertices
 from tests.shown import difference, shown
 
@@ -84,8 +81,7 @@ FaceFX "Face" { Path "knight.facefx", }
 def in_version(data, version, allow_loss=False):
     result = mdl_ls.apply(data, ops.SetVersion(version, allow_loss))
     assert mdl_ls.mdl_to_mdx(text_of(result))[12:16] == version.to_bytes(4, "little")
-    asked_for = Counter(["version-900"] if version == 900 else [])
-    assert asked_for <= faults(result) <= faults(data) | asked_for
+    assert faults(result) <= faults(data)
     return result
 
 
@@ -94,15 +90,22 @@ def words(data):
 
 
 @pytest.mark.parametrize("binary", [False, True])
-@pytest.mark.parametrize("version", sorted(VERSIONS)[1:])
+@pytest.mark.parametrize("version", sorted(VERSIONS)[2:])
 def test_an_hd_model_comes_back_from_each_later_version(version, binary):
     there = in_version(mdl_ls.mdl_to_mdx(HD) if binary else HD, version)
     assert mdl_ls.mdl_to_mdx(text_of(in_version(there, 1000))) == mdl_ls.mdl_to_mdx(HD)
 
 
-def test_the_version_of_the_beta_comes_with_a_caution():
-    [note] = edit(HD, Format.MDL, [ops.SetVersion(900)]).notes
-    assert "may not load" in note
+def test_the_version_of_the_beta_is_refused():
+    with pytest.raises(MdlError, match="may not load it; give 1000"):
+        in_version(HD, 900)
+
+
+def test_a_model_of_the_beta_takes_a_part_and_can_leave_that_version():
+    beta = TORCH.replace("FormatVersion 800", "FormatVersion 900").encode()
+    combined = mdl_ls.apply(beta, ops.ImportPart(in_version(HD, 1200), geoset=[0]))
+    assert faults(combined) <= faults(beta, HD)
+    assert "version-900" not in faults(in_version(combined, 1000))
 
 
 def test_six_layers_become_slots_with_their_comments():
@@ -247,7 +250,8 @@ def test_real_models(path):
     if not (model := usable_model(data := path.read_bytes())):
         pytest.skip("not a sound model with sequences")
     before = shown(data, 2)
-    assert not difference(before, shown(in_version(in_version(data, 1800), model[spaces.format_version]), 2))
+    own = 1000 if model[spaces.format_version] == 900 else model[spaces.format_version]
+    assert not difference(before, shown(in_version(in_version(data, 1800), own), 2))
     classic = in_version(data, 800, allow_loss=True)
     assert in_version(classic, 800) == classic
     if not any(Skin(geoset).weighted or geoset.integer("LevelOfDetail") for geoset in model.blocks(GEOSET)):
