@@ -134,15 +134,29 @@ def _node_parts(model: Model) -> Iterator[tuple[Patch, tuple[float, float]]]:
         yield Patch((id_,), np.arange(8), np.vstack([(corners + joint.pivot).T, np.ones(8)])), fall
 
 
+def _pieces(model: Model, geosets: list[Entity]) -> tuple[list[_Piece], Floats]:
+    """Also gives, for each part, the least and the most that its particles rise."""
+    pieces = [(part, _finite(patch)) for part, geoset in enumerate(geosets) for patch in patches(geoset)]
+    nodes = list(_node_parts(model)) if not pieces and geosets == model.blocks(GEOSET) else []
+    pieces += [(part, patch) for part, (patch, _) in enumerate(nodes, len(geosets))]
+    return pieces, np.array([(0.0, 0.0)] * len(geosets) + [fall for _, fall in nodes]).reshape(-1, 2)
+
+
+def _empty_boxes(parts: int, sequences: int) -> Boxes:
+    return Boxes(np.full((parts, sequences, 3), np.inf), np.full((parts, sequences, 3), -np.inf))
+
+
+def _with_falls(boxes: Boxes, falls: Floats) -> Boxes:
+    boxes.low[..., 2] += falls[:, :1]
+    boxes.high[..., 2] += falls[:, 1:]
+    return boxes
+
+
 @remembered
 @np.errstate(all="ignore")
 def boxes_of(model: Model) -> Boxes:
-    geosets = model.blocks(GEOSET)
-    pieces = [(part, _finite(patch)) for part, geoset in enumerate(geosets) for patch in patches(geoset)]
-    nodes = [] if pieces else list(_node_parts(model))
-    pieces += [(part, patch) for part, (patch, _) in enumerate(nodes, len(geosets))]
-    shape = (len(geosets) + len(nodes), len(model[timeline.intervals]) + 1, 3)
-    boxes = Boxes(np.full(shape, np.inf), np.full(shape, -np.inf))
+    pieces, falls = _pieces(model, model.blocks(GEOSET))
+    boxes = _empty_boxes(len(falls), len(model[timeline.intervals]) + 1)
     joints, driven = _skeleton(model, pieces).joints, dict[Driver, list[_Piece]]()
     for part, patch in pieces:
         driver = Driver.NOTHING
@@ -155,18 +169,14 @@ def boxes_of(model: Model) -> Boxes:
         np.maximum(boxes.high[part, -1:], high, out=boxes.high[part, -1:])
     for batch in progress.steps([b for driver, some in driven.items() for b in _batches(model, boxes, some, driver)]):
         batch()
-    for part, (_, (least, most)) in enumerate(nodes, len(geosets)):
-        boxes.low[part, :, 2] += least
-        boxes.high[part, :, 2] += most
-    return boxes
+    return _with_falls(boxes, falls)
 
 
 @np.errstate(all="ignore")
 def glimpsed_boxes(model: Model, geosets: list[Entity], sequences: list[int | None], steps: int) -> Boxes:
     """As `boxes_of`, from a few even steps of each of some sequences. None is the pose outside them all."""
-    pieces = [(part, _finite(patch)) for part, geoset in enumerate(geosets) for patch in patches(geoset)]
-    shape = (len(geosets), len(sequences), 3)
-    boxes, skeleton = Boxes(np.full(shape, np.inf), np.full(shape, -np.inf)), _skeleton(model, pieces)
+    pieces, falls = _pieces(model, geosets)
+    boxes, skeleton = _empty_boxes(len(falls), len(sequences)), _skeleton(model, pieces)
     intervals = [None if index is None else model[timeline.intervals][index] for index in sequences]
     owners = np.arange(len(sequences)).repeat(steps + 1)
     starts, ends = np.array([each or timeline.NO_INTERVAL for each in intervals], np.float64)[owners].T[..., None]
@@ -175,4 +185,4 @@ def glimpsed_boxes(model: Model, geosets: list[Entity], sequences: list[int | No
     for some in progress.steps([slice(at, at + size) for at in range(0, len(owners), size)]):
         moments = Moments(starts[some] + elapsed[some], starts[some], ends[some])
         _play(boxes, pieces, skeleton, moments, elapsed[some], owners[some])
-    return boxes
+    return _with_falls(boxes, falls)

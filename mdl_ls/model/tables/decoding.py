@@ -90,6 +90,13 @@ def numbers(rows: Rows) -> Floats:
     return array
 
 
+def times(runs: list[Rows]) -> list[Floats]:
+    """The first number of each row, for each run. The other numbers of `Unprinted` keys are not spelled for this."""
+    as_stored = {rows for rows in runs if rows.shape.keyed and "stored" in rows.memo}
+    decode_together([rows for rows in runs if rows not in as_stored])
+    return [(rows.memo["stored"] if rows in as_stored else numbers(rows))[:: rows.shape.numbers] for rows in runs]
+
+
 def peek(rows: Rows, index: int, count: int) -> list[float] | None:
     """Some of `numbers`, if they can be had without reading all the rows."""
     if "numbers" in rows.memo or type(rows) is Unprinted:

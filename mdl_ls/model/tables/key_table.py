@@ -12,7 +12,7 @@ from mdl_ls.model.tables import decoding
 from mdl_ls.model.tables.decoding import Floats, Marks, Positions
 from mdl_ls.model.tables.table import Table
 from mdl_ls.schema import TRACK
-from mdl_ls.syntax import Rows, Span
+from mdl_ls.syntax import Span
 
 _PARTS = np.arange(1, 5)[:, None]
 _TIME_RANGE = 2.0**33
@@ -127,18 +127,13 @@ class KeyTable:
         return order.searchsorted(sortable(tracks, starts)), order.searchsorted(sortable(tracks, ends), "right") - 1
 
 
-def _times_in(runs: list[Rows]) -> list[Floats]:
-    decoding.decode_together(runs)
-    return [decoding.numbers(rows)[:: rows.shape.numbers] for rows in runs]
-
-
 def times_of(tracks: list[Entity]) -> Floats:
     """The times of all their keys, one track after the other."""
-    return np.concatenate([np.empty(0), *_times_in([rows for track in tracks for rows in track.rows])])
+    return np.concatenate([np.empty(0), *decoding.times([rows for track in tracks for rows in track.rows])])
 
 
 def last_times(tracks: list[Entity]) -> list[float]:
-    return [float(times[-1]) for times in _times_in([track.rows[-1] for track in tracks])]
+    return [float(times[-1]) for times in decoding.times([track.rows[-1] for track in tracks])]
 
 
 def sortable(tracks: Positions, times: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from mdl_ls.edits.changes import Edit
 from mdl_ls.edits.geoset_extents import add_anims
 from mdl_ls.model import Entity, Model, spaces
-from mdl_ls.model.posing.played_boxes import boxes_of, glimpsed_boxes
+from mdl_ls.model.posing.played_boxes import glimpsed_boxes
 from mdl_ls.model.tables import Floats
 from mdl_ls.model.views.extents import has_box, is_all_zero, is_inside_out, lacks_extent, stored_box
 from mdl_ls.model.views.mesh import Mesh
@@ -15,6 +15,8 @@ from mdl_ls.ops.extents import extent_around, extent_text, write_extent
 from mdl_ls.schema import Space
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.schema.header import MODEL
+
+_STEPS = 8
 
 
 def _widened(model: Model, block: Entity, low: Floats, high: Floats) -> Iterator[Edit]:
@@ -34,22 +36,27 @@ def around_part(model: Model, host: Model) -> Iterator[Edit]:
     geosets, sequences, first = model.blocks(GEOSET), spaces.members(model, Space.SEQUENCE), len(host.blocks(GEOSET))
     if first == len(geosets):
         return
-    low, high = glimpsed_boxes(model, geosets[first:], [*range(len(sequences)), None], steps=8)
+    every = [*range(len(sequences)), None]
+    low, high = glimpsed_boxes(model, geosets[first:], every, _STEPS)
     has_anims = model[spaces.format_version] == 800 or any(Mesh(each).sequence_extents for each in geosets[:first])
     for part, geoset in enumerate(geosets[first:]):
         yield from write_extent(model, geoset, extent_around(low[part], high[part]))
         if has_anims and sequences:
             extents = [extent_around(low[part, index], high[part, index]) for index in range(len(sequences))]
             yield add_anims(model, geoset, map(extent_text, extents))
+    places: dict[Entity, int | slice] = {each.owner: index for index, each in enumerate(sequences)}
+    places |= dict.fromkeys(model.blocks(MODEL), -1)
+    # Emitters did without bounds, but vertices need them.
     had_vertices = any(Mesh(geoset).vertex_count for geoset in geosets[:first])
-    places: list[tuple[Entity, int | slice]] = [(each.owner, index) for index, each in enumerate(sequences)]
-    for block, place in places + [(header, -1) for header in model.blocks(MODEL)]:
-        if had_vertices or not (lacks_extent(block) or is_all_zero(block)):
-            yield from _widened(model, block, low[:, place], high[:, place])
-        else:  # Emitters did without bounds, but vertices need them.
-            corners = [np.vstack([own, others]) for own, others in zip((low, high), boxes_of(host), strict=True)]
-            place = slice(None) if block.kind is MODEL else place
-            yield from write_extent(model, block, extent_around(*(each[:, place] for each in corners)))
+    unbounded = [block for block in places if not had_vertices and (lacks_extent(block) or is_all_zero(block))]
+    if unbounded:
+        others = glimpsed_boxes(host, host.blocks(GEOSET), every, _STEPS)
+        lows, highs = np.vstack([low, others.low]), np.vstack([high, others.high])
+        for block in unbounded:
+            place = slice(None) if block.kind is MODEL else places[block]
+            yield from write_extent(model, block, extent_around(lows[:, place], highs[:, place]))
+    for block, place in places.items():
+        yield from _widened(model, block, low[:, place], high[:, place])
 
 
 def around_last_sequence(model: Model) -> Iterator[Edit]:

@@ -16,7 +16,7 @@ from mdl_ls.edits.rows import delete_rows
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.memo import remembered
 from mdl_ls.model.posing.playback import Moments, lap_times, sample
-from mdl_ls.model.tables import Floats, Keys, Table, spelling
+from mdl_ls.model.tables import Floats, Keys, Table, key_table, spelling
 from mdl_ls.model.views.curves import control_points, slopes
 from mdl_ls.model.views.timeline import Interval
 from mdl_ls.model.views.track import CURVED, Track
@@ -70,11 +70,12 @@ def add_keys(model: Model, track: Entity, keys: list[Key]) -> Iterator[Edit]:
 
 
 def replace_keys(model: Model, track: Entity, keys: list[Key]) -> Iterator[Edit]:
+    """For a part. The keys are not laid out, since all of it will be when it goes into its host."""
     if not track.rows:
         yield from add_keys(model, track, keys)
         return
     at = track.segment.offset_of(track.rows[0])
-    yield splice.rewrite(model, Span(track.segment, at, at), splice.laid_out(model, track, rows_text(keys)))
+    yield splice.rewrite(model, Span(track.segment, at, at), b"\n" + rows_text(keys)[:-1])
     yield from delete_rows(model, Table(track), np.ones(Table(track).length, np.bool_), added=len(keys))
 
 
@@ -146,7 +147,7 @@ def _with_comments(key: Key, old_text: bytes) -> Key:
 @remembered
 def _in_order(track: Entity) -> tuple[list[float], list[int]]:
     """The times of its keys, and the row of each."""
-    times = Table(track).times
+    times = key_table.times_of([track])
     rows = times.argsort(kind="stable")
     rows = rows[np.isfinite(times[rows])]
     return times[rows].tolist(), rows.tolist()
