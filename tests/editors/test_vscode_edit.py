@@ -82,6 +82,24 @@ def test_the_joined_edits_of_a_large_model_keep_the_cursor(window):
     until_holds(window.folder / "large.mdl", replaced(mdl_ls.apply(model, ops.Rotate("z", 30)), b"Faces", b"@Faces"))
 
 
+def test_so_do_those_of_a_code_action_and_they_are_one_undo(window):
+    model = generated.model(bones=40, keys=200)
+    window.start({"large.mdl": model})
+    window.open("large.mdl")
+    window.go_to(model, '|Anim "Stand"')
+    window.code_action("twice as long")
+    window.is_dirty()
+    window.keyboard.type("@")
+    window.save()
+    slower = mdl_ls.apply(model, ops.Retime("Stand", 18_000))
+    until_holds(window.folder / "large.mdl", replaced(slower, b'Anim "Stand"', b'@Anim "Stand"'))
+    window.keyboard.press("Control+z")
+    window.keyboard.press("Control+z")
+    window.is_dirty()
+    window.save()
+    until_holds(window.folder / "large.mdl", model)
+
+
 def test_a_code_action_asks_for_a_file_and_its_parts(window):
     window.start({"torch.mdl": TORCH, "glow.mdx": mdl_ls.mdl_to_mdx(TORCH.replace(b"Flame", b"$(zap)"))})
     window.open("torch.mdl")

@@ -60,17 +60,21 @@ def _rest(window):
     until(lambda: psutil.cpu_percent(0.5) < 10)
 
 
-def _open(window, name, shown_as):
-    _rest(window)
+def _show(window, name, shown_as):
     with timed(f"VS Code: open {name}"):
         window.file(name).dblclick()
         _until(window, f'.monaco-editor[data-uri$="{shown_as}"] .view-line')
 
 
+def _open(window, name, shown_as):
+    _rest(window)
+    _show(window, name, shown_as)
+
+
 def _time_model(window):
     _rest(window)
     with timed("VS Code: open the model, start the server, first squiggle"):
-        _open(window, "model.mdl", "model.mdl")
+        _show(window, "model.mdl", "model.mdl")
         _until(window, ".squiggly-error")
     window.go_to("Bogus", "|Bogus")
     _rest(window)
@@ -117,6 +121,17 @@ def _time_saving(window, name, shown_as):
         _until(window, DIRTY, shown=False)
 
 
+def _time_action(window, text):
+    """In the view that is open, on the first sequence, so that every later key moves."""
+    window.go_to(text, '|Anim "')
+    window.point_at_code_action("twice as long")
+    _rest(window)
+    with timed("VS Code: a code action that moves every key"):
+        window.keyboard.press("Enter")
+        _until(window, DIRTY)
+    _time_next_edit(window)
+
+
 def time_vscode(home, files):
     """Each file has a twin with the same text and a name that is not ours, which shows VS Code's own share."""
     twins = {
@@ -132,6 +147,7 @@ def time_vscode(home, files):
         _time_model(window)
         for name, shown_as in VIEWS.items():
             _time_saving(window, name, shown_as)
+        _time_action(window, twins["mdx.txt"])
 
 
 def main():

@@ -65,6 +65,12 @@ export function activate(context: vscode.ExtensionContext): void {
     maps,
     followScrolling(server),
     encodingGuard,
+    // A large text reaches extensions a second after its tab does, which is time enough for the server to start.
+    vscode.window.tabGroups.onDidChangeTabs(({ opened: tabs }) => {
+      if (tabs.some(({ input }) => input instanceof vscode.TabInputText && /\.mdl$/i.test(input.uri.path))) {
+        server.start();
+      }
+    }),
     vscode.workspace.onDidOpenTextDocument(opened),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       void encodingGuard.changed(document);

@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 
 import { cursorsIn } from "./cursorEdits";
+import { openDocument } from "./uris";
 
 /** Inserted lines times the document's lines. This many take about half a second. */
 const MOST_MOVES = 1e9;
@@ -44,4 +45,14 @@ export function joinedIfSlow(document: vscode.TextDocument, edits: vscode.TextEd
     }
   }
   return [...result, ...joined(document, run)];
+}
+
+/** For a code action, which changes the text of one model and nothing else. */
+export function withSlowEditsJoined(edit: vscode.WorkspaceEdit): vscode.WorkspaceEdit {
+  const result = new vscode.WorkspaceEdit();
+  for (const [uri, edits] of edit.entries()) {
+    const document = openDocument(uri);
+    result.set(uri, document ? joinedIfSlow(document, edits) : edits);
+  }
+  return result;
 }

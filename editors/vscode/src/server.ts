@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 
-import { joinedIfSlow } from "./joinedEdits";
+import { joinedIfSlow, withSlowEditsJoined } from "./joinedEdits";
 import { plain, reasonOf, Reported } from "./messages";
 import { findProgram } from "./program";
 import { openDocument, PACKED_SCHEME, uriConverters, VIEW_SCHEME } from "./uris";
@@ -176,6 +176,11 @@ export class Server {
       initializationOptions: { ...options(), clientCommands: [PROMPT_EDIT] },
       initializationFailedHandler: () => false,
       middleware: {
+        resolveCodeAction: async (action, token, next) => {
+          const resolved = await next(action, token);
+          if (resolved?.edit) resolved.edit = withSlowEditsJoined(resolved.edit);
+          return resolved;
+        },
         workspace: {
           handleApplyEdit: async (params, next) => {
             await client.joinSlowEdits(params.edit);

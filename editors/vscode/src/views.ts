@@ -25,6 +25,8 @@ export function registerViews(server: Server, views: ViewFileSystem, maps: MapBr
     workspace.registerFileSystemProvider(VIEW_SCHEME, views, { isCaseSensitive: PATHS_HAVE_CASE }),
     views.onDidTrySave(async ({ view, version, error }) => {
       const [document, wasAskedFor] = [openDocument(view), !autoSave.finish(view)];
+      // Not before the save, which would have to wait for it.
+      if (document) void placements.check(document);
       if (error === undefined) {
         return;
       }
@@ -43,7 +45,6 @@ export function registerViews(server: Server, views: ViewFileSystem, maps: MapBr
     workspace.onWillSaveTextDocument((event) => {
       if (event.document.uri.scheme === VIEW_SCHEME) {
         autoSave.willSave(event);
-        void placements.check(event.document);
       }
     }),
     workspace.onDidCloseTextDocument((document) => {
