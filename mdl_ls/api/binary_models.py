@@ -50,7 +50,7 @@ def salvage_mdx(data: bytes) -> Salvage:
 def is_damaged(data: bytes) -> bool:
     """Whether it is an MDX of which only part can be read."""
     try:
-        return bool(mdx.salvage(data).losses)
+        return not mdx.unprinted_tree(data) and bool(mdx.salvage(data).losses)
     except MdlError:
         return False
 
