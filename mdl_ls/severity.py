@@ -1,6 +1,7 @@
-"""How bad a finding is."""
+"""How bad a finding is, and how bad it must be to count."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Severity(StrEnum):
@@ -20,3 +21,12 @@ class Severity(StrEnum):
 
 
 _RANKS = {severity: rank for rank, severity in enumerate(Severity, start=1)}
+
+
+class Threshold(NamedTuple):
+    least: Severity
+    named: frozenset[str] = frozenset()
+    """Codes that pass at any severity."""
+
+    def passes(self, code: str, severity: Severity) -> bool:
+        return severity.reaches(self.least) or code in self.named

@@ -79,7 +79,7 @@ def check_text(
 
 def _checked(tree: Tree, text: bytes | None, analysis: Analysis, detailed: bool, name_blocks: bool) -> Checked:
     def is_shown(report: Report) -> bool:
-        return analysis.settings.shows(report.rule.code, report.severity)
+        return analysis.settings.shown.passes(report.rule.code, report.severity)
 
     model, reports = analysis.check(tree)
     reports, totals = with_dead_keys_summed(model, reports, is_shown)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import msgspec
 
-from mdl_ls import mdx
 from mdl_ls.api import conversion, files
 from mdl_ls.api.formats import Format, format_of
 from mdl_ls.api.gc_pause import paused_collection
@@ -17,7 +16,8 @@ from mdl_ls.errors import MdlError
 from mdl_ls.model import Model
 from mdl_ls.ops.engine import Operation, Source
 from mdl_ls.ops.engine.arguments import Form
-from mdl_ls.ops.engine.operation import is_unprinted, stored_as_text
+from mdl_ls.ops.engine.operation import stored_as_text
+from mdl_ls.ops.engine.sources import unprinted_model
 from mdl_ls.wording import printable
 
 
@@ -66,8 +66,8 @@ def with_sources(operation: Operation) -> Operation:
 
 
 def _model_of_mdx(data: bytes, settings: Settings, with_texts: bool) -> Model:
-    if not with_texts and (tree := mdx.editable_tree(data, settings.dialect == "fan")):
-        return Model(tree, given={is_unprinted: True})
+    if not with_texts and (model := unprinted_model(data, settings.dialect == "fan")):
+        return model
     return Model.of(conversion.convert(data, Format.MDX, settings=settings).data)
 
 

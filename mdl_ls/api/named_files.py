@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mdl_ls.api.sources.finder import Finder
-from mdl_ls.game_paths import MODEL_EXTENSIONS, TEXTURE_EXTENSIONS
+from mdl_ls.game_paths import EFFECT, MODEL_EXTENSIONS, TEXTURE_EXTENSIONS
 from mdl_ls.model import Entity, Model
 from mdl_ls.model.mdx_text.mdx_strings import stored_path
 from mdl_ls.model.soundness import is_sound
@@ -74,7 +74,7 @@ def named_paths(model: Model) -> NamedPaths:
         for bitmap in block.children
     ]
     # The folders of the game's own effects are not known.
-    paths += [NamedPath(stored_path(each, "Path"), (".pkb",), False) for each in model.blocks(POPCORN_EMITTER)]
+    paths += [NamedPath(stored_path(each, "Path"), (EFFECT,), False) for each in model.blocks(POPCORN_EMITTER)]
     # A model with text outside any block counts as sound, yet that may be a block whose heading was not understood.
     sound = model.tree.has_blocks and model[is_sound] and not any(root.segment.problems for root in model.roots)
     return NamedPaths((*paths, *paths_of_nodes(model)), sound, sound or _shows_all_paths(model))

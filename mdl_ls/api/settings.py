@@ -10,7 +10,7 @@ import msgspec
 
 from mdl_ls.api.files import explain
 from mdl_ls.errors import MdlError
-from mdl_ls.severity import Severity
+from mdl_ls.severity import Severity, Threshold
 from mdl_ls.wording import listed, printable
 
 FILE_NAME = "mdl-ls.toml"
@@ -40,11 +40,8 @@ class Settings(_Stored, frozen=True):
     preset: Literal["hive"] | None = None
     game_data: tuple[str, ...] = ()
     """Folders and archives. They differ by machine, so no file stores them."""
-    least_shown: Severity = Severity.HINT
-    """A lesser finding is only counted, and so gets no place, unless `select` names its code."""
-
-    def shows(self, code: str, severity: Severity) -> bool:
-        return severity.reaches(self.least_shown) or code in self.select
+    shown: Threshold = Threshold(Severity.HINT)
+    """Any other finding is only counted, and so gets no place."""
 
     def excludes(self, path: Path) -> bool:
         if not self.exclude or self.source is None:
@@ -60,8 +57,8 @@ class Settings(_Stored, frozen=True):
     def with_game_data(self, places: tuple[str, ...]) -> "Settings":
         return msgspec.structs.replace(self, game_data=places)
 
-    def showing(self, least: Severity) -> "Settings":
-        return msgspec.structs.replace(self, least_shown=least)
+    def showing(self, shown: Threshold) -> "Settings":
+        return msgspec.structs.replace(self, shown=shown)
 
     def with_flags(
         self, select: tuple[str, ...], ignore: tuple[str, ...], preset: Literal["hive"] | None

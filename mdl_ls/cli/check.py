@@ -12,7 +12,7 @@ from mdl_ls.api.formats import Format, named_format
 from mdl_ls.cli.batch import FINDINGS, PATHS, STDIN, Batch, read_input, tell, write_output
 from mdl_ls.cli.game_data import GAME_DATA
 from mdl_ls.errors import MdlError
-from mdl_ls.severity import Severity
+from mdl_ls.severity import Severity, Threshold
 from mdl_ls.wording import counted, listed, printable
 
 if TYPE_CHECKING:
@@ -49,9 +49,9 @@ class _Options(NamedTuple):
     game_data: tuple[str, ...]
 
     @property
-    def named(self) -> set[str]:
+    def named(self) -> frozenset[str]:
         """The codes that were given outright."""
-        return set(self.select) - {"default", "all"}
+        return frozenset(self.select) - {"default", "all"}
 
     @property
     def verb(self) -> str:
@@ -66,12 +66,9 @@ class _Options(NamedTuple):
             raise click.UsageError("--diff prints changes and no findings, so it takes no --output-format")
 
     @property
-    def least_shown(self) -> Severity:
+    def shown(self) -> Threshold:
         is_brief = self.output_format in ("text", "github") and not self.preset
-        return Severity(self.min_severity or (Severity.WARNING if is_brief else Severity.HINT))
-
-    def shows(self, finding: "Finding") -> bool:
-        return finding.severity.reaches(self.least_shown) or finding.code in self.named
+        return Threshold(Severity(self.min_severity or (Severity.WARNING if is_brief else Severity.HINT)), self.named)
 
 
 class _Outcome(NamedTuple):
@@ -93,7 +90,7 @@ class _SettingsByFolder(dict[Path, "Settings"]):
 
         options = self._options
         settings = settings_in(folder).with_flags(options.select, options.ignore, options.preset)
-        return self.setdefault(folder, settings.with_game_data(options.game_data).showing(options.least_shown))
+        return self.setdefault(folder, settings.with_game_data(options.game_data).showing(options.shown))
 
 
 def _check_file(path: Path, options: _Options, by_folder: _SettingsByFolder) -> _Outcome:
@@ -153,8 +150,8 @@ def _summary(findings: list["Finding"], checked: int, changed: int, options: _Op
 
     counts = Counter(finding.severity for finding in findings)
     found = listed([counted(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity]])
-    asked = [each for each in findings if each.severity.reaches(Severity.WARNING) or each.code in options.named]
-    writable = [each for each in asked if not is_packed(each)]
+    asked = Threshold(Severity.WARNING, options.named)
+    writable = [each for each in findings if asked.passes(each.code, each.severity) and not is_packed(each)]
     if not (options.fix or options.diff):
         fixable = sum(each.fixable for each in writable)
         offer = f" --fix mends {fixable:,}." if fixable else ""
@@ -200,6 +197,10 @@ def check(paths: tuple[Path, ...], **given: Any) -> None:
     from mdl_ls.api.sources.maps import maps_held_still
     from mdl_ls.cli import output
 
+    def is_shown(finding: "Finding") -> bool:
+        return threshold.passes(finding.code, finding.severity)
+
+    threshold = options.shown
     batch, findings, fixed, checked = Batch(), list["Finding"](), list[str](), 0
     # Standard output may be for the fixed model.
     echo = partial(click.echo, err=options.fix and STDIN in paths)
@@ -217,11 +218,11 @@ def check(paths: tuple[Path, ...], **given: Any) -> None:
             fixed.append(f"{options.verb} {printable(str(path))}: {', '.join(sorted(outcome.fixed))}")
         if outcome.output:
             write_output(outcome.output)
-        if format_file and (shown := list(filter(options.shows, outcome.findings))):
+        if format_file and (shown := list(filter(is_shown, outcome.findings))):
             echo(format_file(shown))
     if options.output_format == "json":
-        echo(output.as_json(list(filter(options.shows, findings))))
-    rest = [finding for finding in findings if not options.shows(finding)]
+        echo(output.as_json(list(filter(is_shown, findings))))
+    rest = [finding for finding in findings if not is_shown(finding)]
     if rest and options.output_format == "text" and not options.diff:
         echo(output.table(rest))
     if fixed:

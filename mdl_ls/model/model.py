@@ -69,12 +69,7 @@ class Model:
         return value
 
     def values_of(self, queries: Iterable[Query[Any]]) -> list[Any]:
-        answers, values = self._answers, []
-        for query in queries:
-            if query not in answers:
-                answers[query] = query.answer(self, self._before.get(query))
-            values.append(answers[query][0])
-        return values
+        return [(self._answers.get(query) or self._answer(query))[0] for query in queries]
 
     def _answer(self, query: Query[Any]) -> Answer:
         answer = self._answers[query] = query.answer(self, self._before.get(query))

@@ -29,16 +29,19 @@ def in_the_source() -> Iterator[None]:
         raise MdlError(f"in the source, {error}") from None
 
 
-@lru_cache(1)  # One source serves each file of a folder, and each question of a prompt.
-def _read(data: bytes) -> Model:
+def unprinted_model(binary: bytes, fan_dialect: bool = False) -> Model | None:
+    """An MDX, to be edited without its text. None if it is damaged or very large."""
     from mdl_ls import mdx  # Checking a text imports this module, and need not wait for that one.
 
-    if not data.startswith(b"MDLX"):
-        model = Model.of(data)
-    elif tree := mdx.editable_tree(data):
-        model = Model(tree, given={is_unprinted: True})
-    else:
-        model = Model.of(mdx.decode(data))
+    tree = mdx.editable_tree(binary, fan_dialect)
+    return Model(tree, given={is_unprinted: True}) if tree else None
+
+
+@lru_cache(1)  # One source serves each file of a folder, and each question of a prompt.
+def _read(data: bytes) -> Model:
+    from mdl_ls import mdx
+
+    model = (unprinted_model(data) or Model.of(mdx.decode(data))) if data.startswith(b"MDLX") else Model.of(data)
     require_model(model)
     require_sound(model)
     return model
