@@ -4,7 +4,9 @@ import pytest
 
 import mdl_ls
 from mdl_ls import ops
+from tests.corpus import needs_corpus
 from tests.editors.files import TORCH, until
+from tests.editors.jobs import JOBS
 from tests.editors.nvim import started
 from tests.extra_operations import program_in
 
@@ -30,7 +32,7 @@ def answer(nvim, *answers):
     for number, keys in enumerate(answers, start=1):
         until(lambda number=number: asked.exists() and len(asked.read_bytes()) >= number)
         nvim.api.input(keys + "<CR>")
-    asked.unlink()
+    asked.unlink(missing_ok=not answers)
 
 
 def test_it_edits_a_view_in_one_undo(nvim):
@@ -73,3 +75,23 @@ def test_a_refusal_is_shown_and_control_c_cancels(nvim):
     nvim.message("cancelled")
     until((nvim.folder / "ended").exists)
     assert nvim.text.encode() == TORCH
+
+
+@needs_corpus
+@pytest.mark.parametrize("job", JOBS, ids=lambda job: job.operation)
+def test_each_job_on_real_models_gives_what_the_command_line_gives(nvim, job):
+    for name, data in job.files.items():
+        (nvim.folder / name).write_bytes(data)
+    expected, keys = job.on_command_line(nvim.folder), []
+    for question, given in job.questions(nvim.folder):
+        if question.kind == "several":
+            keys += [*(str(position + 2) for position in given), "1"]
+        else:
+            keys.append(str(given[0] + 1) if question.kind == "one" else f"<C-u>{given}")
+    path = nvim.open(job.model, job.files[job.model])
+    nvim.wait_for_server()
+    nvim.api.input(f":MdlEdit {job.operation}<CR>")
+    answer(nvim, *keys)
+    until(lambda: nvim.lua("return vim.bo.modified"))
+    nvim.command("write")
+    assert path.read_bytes() == expected
