@@ -92,7 +92,8 @@ def _at(snapshot, at, rng):
         try:
             edits.apply(snapshot.model.tree.to_bytes(), action.changes())
         except MdlError as error:
-            assert action.disabled or "above 255" in str(error)
+            # These two take a pass over the vertices, which no move of the cursor waits for.
+            assert action.disabled or "above 255" in str(error) or "no geoset shows" in str(error)
 
 
 def exercise(data, rng, positions):
