@@ -54,8 +54,9 @@ def assert_refused_or_sound(text, rng):
         data = binary if binary and rng.random() < 0.3 else text
         operation = any_operation(data, rng)
         result = _result(data, operation)
-        if data is binary and (from_text := _result(mdl_ls.mdx_to_mdl(binary), operation)) and _binary(from_text):
-            assert result, f"{operation} is refused for an MDX, and not for its text"
+        if data is binary and not isinstance(operation, mdl_ls.ops.Optimize):  # It weighs the format that is stored.
+            from_text = _result(mdl_ls.mdx_to_mdl(binary), operation)
+            assert result == (from_text and _binary(from_text)), operation
         if is_sound and result and result != data:
             new_text = mdl_ls.mdx_to_mdl(result) if data is binary else result
             assert not _errors(new_text), (operation, _errors(new_text))
