@@ -33,3 +33,5 @@ def require_model(model: Model) -> None:
         raise MdlError(model.tree.refusal.message)
     if not model.tree.has_blocks:
         raise MdlError(model.tree.emptiness)
+    if not model.blocks():  # A heading is all there is.
+        raise MdlError(UNSOUND)

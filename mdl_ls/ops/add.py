@@ -57,7 +57,7 @@ def obstacle(model: Model, field: Field) -> str | None:
     """Why one of `ADDABLE` cannot be added."""
     if not model[is_sound]:
         return UNSOUND
-    if not model.tree.has_blocks:
+    if not model.blocks():
         return "a model starts with its `Version` and `Model` blocks"
     if field.since > spaces.assumed_version(model):
         return f"`{field.name}` needs version {field.since}"
@@ -95,6 +95,12 @@ class Addition(NamedTuple):
         """A node's id follows the order of kinds, and then that of the text, which is all that MDX can store."""
         if self.space is not Space.NODE:
             return self.position
+        # Where the ids are out of order, no bone may be pushed out of the first ones, or its vertices would vanish.
+        bones = self.model[spaces.block_counts]["Bone"]
+        return min(self._among_its_kind, bones) if self.field.kind is nodes.BONE else max(self._among_its_kind, bones)
+
+    @property
+    def _among_its_kind(self) -> int:
         ids = self.model[_ids_by_keyword]
         if peers := ids.get(self.field.name):
             return peers[self.position - 1] + 1 if self.position else min(peers)

@@ -7,9 +7,11 @@ import pytest
 import mdl_ls
 from mdl_ls import MdlError, edits, mdl_to_mdx, mdx_to_mdl, ops
 from mdl_ls.edits import Change, passes
+from mdl_ls.edits.renumber import renumber
 from mdl_ls.model import Model
 from mdl_ls.ops.engine import Operation
 from mdl_ls.ops.engine.registry import operations
+from mdl_ls.schema import Space
 from mdl_ls.schema.geometry import GEOSET
 from mdl_ls.syntax import parse
 from tests import generated
@@ -216,3 +218,19 @@ def test_the_only_key_of_a_track_gets_tangents_in_an_mdx_as_in_its_text():
 def test_regrouping_says_beforehand_that_lines_are_no_triangles():
     model = Model.of(TORCH.replace("Triangles", "Lines", 1).encode())
     assert "this geoset has `Lines`" in ops.RegroupFaces([0], split=True).why_not(model)
+
+
+@pytest.mark.parametrize("operation", [ops.AddSequence("Stand"), ops.AddNode("Bone"), ops.ImportPart(TORCH.encode())])
+def test_a_lone_heading_is_no_model(operation):
+    with pytest.raises(MdlError, match="cannot be read"):
+        mdl_ls.apply(b'Bone "a"/*', operation)
+
+
+@pytest.mark.parametrize("operation", [ops.AddNode("Attachment"), ops.AddNode("Bone"), ops.ImportPart(TORCH.encode())])
+def test_a_new_node_pushes_no_bone_with_vertices_out_of_the_first_ids(operation):
+    """An idle bone is out of them already, which is only a warning."""
+    text = TORCH + 'Bone "Idle" { ObjectId 4, }'
+    model = Model.of(text.replace("PivotPoints 4 {", "PivotPoints 5 { { 0, 0, 0 },").encode())
+    data = edited(model.tree.to_bytes(), lambda _: renumber(model, Space.NODE, {2: 0, 0: 2}), model).encode()
+    assert "error" not in {finding.severity for finding in mdl_ls.check(data)}
+    assert "error" not in {finding.severity for finding in mdl_ls.check(mdl_ls.apply(data, operation))}
