@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal, get_args
 
+from mdl_ls.edits.passes import in_passes
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.places import place_at
 from mdl_ls.model.spaces import Target
-from mdl_ls.model.views import suggested_names
+from mdl_ls.model.views import suggested_names, timeline
 from mdl_ls.ops import add, templates
+from mdl_ls.ops.combining import bounds
 from mdl_ls.ops.engine import NODES, Arg, Cursor, Offer, Operation, Result, Which
 from mdl_ls.ops.rename import fault_in_name
 from mdl_ls.schema import FILE, Field, Space, header, names, nodes
@@ -109,7 +111,10 @@ class AddSequence(Operation, frozen=True):
         return add.obstacle(model, _SEQUENCE) or fault_in_name(self.name.encode())
 
     def edits(self, model: Model) -> Result:
-        return Result(add.add(model, _SEQUENCE, self.name), f'added sequence "{self.name}"')
+        passes = in_passes(model, lambda _: add.add(model, _SEQUENCE, self.name))
+        if not model[timeline.sequences]:  # It has the model's extent, in which a fault did no harm until now.
+            passes.add(bounds.widened_for_first_sequence(passes.model))
+        return Result(passes, f'added sequence "{self.name}"')
 
     @classmethod
     def offers(cls, cursor: Cursor) -> Iterator[Offer]:

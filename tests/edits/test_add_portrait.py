@@ -1,6 +1,7 @@
 """The new camera looks at the head where it is in the portrait, and the rest of the model stays."""
 
 import math
+import re
 
 import pytest
 
@@ -14,6 +15,7 @@ from mdl_ls.schema.nodes import CAMERA
 from tests.corpus import seeds
 from tests.edits.combining import faults, real_files, text_of, usable_model
 from tests.edits.untidy import untidy
+from tests.markup import TORCH
 from tests.shown import difference, shown
 
 GEOSET = b"""Geoset {
@@ -109,3 +111,11 @@ def test_real_models(path):
         assert_only_adds(data)
     except MdlError as refusal:
         assert "no geoset shows" in str(refusal)
+
+
+def test_a_first_sequence_does_not_inherit_a_box_that_is_too_small():
+    data = re.sub(rb"(?s)Sequences 2 \{.*?\n\}\n", b"", TORCH.encode(), count=1)
+    data = data.replace(b"{ -30, -30, -5 }", b"{ 900, 900, 900 }", 1).replace(
+        b"{ 30, 30, 105 }", b"{ 901, 901, 901 }", 1
+    )
+    assert "extent-too-small" not in faults(mdl_ls.apply(data, ops.AddPortrait()))

@@ -71,3 +71,9 @@ def around_last_sequence(model: Model) -> Iterator[Edit]:
         extents: Sequence[Entity] = Mesh(geoset).sequence_extents
         if len(extents) > last:
             yield from write_extent(model, extents[last], extent_around(low[part], high[part]))
+
+
+def widened_for_first_sequence(model: Model) -> Iterator[Edit]:
+    if geosets := model.blocks(GEOSET):
+        sequence = spaces.members(model, Space.SEQUENCE)[0].owner
+        yield from _widened(model, sequence, *glimpsed_boxes(model, geosets, [0], _STEPS))
