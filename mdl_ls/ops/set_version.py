@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from mdl_ls.edits.passes import Passes
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Model, spaces
-from mdl_ls.ops.engine import Arg, Cursor, Operation, Prompt, Result
+from mdl_ls.ops.engine import SEQUENCES, Arg, Cursor, Operation, Prompt, Result
 from mdl_ls.ops.versions.conversion import CLASSIC, converted
+from mdl_ls.ops.versions.overlaps import part_sequences
 from mdl_ls.schema import Space
 from mdl_ls.schema.header import VERSION, VERSIONS
 from mdl_ls.wording import counted
@@ -63,7 +65,13 @@ class SetVersion(Operation, frozen=True):
         return _obstacle(model, self.version)
 
     def edits(self, model: Model) -> Result:
-        return in_version(model, self.version, self.allow_loss)
+        edits, summary, notes = in_version(model, self.version, self.allow_loss)
+        passes = Passes(model)
+        passes.add(edits)
+        if self.version == CLASSIC != model[spaces.format_version] and (moved := part_sequences(passes)):
+            which = SEQUENCES.described(model, moved)
+            notes = [*notes, f"moved {which} to free time, since the classic game plays overlapping sequences wrongly"]
+        return Result(passes, summary, notes)
 
     @classmethod
     def offers(cls, cursor: Cursor) -> Iterator[Prompt]:

@@ -14,7 +14,7 @@ from mdl_ls.schema.header import VERSIONS
 from tests.corpus import THOROUGH, corpus_cases, seeds
 from tests.edits.combining import faults, text_of, usable_model
 from tests.edits.untidy import untidy
-from tests.markup import TORCH, reports_of
+from tests.markup import TORCH, changed, reports_of
 from tests.posed import posed_vertices
 from tests.shown import difference, shown
 
@@ -256,3 +256,15 @@ def test_real_models(path):
     assert in_version(classic, 800) == classic
     if not any(Skin(geoset).weighted or geoset.integer("LevelOfDetail") for geoset in model.blocks(GEOSET)):
         assert not [aspect for aspect in difference(before, shown(classic, 2)).changed if aspect.what == "pose"]
+
+
+def test_sequences_that_overlap_are_parted_for_the_classic_game_and_play_as_before():
+    more = 'Anim "Walk" { Interval { 800, 3000 }, } Anim "Spell" { Interval { 0, 900 }, }'
+    text = changed(TORCH, "FormatVersion 800", "FormatVersion 1000", "Sequences 2 {", f"Sequences 4 {{ {more}")
+    data = mdl_ls.apply(text.encode(), ops.ComputeExtents())
+    result = in_version(data, 800)
+    assert "sequence-overlap" not in {finding.code for finding in mdl_ls.check(result)}
+    assert not {aspect.what for aspects in difference(shown(data), shown(result)) for aspect in aspects} & {
+        "pose",
+        "look",
+    }

@@ -66,6 +66,22 @@ def holds(interval: Interval | None, time: float) -> bool:
     return start <= time <= end
 
 
+def overlaps_among(intervals: dict[int, Interval]) -> dict[int, int]:
+    """For each sequence that runs into one listed before it, that other one."""
+    found: dict[int, int] = {}
+    longest = previous = None
+    for index in sorted(intervals, key=lambda index: intervals[index][0]):
+        start, end = intervals[index]
+        if previous is not None and intervals[previous][0] == start:
+            found[index] = previous
+        elif longest is not None and start < intervals[longest][1]:
+            found[max(index, longest)] = min(index, longest)
+        previous = index
+        if longest is None or end > intervals[longest][1]:
+            longest = index
+    return found
+
+
 def are_sound(found: tuple[Interval | None, ...] | None) -> bool:
     """Whether there are sequences, and each has an interval that can hold a key."""
     if not found:

@@ -129,22 +129,6 @@ def lengths(lists: list[Entity]) -> Iterator[Report]:
             yield report_zero_length(empty)
 
 
-def overlaps_among(intervals: dict[int, Interval]) -> dict[int, int]:
-    """For each sequence that runs into one listed before it, that other one."""
-    found: dict[int, int] = {}
-    longest = previous = None
-    for index in sorted(intervals, key=lambda index: intervals[index][0]):
-        start, end = intervals[index]
-        if previous is not None and intervals[previous][0] == start:
-            found[index] = previous
-        elif longest is not None and start < intervals[longest][1]:
-            found[max(index, longest)] = min(index, longest)
-        previous = index
-        if longest is None or end > intervals[longest][1]:
-            longest = index
-    return found
-
-
 def report_overlap(
     model: Model, index: int, other: int, name: str, interval: Interval, severity: Severity | None = None
 ) -> Report:
@@ -181,7 +165,7 @@ def arrangement(
     portraits = {index for index in intervals if "portrait" in words_of(sequences[index].name)}
     lent = {ends for index, ends in intervals.items() if index not in portraits}
     intervals = {index: ends for index, ends in intervals.items() if index not in portraits or ends not in lent}
-    overlaps = overlaps_among(intervals)
+    overlaps = timeline.overlaps_among(intervals)
     for index, other in overlaps.items():
         severity = None if version == 800 and intervals[index] != intervals[other] else Severity.INFO
         yield report_overlap(model, index, other, sequences[other].name, intervals[other], severity)

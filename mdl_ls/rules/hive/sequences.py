@@ -35,7 +35,7 @@ def arrangement(
     if not size or version != 800:
         return
     intervals = {index: ends for index, (_, ends) in enumerate(listed) if ends}
-    overlaps = sequences.overlaps_among(intervals)
+    overlaps = timeline.overlaps_among(intervals)
     for index, other in overlaps.items():
         yield sequences.report_overlap(model, index, other, listed[other].name, intervals[other])
     latest = None
