@@ -268,3 +268,12 @@ def test_sequences_that_overlap_are_parted_for_the_classic_game_and_play_as_befo
         "pose",
         "look",
     }
+
+
+@pytest.mark.parametrize("version", [800, 1000])
+@pytest.mark.parametrize(
+    "change", [(b"static TextureID 2 <= 2,", b"static TextureID 4294967295 <= 2,"), (b"static TextureID 1,", b"")]
+)
+def test_an_empty_slot_leaves_no_layer_without_a_texture(change, version):
+    data = changed(in_version(HD, 1100), *change)
+    assert "bad-texture-id" not in faults(in_version(data, version, allow_loss=True))

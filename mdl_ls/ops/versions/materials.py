@@ -40,6 +40,11 @@ def _slots_in(layer: Entity) -> Slots:
     return slots
 
 
+def _fills(item: splice.Item) -> bool:
+    """A slot may say -1 for no texture, and a layer may not."""
+    return isinstance(item, Entity) or not implied.is_unset(int(item.args[0]))
+
+
 def _shader_lines(owner: Entity) -> list[splice.Item]:
     return [*owner.all("Shader"), *owner.all("ShaderTypeId")]
 
@@ -113,8 +118,12 @@ class _Converter:
         yield from self.without(material, [*others])
 
     def _only_first_slot(self, layer: Entity) -> list[Edit]:
-        extra = [item for slot, items in _slots_in(layer).items() if slot for _, item in items]
-        return self.without(layer, [*extra, *_shader_lines(layer)])
+        slots = _slots_in(layer)
+        extra = [item for slot, items in slots.items() if slot for _, item in items]
+        edits = self.without(layer, [*extra, *_shader_lines(layer)])
+        if extra and 0 not in slots:
+            edits.append(splice.add_field(self.model, layer, "TextureID", _unwritten(0, fan=True)))
+        return edits
 
     def _neutral_texture(self, slot: int) -> int:
         def key(image: bytes, replaceable: int) -> tuple[bytes, int]:
@@ -158,7 +167,7 @@ class _Converter:
             return
         slots, text = _slots_in(hd), b""
         for slot in _NEUTRAL:
-            moved = b"".join([_moved(hd, item, 0, fan=True) for _, item in slots.get(slot, ())])
+            moved = b"".join([_moved(hd, item, 0, fan=True) for _, item in slots.get(slot, ()) if _fills(item)])
             text += b"Layer{FilterMode None,%b}" % (moved or b"static TextureID %d," % self._neutral_texture(slot))
         self.losses.add("{} beside an HD one", "layer", len(layers) - 1)
         self.losses.add("{} past the sixth", "texture slot", len(slots.keys() - SLOT_FIELDS.keys()))
