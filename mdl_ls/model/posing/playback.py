@@ -93,7 +93,8 @@ def sample(track: Entity, moments: Moments, keys: Keys | None = None) -> Floats:
 
 def lap_times(durations: int | Positions, clock: Floats) -> Floats:
     """A full lap shows the last time rather than the first, or a key there would never be seen."""
-    return np.where(clock > 0, durations - -clock % np.maximum(durations, 1), 0)
+    times: Floats = np.where(clock > 0, durations - -clock % np.maximum(durations, 1), 0)
+    return times
 
 
 def holds_constant(keys: Keys, duration: int) -> bool:

@@ -45,7 +45,8 @@ def retimed(part: Model, scenes: list[Scene], usual: int | None) -> tuple[list[E
         else:
             continue
         if not new and scenes and track.kind is TRACK and Track(track).each_key_acts:  # `Squirt` needs its track.
-            new = straight_keys(track.field, Track(track).interpolation, np.array([scenes[0].start]), np.zeros((1, 1)))
+            start = np.array([scenes[0].start], np.float64)
+            new = straight_keys(track.field, Track(track).interpolation, start, np.zeros((1, 1)))
         if new:
             edits += replace_keys(part, track, new)
         elif track.kind is TRACK:

@@ -147,7 +147,8 @@ class Approximation:
         # Vertices at one place must be rounded alike, or a seam would open.
         place = first_equal(spelling.as_stored(points))
         np.minimum.at(limits, place, limits.copy())
-        return limits[place]
+        shared: Floats = limits[place]
+        return shared
 
     def dropped_keys(self) -> Iterator[Edit]:
         for track, found in self._fits.items():

@@ -28,7 +28,8 @@ def first_equal(rows: NDArray[np.float32]) -> Positions:
     """For each row, the first that is the same."""
     packed = np.ascontiguousarray(rows + np.float32(0)).view(f"V{4 * rows.shape[1]}").ravel()
     _, firsts, kinds = np.unique(packed, return_index=True, return_inverse=True)
-    return firsts[kinds]
+    found: Positions = firsts[kinds]
+    return found
 
 
 def _side_by_side(tables: list[Table], count: int) -> NDArray[np.float32]:

@@ -34,7 +34,7 @@ def _reordered(geoset: Entity) -> Iterator[Edit]:
     if any(b"/" in splice.text_of(splice.whole_span(geoset, table.entity)) for table in tables):
         return
     lists = list(map(_values, tables))
-    stored = [each.astype(np.uint8 if each.dtype.kind == "i" else np.float32) for each in lists]
+    stored = [each.astype(np.uint8) if each.dtype.kind == "i" else each.astype(np.float32) for each in lists]
     if not all(np.isfinite(each).all() for each in stored):
         return
 
