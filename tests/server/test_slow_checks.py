@@ -64,28 +64,48 @@ async def test_a_server_that_checks_only_on_save_does_this_then_too():
     assert lines_of(await editor.diagnostics()) == [("extent-too-small", STAND + 1)]
 
 
-async def test_a_keystroke_is_answered_during_a_slow_check_and_stops_it(monkeypatch):
-    started, typed, ended, finished = threading.Event(), threading.Event(), threading.Event(), []
+async def during_a_slow_check(monkeypatch):
+    """The editor, and a function that lets the check go on and gives the steps that it then took."""
+    started, released, ended, taken = threading.Event(), threading.Event(), threading.Event(), []
 
     def check_slowly(_analysis, _model):
         started.set()
-        typed.wait(60)
+        released.wait(60)
         try:
-            finished.extend(progress.steps("ab"))
+            taken.extend(progress.steps("ab"))
         finally:
             ended.set()
         return []
+
+    def go_on():
+        released.set()
+        assert ended.wait(60)  # This holds the loop, as the check of a keystroke does.
+        return taken
 
     monkeypatch.setattr(Analysis, "check_slowly", check_slowly)
     editor = Editor()
     await editor.open(CLEAN)
     await asyncio.to_thread(started.wait)
     monkeypatch.undo()
+    return editor, go_on
+
+
+async def test_a_slow_check_that_is_left_alone_ends(monkeypatch):
+    _, go_on = await during_a_slow_check(monkeypatch)
+    assert go_on() == ["a", "b"]
+
+
+async def test_a_keystroke_is_answered_during_a_slow_check(monkeypatch):
+    editor, go_on = await during_a_slow_check(monkeypatch)
     type_at(editor, 1, "Nonsense,\n")
     assert lines_of(await editor.diagnostics()) == [("unknown-keyword", 1)]
-    typed.set()
-    await asyncio.to_thread(ended.wait)
-    assert not finished
+    assert go_on() == []
+
+
+async def test_a_keystroke_stops_a_slow_check_before_it_is_checked_itself(monkeypatch):
+    editor, go_on = await during_a_slow_check(monkeypatch)
+    type_at(editor, 1, "Nonsense,\n")
+    assert go_on() == []
 
 
 def test_reports_on_a_version_that_has_gone_are_not_taken():
