@@ -27,11 +27,15 @@ def require_sound(model: Model) -> None:
         raise MdlError(UNSOUND)
 
 
-def require_model(model: Model) -> None:
-    """Refuses a file that is something else, or empty."""
+def why_no_model(model: Model) -> str | None:
+    """For a file that is something else, or empty."""
     if model.tree.refusal:
-        raise MdlError(model.tree.refusal.message)
+        return model.tree.refusal.message
     if not model.tree.has_blocks:
-        raise MdlError(model.tree.emptiness)
-    if not model.blocks():  # A heading is all there is.
-        raise MdlError(UNSOUND)
+        return model.tree.emptiness
+    return None if model.blocks() else UNSOUND  # A heading is all there is.
+
+
+def require_model(model: Model) -> None:
+    if reason := why_no_model(model):
+        raise MdlError(reason)

@@ -199,3 +199,10 @@ def test_a_bone_pasted_into_a_real_model_leaves_the_first_helper_its_children(pa
         pytest.skip("not a sound, small model with bones and helpers")
     id_ = model[spaces.written_ids][model.blocks(*NODE_KINDS).index(model.blocks(HELPER)[0])]
     assert_a_pasted_node_takes_nothing(data, b"Bone", model.blocks(BONE)[-1], id_, model)
+
+
+@pytest.mark.parametrize("text", ['model "Lamp" {\n\tBlendTime 150,\n}', "Model", "// Nothing yet.\n"])
+def test_a_file_without_a_model_has_no_operation_to_choose(text):
+    snapshot = document_of(text).snapshot()
+    offered = [action for at in range(len(text) + 1) for action in actions_at(snapshot, at, at, ["refactor"])]
+    assert [action.title for action in offered if not action.disabled] == []

@@ -14,7 +14,7 @@ from mdl_ls.edits.passes import Passes
 from mdl_ls.errors import MdlError
 from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.queries import Given
-from mdl_ls.model.soundness import UNSOUND, is_sound, require_model
+from mdl_ls.model.soundness import UNSOUND, is_sound, why_no_model
 from mdl_ls.ops.engine.arguments import Argument, arguments_of
 from mdl_ls.syntax import Statement
 from mdl_ls.syntax.limits import MAX_FILE_BYTES
@@ -149,7 +149,7 @@ class Operation(msgspec.Struct, frozen=True):
     @classmethod
     def unfit(cls, model: Model) -> str | None:
         """Why it cannot be done to this model, whatever the arguments."""
-        return UNSOUND if cls.needs_sound_model and not model[is_sound] else None
+        return why_no_model(model) or (UNSOUND if cls.needs_sound_model and not model[is_sound] else None)
 
     def why_not(self, model: Model) -> str | None:
         try:
@@ -159,7 +159,6 @@ class Operation(msgspec.Struct, frozen=True):
 
     def run(self, model: Model) -> Outcome:
         """Raises `MdlError` with what stands in the way."""
-        require_model(model)
         operation = self.checked()
         if reason := operation.why_not(model):
             raise MdlError(reason)
