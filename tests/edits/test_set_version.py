@@ -230,10 +230,13 @@ def test_the_fix_that_raises_the_version_converts_the_materials():
     assert edits.apply(data, fix.changes(model)) == in_version(data, 1200)
 
 
-@pytest.mark.parametrize("seed", seeds(6))
+TARGETS = sorted(set(VERSIONS) - {900})
+
+
+@pytest.mark.parametrize("seed", seeds(len(TARGETS)))
 def test_generated_models_show_the_same_after_a_round_trip(seed):
     data = untidy(seed)
-    there = in_version(data, sorted(VERSIONS)[-1 - seed % 10], allow_loss=True)
+    there = in_version(data, TARGETS[seed % len(TARGETS)], allow_loss=True)
     back = in_version(there, Model.of(data)[spaces.format_version])
     assert not difference(shown(data), shown(back))
 
