@@ -127,6 +127,29 @@ def test_a_key_where_two_sequences_touch_opens_the_second():
     light(track("100: 1,; 200: 2,; 300: 3,; 400: 4,"), sequences=SEQUENCES.replace("300", "200"))
 
 
+@pytest.mark.parametrize("walk", ["120, 190", "120, 400"])
+def test_a_sequence_is_judged_by_keys_that_an_earlier_one_plays_too(walk):
+    overlapping = SEQUENCES.replace("300, 400", walk)
+    light(track("100: 1,; «150»: 2,; 180: 3,"), 'missing-opening-key: "Walk" starts at 120', sequences=overlapping)
+    light(track("100: 1,; 110: 2,"), sequences=overlapping)
+    light(track("0: 1,; 10: 2,; 50: 3,", kind="Linear, GlobalSeqId 0"), sequences=overlapping.replace("120", "5"))
+
+
+@pytest.mark.parametrize("start", ["180", "200"])
+@pytest.mark.parametrize("keys", ["«350»: 3,; 400: 4,", "«150»: 1,; 170: 2,; 250: 3,; 400: 4,"])
+def test_no_opening_key_is_put_where_another_sequence_would_play_it(keys, start):
+    [report] = light(track(keys), "missing-opening-key", sequences=SEQUENCES.replace("300", start))
+    assert not report.fixes
+
+
+def test_two_names_for_one_interval_are_one_late_opening():
+    [report] = light(
+        track("«150»: 1,; 200: 2,"), "missing-opening-key", sequences=SEQUENCES.replace("300, 400", "100, 200")
+    )
+    assert "more" not in str(report.message)
+    assert report.fixes
+
+
 def test_redundant_keys():
     before, after = track("100: 1,; «120»: 1,; 140: 1,; 200: 1,"), track("100: 1,; 200: 1,")
     assert is_safe(light(before, "redundant-key: the same value", fixed=after))

@@ -1,8 +1,10 @@
 """Which sequence plays at each of many times."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from heapq import heappop, heappush
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +13,14 @@ from mdl_ls.model.tables import Floats, Marks, Positions
 from mdl_ls.model.views.timeline import NO_INTERVAL, Interval, can_hold_keys
 
 
-def within(times: Floats, intervals: Iterable[Interval | None]) -> Marks:
-    """Which times lie in any of the intervals, ends included."""
+def holder_counts(times: Floats, intervals: Iterable[Interval | None]) -> Positions:
+    """In how many of the intervals each time lies, ends included."""
     ends = np.array(list(filter(can_hold_keys, intervals)), np.float64).reshape(-1, 2)
-    return np.searchsorted(np.sort(ends[:, 0]), times, "right") > np.searchsorted(np.sort(ends[:, 1]), times, "left")
+    return np.searchsorted(np.sort(ends[:, 0]), times, "right") - np.searchsorted(np.sort(ends[:, 1]), times, "left")
+
+
+def within(times: Floats, intervals: Iterable[Interval | None]) -> Marks:
+    return holder_counts(times, intervals) > 0
 
 
 class Schedule(NamedTuple):
@@ -26,6 +32,8 @@ class Schedule(NamedTuple):
     edges: Floats
     """Each time at which a sequence begins, or has just ended."""
     owners: Positions
+    covered: Positions
+    """Those that share two times or more with sequences listed before them, to which `sequence_at` gives these."""
 
     def sequence_at(self, times: Floats) -> Positions:
         """The first sequence that holds each time, or -1."""
@@ -48,5 +56,18 @@ def schedule_of(intervals: tuple[Interval | None, ...]) -> Schedule:
             heappop(playing)
         owners.append(playing[0] if playing else -1)
     return Schedule(
-        np.array(starts, np.float64), np.array(ends, np.float64), np.array(edges, np.float64), np.array(owners)
+        np.array(starts, np.float64),
+        np.array(ends, np.float64),
+        np.array(edges, np.float64),
+        np.array(owners),
+        _covered(spans, edges, owners),
     )
+
+
+def _covered(spans: list[Interval], edges: list[int], owners: list[int]) -> Positions:
+    """Two with the very same interval are one animation, and the first stands for both."""
+    owned: Counter[int] = Counter()
+    for owner, (start, end) in zip(owners[1:], pairwise(edges), strict=False):
+        owned[owner] += end - start
+    distinct = {span: index for index, span in reversed(list(enumerate(spans)))}
+    return np.array([index for (start, end), index in distinct.items() if owned[index] < end - start], np.int64)

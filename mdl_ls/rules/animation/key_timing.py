@@ -11,6 +11,7 @@ from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.tables import Floats, Marks, Positions
 from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
 from mdl_ls.model.views.key_batch import KeyBatch
+from mdl_ls.model.views.schedule import holder_counts
 from mdl_ls.model.views.timing import Timing, level_keys, timing_of, unplayed_keys
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation.key_order import UNSEEN, deleting, time_of
@@ -42,7 +43,8 @@ MISSING_OPENING_KEY = Rule(
     Until the first key the game does not hold still. By the account of mdx-m3-viewer, which rates this as severe, it
     wraps round from the last key, so the part drifts or jerks as the sequence begins. This is not reported where the
     first and last values in the sequence are within 0.01 of each other, since nothing then moves. Where they are
-    within 0.1, or the first key is at most 100 ms late, it is hard to see and only information.
+    within 0.1, or the first key is at most 100 ms late, it is hard to see and only information. There is no fix
+    where another sequence would play the new key too.
     """,
 )
 REDUNDANT_KEY = Rule(
@@ -121,6 +123,9 @@ def report_openings(timing: Timing, late: Openings, faulty: Marks) -> Iterator[R
     for fault in faulty.nonzero()[0].tolist():
         faults.setdefault(int(owners[fault]), []).append(fault)
     in_order = ~table.any_in_track(table.gaps < 0)
+    # A new key at a time that another sequence plays too would change that one.
+    distinct = set(zip(timing.schedule.starts.tolist(), timing.schedule.ends.tolist(), strict=True))
+    contested = shared & (holder_counts(starts, distinct) > 1)
     for owner, own in faults.items():
         track, fault = table.tracks[owner], own[0]
         if Track(track).interpolation in (None, "DontInterp"):
@@ -136,29 +141,43 @@ def report_openings(timing: Timing, late: Openings, faulty: Marks) -> Iterator[R
             + and_more(len(own) - 1, noun),
             mention,
             Related("the sequence", partial(sequence_span, index=int(sequence[fault]))) if shared[fault] else None,
-            fix if in_order[owner] else None,
+            fix if in_order[owner] and not contested[own].any() else None,
         )
+
+
+def _late_starts_with_shared_keys(timing: Timing) -> Openings | None:
+    """Where sequences touch or overlap, a key counts for each."""
+    table, schedule, late = timing.table, timing.schedule, late_starts(timing)
+    if not late and not len(schedule.covered):
+        return None
+    pairs = np.array([table.track[late.first], late.sequence]) if late else np.empty((2, 0), np.int64)
+    if len(schedule.covered):
+        tracks = (timing.usable & timing.shared)[table.starts].nonzero()[0]
+        pairs = np.unique(np.hstack([pairs, np.reshape(np.meshgrid(tracks, schedule.covered), (2, -1))]), axis=1)
+    owners, sequence = pairs
+    shared = timing.shared[table.starts[owners]]
+    starts = np.where(shared, schedule.starts[sequence], 0)
+    first, last = table.between(owners, starts, np.where(shared, schedule.ends[sequence], timing.laps[owners]))
+    found = first < last
+    found[found] = table.times[first[found]] != starts[found]
+    return Openings(first[found], last[found], sequence[found], starts[found]) if found.any() else None
 
 
 @checks_keys.only_for(MISSING_OPENING_KEY)
 def late_openings(keys: KeyBatch) -> Iterator[Report]:
     table, timing = keys.table, timing_of(keys)
-    if (late := late_starts(timing)) is None:
+    if (late := _late_starts_with_shared_keys(timing)) is None:
         return
-    # Where sequences touch or overlap, a key counts for each.
-    owners = table.track[late.first]
-    ends = np.where(timing.shared[late.first], timing.schedule.ends[late.sequence], timing.laps[owners])
-    first, last = table.between(owners, late.starts, ends)
+    first, last, owners = late.first, late.last, table.track[late.first]
     change = np.abs(table.values[:, first] - table.values[:, last]).max(axis=0)
     # A quaternion and its negative are the same turn.
     turns = np.array([track.field.type is QUATERNION for track in table.tracks])[owners]
     change[turns & (np.abs(table.values[:, first] + table.values[:, last]).max(axis=0) <= UNSEEN)] = 0
-    faulty = (change > UNSEEN) & (table.times[first] != late.starts)
+    faulty = change > UNSEEN
     plain = faulty & (change > _SLIGHT) & (table.times[first] - late.starts > _BRIEF)
     if not faulty.any():
         return
     in_plain_track = np.bincount(owners, plain)[owners] > 0
-    late = late._replace(first=first, last=last)
     yield from report_openings(timing, late, faulty & in_plain_track)
     yield from as_information(report_openings(timing, late, faulty & ~in_plain_track))
 
