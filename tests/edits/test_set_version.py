@@ -230,15 +230,30 @@ def test_the_fix_that_raises_the_version_converts_the_materials():
     assert edits.apply(data, fix.changes(model)) == in_version(data, 1200)
 
 
-TARGETS = sorted(set(VERSIONS) - {900})
+REFORGED = sorted(set(VERSIONS) - {800, 900})
 
 
-@pytest.mark.parametrize("seed", seeds(len(TARGETS)))
+@pytest.mark.parametrize("seed", seeds(len(REFORGED)))
 def test_generated_models_show_the_same_after_a_round_trip(seed):
     data = untidy(seed)
-    there = in_version(data, TARGETS[seed % len(TARGETS)], allow_loss=True)
+    there = in_version(data, REFORGED[seed % len(REFORGED)])
     back = in_version(there, Model.of(data)[spaces.format_version])
     assert not difference(shown(data), shown(back))
+
+
+@pytest.mark.parametrize("seed", seeds(8))
+def test_generated_models_lose_only_exact_weights_in_the_classic_game_and_are_told_so(seed):
+    data = untidy(seed)
+    weighted = [geoset for geoset in Model.of(data).blocks(GEOSET) if Skin(geoset).weighted]
+    found = difference(shown(data), shown(in_version(data, 800, allow_loss=True)))
+    assert not found.gone
+    assert not found.new
+    assert {(aspect.part, aspect.what) for aspect in found.changed} <= {
+        (f"geoset {geoset.integer('SelectionGroup')}", "pose") for geoset in weighted
+    }
+    if found.changed:
+        with pytest.raises(MdlError, match="exact skin weights"):
+            in_version(data, 800)
 
 
 def _reforged_and_some_others(paths):
