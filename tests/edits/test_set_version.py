@@ -245,7 +245,9 @@ def test_generated_models_show_the_same_after_a_round_trip(seed):
 def test_generated_models_lose_only_exact_weights_in_the_classic_game_and_are_told_so(seed):
     data = untidy(seed)
     weighted = [geoset for geoset in Model.of(data).blocks(GEOSET) if Skin(geoset).weighted]
-    found = difference(shown(data), shown(in_version(data, 800, allow_loss=True)))
+    classic = in_version(data, 800, allow_loss=True)
+    assert not difference(shown(classic), shown(in_version(classic, Model.of(data)[spaces.format_version])))
+    found = difference(shown(data), shown(classic))
     assert not found.gone
     assert not found.new
     assert {(aspect.part, aspect.what) for aspect in found.changed} <= {
