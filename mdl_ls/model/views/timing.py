@@ -44,6 +44,17 @@ class Timing:
             keys, group = keys[order], group[order]
         return keys, run_starts(group)
 
+    def tracks_keyed_in(self, sequences: list[int]) -> list[Positions]:
+        """For each sequence, the tracks with a key in it, even one that `sequence` gives to another."""
+        if not sequences:
+            return []
+        keys = (self.usable & self.shared).nonzero()[0]
+        keys = keys[self.table.times[keys].argsort()]
+        times, tracks = self.table.times[keys], self.table.track[keys]
+        firsts = times.searchsorted(self.schedule.starts[sequences])
+        ends = times.searchsorted(self.schedule.ends[sequences], "right")
+        return [np.unique(tracks[first:end]) for first, end in zip(firsts, ends, strict=True)]
+
 
 @remembered
 def timing_of(keys: KeyBatch) -> Timing:

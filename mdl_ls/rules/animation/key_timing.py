@@ -11,7 +11,6 @@ from mdl_ls.model import Entity, Model, spaces
 from mdl_ls.model.tables import Floats, Marks, Positions
 from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
 from mdl_ls.model.views.key_batch import KeyBatch
-from mdl_ls.model.views.schedule import holder_counts
 from mdl_ls.model.views.timing import Timing, level_keys, timing_of, unplayed_keys
 from mdl_ls.model.views.track import Track
 from mdl_ls.rules.animation.key_order import UNSEEN, deleting, time_of
@@ -124,8 +123,7 @@ def report_openings(timing: Timing, late: Openings, faulty: Marks) -> Iterator[R
         faults.setdefault(int(owners[fault]), []).append(fault)
     in_order = ~table.any_in_track(table.gaps < 0)
     # A new key at a time that another sequence plays too would change that one.
-    distinct = set(zip(timing.schedule.starts.tolist(), timing.schedule.ends.tolist(), strict=True))
-    contested = shared & (holder_counts(starts, distinct) > 1)
+    contested = shared & timing.schedule.are_contested(starts)
     for owner, own in faults.items():
         track, fault = table.tracks[owner], own[0]
         if Track(track).interpolation in (None, "DontInterp"):
@@ -147,14 +145,15 @@ def report_openings(timing: Timing, late: Openings, faulty: Marks) -> Iterator[R
 
 def _late_starts_with_shared_keys(timing: Timing) -> Openings | None:
     """Where sequences touch or overlap, a key counts for each."""
-    table, schedule, late = timing.table, timing.schedule, late_starts(timing)
-    if not late and not len(schedule.covered):
+    table, schedule = timing.table, timing.schedule
+    count = len(schedule.starts)
+    keyed = timing.tracks_keyed_in(schedule.covered)
+    pairs = [tracks * count + index for index, tracks in zip(schedule.covered, keyed, strict=True)]
+    if late := late_starts(timing):
+        pairs.append(table.track[late.first] * count + late.sequence)
+    if not pairs:
         return None
-    pairs = np.array([table.track[late.first], late.sequence]) if late else np.empty((2, 0), np.int64)
-    if len(schedule.covered):
-        tracks = (timing.usable & timing.shared)[table.starts].nonzero()[0]
-        pairs = np.unique(np.hstack([pairs, np.reshape(np.meshgrid(tracks, schedule.covered), (2, -1))]), axis=1)
-    owners, sequence = pairs
+    owners, sequence = np.divmod(np.unique(np.concatenate(pairs)), count)
     shared = timing.shared[table.starts[owners]]
     starts = np.where(shared, schedule.starts[sequence], 0)
     first, last = table.between(owners, starts, np.where(shared, schedule.ends[sequence], timing.laps[owners]))
