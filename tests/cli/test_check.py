@@ -138,3 +138,13 @@ def test_text_names_the_blocks_of_a_finding_once(run, write):
     assert '[duplicate-object-id]: in Helper "Copy": id 0' in shown
     assert 'the other node with this id (Bone "Pole")' in shown
     assert '[key-order]: in `Scaling` of Helper "Copy", the key' in shown
+
+
+def test_a_check_of_keys_does_not_load_masked_arrays(write):
+    sequences = 'Sequences { Anim "Stand" { Interval { 100, 200 }, } Anim "Walk" { Interval { 120, 400 }, } }'
+    path = write("a.mdl", sequences + 'Light "a" { Intensity 3 { Linear, 100: 1, 150: 2, 180: 3, } }')
+    program = "import atexit, sys, mdl_ls.cli; atexit.register(lambda: print('numpy.ma' in sys.modules)); "
+    command = [sys.executable, "-c", program + "mdl_ls.cli.main()", "check", path]
+    output = subprocess.run(command, capture_output=True, encoding="utf-8").stdout
+    assert "missing-opening-key" in output
+    assert output.splitlines()[-1] == "False"

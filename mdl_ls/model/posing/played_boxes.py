@@ -15,7 +15,7 @@ from mdl_ls.model.posing.playback import Moments
 from mdl_ls.model.posing.poses import Patch, extremes, patches
 from mdl_ls.model.posing.skeleton import Driver, Skeleton
 from mdl_ls.model.spaces import node_ids
-from mdl_ls.model.tables import Floats, Positions
+from mdl_ls.model.tables import Floats, Positions, sorted_set
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.track import Track
 from mdl_ls.schema.geometry import GEOSET
@@ -56,7 +56,7 @@ def _samples(start: int, end: int, keyed: Floats) -> Floats:
     if end < start:
         return np.array([float(start)])
     evenly = np.linspace(float(start), float(end), min(-((start - end) // STEP), MOST_STEPS) + 1)
-    return np.union1d(evenly, keyed[np.searchsorted(keyed, start) : np.searchsorted(keyed, end, "right")])
+    return sorted_set(np.append(evenly, keyed[np.searchsorted(keyed, start) : np.searchsorted(keyed, end, "right")]))
 
 
 def key_times(skeleton: Skeleton) -> tuple[Floats, Floats, int]:
@@ -67,7 +67,7 @@ def key_times(skeleton: Skeleton) -> tuple[Floats, Floats, int]:
             index = Track(track).clock
             (shared if index is None else looping).append(Track(track).playable_keys.times)
             longest = longest if index is None else max(longest, skeleton.durations[index])
-    return np.unique(np.concatenate(shared)), np.unique(np.concatenate(looping)), longest
+    return sorted_set(np.concatenate(shared)), sorted_set(np.concatenate(looping)), longest
 
 
 def frames(model: Model, keyed: Floats) -> tuple[Moments, Positions]:

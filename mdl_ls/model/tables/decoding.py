@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Iterable
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -17,6 +18,7 @@ Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
 Indices = NDArray[np.int64]
 Marks = NDArray[np.bool_]
+_Number = TypeVar("_Number", bound=np.generic)
 
 _FLATTEN = bytes.maketrans(b":{}InTaOut", b",         ")
 _NEGATIVE_ZERO = re.compile(rb"-0(?<![eE]-0)(?![.\deE])")
@@ -33,6 +35,11 @@ _WORTH_NUMPY = 4000
 def as_indices(numbers: Floats) -> Indices:
     """Whole numbers, with those that no index can be brought within range."""
     return np.fmin(np.fmax(numbers, -_FURTHEST), _FURTHEST).astype(np.int64)
+
+
+def sorted_set(numbers: NDArray[_Number]) -> NDArray[_Number]:
+    """Unless it is asked for more, `np.unique` imports `numpy.ma`, which takes longer than most checks."""
+    return np.unique(numbers, return_counts=True)[0]
 
 
 def _decode_irregular(rows: Rows, exact: bool = False) -> Floats:

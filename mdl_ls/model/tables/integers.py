@@ -9,7 +9,7 @@ import orjson
 from mdl_ls.model.entities import Entity
 from mdl_ls.model.memo import remembered
 from mdl_ls.model.tables import decoding, row_text
-from mdl_ls.model.tables.decoding import as_indices
+from mdl_ls.model.tables.decoding import as_indices, sorted_set
 from mdl_ls.syntax import Rows
 from mdl_ls.syntax.leaves import Unprinted
 from mdl_ls.syntax.tokens import BLOCK_COMMENT, LINE_COMMENT
@@ -62,7 +62,7 @@ def _distinct(rows: Rows) -> frozenset[int]:
             text = first
         with suppress(orjson.JSONDecodeError):  # A number may be too large for a float.
             return frozenset(map(int, set(orjson.loads(b"[%b]" % text.rstrip(b",")))))
-    return frozenset(as_indices(np.unique(decoding.numbers(rows))).tolist())
+    return frozenset(as_indices(sorted_set(decoding.numbers(rows))).tolist())
 
 
 def distinct(table: Entity) -> frozenset[int]:

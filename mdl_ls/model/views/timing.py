@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mdl_ls.model.memo import remembered
-from mdl_ls.model.tables import Floats, Marks, Positions
+from mdl_ls.model.tables import Floats, Marks, Positions, sorted_set
 from mdl_ls.model.tables.key_table import KeyTable, run_starts
 from mdl_ls.model.views import timeline
 from mdl_ls.model.views.key_batch import KeyBatch
@@ -53,7 +53,7 @@ class Timing:
         times, tracks = self.table.times[keys], self.table.track[keys]
         firsts = times.searchsorted(self.schedule.starts[sequences])
         ends = times.searchsorted(self.schedule.ends[sequences], "right")
-        return [np.unique(tracks[first:end]) for first, end in zip(firsts, ends, strict=True)]
+        return [sorted_set(tracks[first:end]) for first, end in zip(firsts, ends, strict=True)]
 
 
 @remembered

@@ -6,7 +6,7 @@ from mdl_ls.model.entities import Entity, NoteKind
 from mdl_ls.model.implied import is_unset
 from mdl_ls.model.memo import remembered
 from mdl_ls.model.model import Model
-from mdl_ls.model.tables import Keys, Marks, Positions, Table, key_table
+from mdl_ls.model.tables import Keys, Marks, Positions, Table, key_table, sorted_set
 from mdl_ls.schema import TRACK, Field
 from mdl_ls.schema.nodes import EVENT_TRACK
 from mdl_ls.syntax import Statement
@@ -95,6 +95,6 @@ class SharedKeys:
 
     def marked(self, marks: Marks) -> list[tuple[Entity, slice]]:
         """Each track that has a marked time, with its part of `times`."""
-        indices = np.unique(np.searchsorted(self._starts, np.flatnonzero(marks), "right") - 1).tolist()
+        indices = sorted_set(np.searchsorted(self._starts, np.flatnonzero(marks), "right") - 1).tolist()
         starts = self._starts.tolist()
         return [(self.tracks[index], slice(starts[index], starts[index + 1])) for index in indices]

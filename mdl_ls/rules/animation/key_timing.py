@@ -8,7 +8,7 @@ import numpy as np
 
 from mdl_ls.edits.keys import repeat_next_keys
 from mdl_ls.model import Entity, Model, spaces
-from mdl_ls.model.tables import Floats, Marks, Positions
+from mdl_ls.model.tables import Floats, Marks, Positions, sorted_set
 from mdl_ls.model.tables.key_table import KeyTable, TrackKeys
 from mdl_ls.model.views.key_batch import KeyBatch
 from mdl_ls.model.views.timing import Timing, level_keys, timing_of, unplayed_keys
@@ -153,7 +153,7 @@ def _late_starts_with_shared_keys(timing: Timing) -> Openings | None:
         pairs.append(table.track[late.first] * count + late.sequence)
     if not pairs:
         return None
-    owners, sequence = np.divmod(np.unique(np.concatenate(pairs)), count)
+    owners, sequence = np.divmod(sorted_set(np.concatenate(pairs)), count)
     shared = timing.shared[table.starts[owners]]
     starts = np.where(shared, schedule.starts[sequence], 0)
     first, last = table.between(owners, starts, np.where(shared, schedule.ends[sequence], timing.laps[owners]))
