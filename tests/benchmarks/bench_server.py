@@ -113,6 +113,11 @@ def _hd_rows():
         with Session(text) as session:
             for name in KEYSTROKES:
                 yield f"keystroke {name}, {model}", keystroke(session, name), peer, "20x"
+            line = session.position(text.index(b'\nBone "'))["line"]
+            session.command("mdl.setVisibleLines", **DOCUMENT, lines=[[line, line + 60]])
+            session.request("textDocument/documentColor", textDocument=DOCUMENT)  # Reads past the scroll's diagnostics.
+            seconds, kind = max((keystroke(session, kind), kind) for kind in KEYSTROKES)
+            yield f"slowest kind of keystroke, the same, with the lines on screen known ({kind})", seconds, peer, "20x"
 
 
 def run():
