@@ -39,7 +39,8 @@ def as_indices(numbers: Floats) -> Indices:
 
 def sorted_set(numbers: NDArray[_Number]) -> NDArray[_Number]:
     """Unless it is asked for more, `np.unique` imports `numpy.ma`, which takes longer than most checks."""
-    return np.unique(numbers, return_counts=True)[0]
+    distinct: NDArray[_Number] = np.unique(numbers, return_counts=True)[0]
+    return distinct
 
 
 def _decode_irregular(rows: Rows, exact: bool = False) -> Floats:
