@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from mdl_ls.cli import batch
+from tests.loaded import run_for_modules
 from tests.markup import CASES, CLEAN, TORCH, changed
 
 BAD_ID = changed(TORCH, "GlobalSeqId 0", "GlobalSeqId 12")
@@ -143,8 +144,6 @@ def test_text_names_the_blocks_of_a_finding_once(run, write):
 def test_a_check_of_keys_does_not_load_masked_arrays(write):
     sequences = 'Sequences { Anim "Stand" { Interval { 100, 200 }, } Anim "Walk" { Interval { 120, 400 }, } }'
     path = write("a.mdl", sequences + 'Light "a" { Intensity 3 { Linear, 100: 1, 150: 2, 180: 3, } }')
-    program = "import atexit, sys, mdl_ls.cli; atexit.register(lambda: print('numpy.ma' in sys.modules)); "
-    command = [sys.executable, "-c", program + "mdl_ls.cli.main()", "check", path]
-    output = subprocess.run(command, capture_output=True, encoding="utf-8").stdout
+    output, modules = run_for_modules("check", path)
     assert "missing-opening-key" in output
-    assert output.splitlines()[-1] == "False"
+    assert "numpy" in modules and "numpy.ma" not in modules

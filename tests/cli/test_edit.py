@@ -7,6 +7,7 @@ import pytest
 from mdl_ls import mdl_to_mdx
 from tests.corpus import ROOT
 from tests.extra_operations import extra_operations, program_in  # noqa: F401
+from tests.loaded import run_for_modules
 from tests.markup import TORCH
 
 pytestmark = pytest.mark.usefixtures("extra_operations")
@@ -114,9 +115,8 @@ def test_a_costly_operation_goes_to_other_processes(write, tmp_path):
 
 
 def test_the_main_help_loads_no_operation():
-    program = "import sys; from mdl_ls import cli; cli.main(['--help'], standalone_mode=False); print(*sys.modules)"
-    modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
-    assert "mdl_ls.cli.edit" in modules and not {"numpy", "mdl_ls.ops"} & set(modules)
+    _, modules = run_for_modules("--help", check=True)
+    assert "mdl_ls.cli.edit" in modules and not {"numpy", "mdl_ls.ops"} & modules
 
 
 def test_a_tolerance_goes_by_the_format_that_is_written(run, write, tmp_path):

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.loaded import run_for_modules
 from tests.markup import CLEAN, changed
 
 UNTIDY = changed(CLEAN, "\tBlendTime 150", "BlendTime  150")
@@ -69,6 +70,5 @@ def test_a_kill_during_the_write_leaves_the_old_file(write):
 
 
 def test_formatting_loads_neither_numpy_nor_the_protocol(write):
-    command = [sys.executable, "-X", "importtime", "-m", "mdl_ls", "format", write("a.mdl", UNTIDY)]
-    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    _, imported = run_for_modules("format", write("a.mdl", UNTIDY), check=True)
     assert "mdl_ls.formatter" in imported and "numpy" not in imported and "lsprotocol" not in imported

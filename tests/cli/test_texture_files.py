@@ -1,12 +1,11 @@
 """`bad-texture-file`."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
+from tests.loaded import run_for_modules
 from tests.mapdata.builder import info, write_files, write_map
 from tests.maps.archives import packed_map
 from tests.textures.builder import gradient, jpeg_blp
@@ -62,6 +61,5 @@ def test_the_files_of_the_game_are_not_reported(run, tmp_path):
 
 def test_a_sound_texture_is_checked_without_pillow(tmp_path):
     write_map(tmp_path, {"torch.mdl": MODEL.encode(), "Skins\\Wood.blp": WOOD})
-    command = [sys.executable, "-X", "importtime", "-m", "mdl_ls", "check", tmp_path / "torch.mdl"]
-    result = subprocess.run(command, capture_output=True, check=True, text=True)
-    assert ("mdl_ls.textures" in result.stderr, " PIL" in result.stderr) == (True, False)
+    _, modules = run_for_modules("check", tmp_path / "torch.mdl", check=True)
+    assert ("mdl_ls.textures" in modules, "PIL" in modules) == (True, False)

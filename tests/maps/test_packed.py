@@ -5,8 +5,6 @@ import json
 import os
 import random
 import struct
-import subprocess
-import sys
 import tracemalloc
 
 import psutil
@@ -15,6 +13,7 @@ import pytest
 import mdl_ls
 from mdl_ls.api.sources.maps import map_of
 from tests.corpus import corpus_files
+from tests.loaded import run_for_modules
 from tests.mapdata.builder import imports, objects, placements
 from tests.maps.archives import COMPRESSED, DELETED, EXISTS, SINGLE_UNIT, Block, archive, block, packed_map
 from tests.maps.fuzz import assert_read_or_refused, damaged_archive, sound_blocks
@@ -263,10 +262,9 @@ def test_damaged_archives_are_read_or_refused():
 def test_libmpq_and_pillow_are_loaded_only_for_the_files_that_need_them(arena, write):
     write("map/war3map.w3i", b"")
     write("map/a.mdl", FAULTY)
-    program = "import atexit, sys, mdl_ls.cli; atexit.register(lambda: print({'mpq', 'PIL'} & set(sys.modules))); "
-    for path, loaded in ((arena.parent.parent / "map", "set()"), (arena, "{'mpq'}")):
-        command = [sys.executable, "-c", program + "mdl_ls.cli.main()", "check", path]
-        assert subprocess.run(command, capture_output=True, encoding="utf-8").stdout.splitlines()[-1] == loaded
+    for path, loaded in ((arena.parent.parent / "map", set()), (arena, {"mpq"})):
+        _, modules = run_for_modules("check", path)
+        assert {"mpq", "PIL"} & modules == loaded
 
 
 @pytest.mark.filterwarnings("ignore:.*may be incomplete")
